@@ -1,0 +1,52 @@
+# make, make install and make installcheck are PostgreSQL's own (PGXS) and install no packages.
+# The tasks below fetch what they need and run on a throwaway server; docs/development.md has more.
+
+TASKS = test demo psql lint format bench accuracy verify
+
+ROOT := $(patsubst %/,%,$(dir $(firstword $(MAKEFILE_LIST))))
+
+ifneq ($(filter $(TASKS),$(MAKECMDGOALS)),)
+
+.PHONY: $(TASKS)
+$(TASKS):
+	@$(ROOT)/scripts/task $@
+
+else
+
+EXTENSION = similarity
+EXTVERSION := $(shell sed -n "s/^default_version = '\(.*\)'/\1/p" $(ROOT)/similarity.control)
+DATA_built = sql/similarity--$(EXTVERSION).sql
+
+PG_CONFIG ?= pg_config
+TARGET_MACHINE := $(shell $(CC) -dumpmachine)
+include $(ROOT)/src/core/core.mk
+
+MODULE_big = similarity
+OBJS = $(CORE_OBJS) $(call objects_in,src src/types src/search)
+SHLIB_LINK = -lm
+
+# Other extensions share the server's symbol space, so only the SQL-callable functions are visible.
+PG_CPPFLAGS = -I$(ROOT)/src '-DPGDLLEXPORT=__attribute__((visibility("default")))'
+PG_CFLAGS = $(CORE_CFLAGS) -fvisibility=hidden -Wno-declaration-after-statement
+
+REGRESS = $(sort $(basename $(notdir $(wildcard $(ROOT)/expected/*.out))))
+REGRESS_OPTS = --load-extension=similarity --encoding=UTF8 --no-locale
+
+CORE_TEST_OBJS = $(call objects_in,test/core)
+EXTRA_CLEAN = $(CORE_TEST_OBJS) test/core/run
+
+# The JIT has nothing to gain from inlining these functions, and its bitcode would need clang.
+override with_llvm = no
+
+PGXS := $(shell $(PG_CONFIG) --pgxs)
+include $(PGXS)
+
+$(OBJS) $(CORE_TEST_OBJS): $(wildcard $(ROOT)/src/*/*.h $(ROOT)/src/*/*/*.h $(ROOT)/test/core/*.h)
+
+$(DATA_built): $(wildcard $(ROOT)/sql/install/*)
+	sh $(ROOT)/sql/install/assemble.sh > $@
+
+test/core/run: $(CORE_TEST_OBJS) $(CORE_OBJS)
+	$(CC) $(CFLAGS) -o $@ $^ -lm
+
+endif

@@ -1,0 +1,86 @@
+"""The same distances on NumPy, SciPy and lap: both the check and the peer to beat."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import lap
+import numpy as np
+from scipy.optimize import linear_sum_assignment
+from scipy.spatial.distance import cdist
+
+from bench.datasets import Floats, Graph, Integers
+
+Solver = Callable[[Floats], float]
+
+
+def scipy_solver(costs: Floats) -> float:
+    return float(costs[linear_sum_assignment(costs)].sum())
+
+
+def lapjv_solver(costs: Floats) -> float:
+    return float(lap.lapjv(costs)[0])
+
+
+SOLVERS: dict[str, Solver] = {"SciPy": scipy_solver, "lapjv": lapjv_solver}
+
+
+def pad(rows: Any, count: int, filler: int = 0) -> Any:
+    if len(rows) == count:
+        return rows
+    padded = np.full((count, rows.shape[1]), filler, dtype=rows.dtype)
+    padded[: len(rows)] = rows
+    return padded
+
+
+def set_distance(a: Floats, b: Floats, solver: Solver = scipy_solver) -> float:
+    count = max(len(a), len(b))
+    return solver(cdist(pad(a, count), pad(b, count)))
+
+
+@dataclass
+class EmbeddedGraph:
+    """A graph whose vertex costs are L1 distances, prepared once so that no pair pays for it."""
+
+    vertices: Floats  # the last one is the blank
+    edges: Integers
+
+
+def embed(graphs: Sequence[Graph]) -> list[EmbeddedGraph]:
+    labels = 1 + max(graph.labels.max() for graph in graphs)
+    embedded = []
+    for graph in graphs:
+        # Two labels differ by a half in two places. The blank has a label of its own.
+        halves = np.eye(labels + 1)[np.append(graph.labels, labels)] / 2
+        vertices = np.hstack([halves, pad(graph.numbers, len(halves))])
+        embedded.append(EmbeddedGraph(vertices, graph.edges))
+    return embedded
+
+
+def edge_distance(a: EmbeddedGraph, b: EmbeddedGraph, solver: Solver = scipy_solver) -> float:
+    count = max(len(a.edges), len(b.edges))
+    rows, columns = pad(a.edges, count, -1), pad(b.edges, count, -1)
+    vertex_costs = cdist(a.vertices, b.vertices, "cityblock")
+    to_sources = vertex_costs.take(columns[:, 0], axis=1)
+    to_targets = vertex_costs.take(columns[:, 1], axis=1)
+    costs = np.minimum(
+        to_sources.take(rows[:, 0], axis=0) + to_targets.take(rows[:, 1], axis=0),
+        to_targets.take(rows[:, 0], axis=0) + to_sources.take(rows[:, 1], axis=0),
+    )
+    return solver(costs) + abs(len(a.edges) - len(b.edges))
+
+
+def k_n_match(points: Floats, query: Floats, k: int, n: int) -> tuple[Integers, Floats]:
+    """The rows and their differences, ties settled by the sum and then by the position."""
+    differences = np.abs(points.astype(np.float64) - query.astype(points.dtype))
+    nth = np.partition(differences, n - 1, axis=1)[:, n - 1]
+    rows = np.lexsort((differences.cumsum(axis=1)[:, -1], nth))[:k]
+    return rows, nth[rows]
+
+
+def check_nearest(found: Sequence[tuple[Any, ...]], distances: Sequence[float], k: int) -> None:
+    """The (id, distance) rows must be k nearest ones. Rounding may reorder exact ties."""
+    ids, reported = zip(*found, strict=True)
+    np.testing.assert_equal(len(set(ids)), k)
+    np.testing.assert_allclose(reported, np.sort(distances)[:k], rtol=1e-12, atol=1e-12)
+    np.testing.assert_allclose(reported, np.take(distances, ids), rtol=1e-12, atol=1e-12)

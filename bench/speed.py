@@ -1,0 +1,36 @@
+"""Prints the speed table: each target beside its peer, with the answers checked."""
+
+import sys
+
+from bench import unindexed
+from bench.database import Database
+from bench.datasets import MissingDataError, argument_parser
+from bench.timing import HEADER
+
+TARGETS = {
+    "S1": unindexed.set_pairs,
+    "S2": unindexed.graph_pairs,
+    "S3": unindexed.set_search,
+    "S4": unindexed.vector_search,
+}
+
+
+def main() -> None:
+    parser = argument_parser(__doc__)
+    parser.add_argument("only", nargs="*", help=f"some of {', '.join(TARGETS)}")
+    arguments = parser.parse_args()
+    if unknown := set(arguments.only) - set(TARGETS):
+        parser.error(f"no such target: {', '.join(sorted(unknown))}")
+
+    database = Database()
+    print(HEADER)
+    for target in arguments.only or TARGETS:
+        try:
+            for line in TARGETS[target](database, arguments.data):
+                print(line.markdown(target), flush=True)
+        except MissingDataError as error:
+            print(f"{target} skipped: {error}", file=sys.stderr)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,102 @@
+"""Times our queries and their peers, and prints the lines of the speed table."""
+
+import statistics
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+import psycopg
+
+from bench.database import Database
+
+Query = TypeVar("Query")
+Answer = TypeVar("Answer")
+
+QUERIES = 20
+K = 10
+
+
+@dataclass
+class Timed(Generic[Answer]):
+    seconds: float
+    answers: list[Answer]
+    avx2_seconds: float | None = None
+
+
+def timed(work: Callable[[Query], Answer], queries: Sequence[Query]) -> Timed[Answer]:
+    """The median time of a query, after one run to warm the caches."""
+    work(queries[-1])
+    times, answers = [], []
+    for query in queries:
+        start = time.perf_counter()
+        answers.append(work(query))
+        times.append(time.perf_counter() - start)
+    return Timed(statistics.median(times), answers)
+
+
+def timed_in_server(
+    database: Database, work: Callable[[Query], Answer], queries: Sequence[Query]
+) -> Timed[Answer]:
+    """With the best kernels, and with those for AVX2 if the processor has them."""
+    best = timed(work, queries)
+    try:
+        database.run("SET similarity.simd = 'avx2'")
+    except psycopg.errors.InvalidParameterValue:
+        return best
+    avx2 = timed(work, queries)
+    database.run("RESET similarity.simd")
+    if avx2.answers != best.answers:
+        raise AssertionError("the AVX2 kernels give other answers")
+    best.avx2_seconds = avx2.seconds
+    return best
+
+
+def duration(seconds: float | None) -> str:
+    if seconds is None:
+        return ""
+    for unit, size in (("s", 1.0), ("ms", 1e-3)):
+        if seconds >= size:
+            return f"{seconds / size:.3g} {unit}"
+    return f"{seconds * 1e6:.3g} µs"
+
+
+@dataclass
+class Line:
+    work: str
+    ours: float
+    avx2: float | None
+    peer_name: str
+    peer: float
+    must: float
+    aim: float
+
+    @property
+    def ratio(self) -> float:
+        return self.peer / self.ours
+
+    def markdown(self, target: str) -> str:
+        verdict = "aim" if self.ratio >= self.aim else "must" if self.ratio >= self.must else "NONE"
+        cells = [target, self.work, duration(self.ours), duration(self.avx2), self.peer_name]
+        cells += [duration(self.peer), f"{self.ratio:,.{int(self.ratio < 100)}f}x"]
+        return "| " + " | ".join([*cells, f"{self.must:g}x", f"{self.aim:g}x", verdict]) + " |"
+
+
+HEADER = (
+    "| # | Work | Ours | AVX2 | Peer | Its time | Ratio | Must | Aim | Reached |\n"
+    + "|---" * 10
+    + "|"
+)
+
+
+def line(
+    work: str,
+    ours: Timed[Answer],
+    peers: dict[str, float],
+    targets: tuple[float, float],
+    per: int = 1,
+) -> Line:
+    """Sets our time against that of the fastest peer; `per` divides both."""
+    fastest = min(peers, key=lambda name: peers[name])
+    avx2 = ours.avx2_seconds and ours.avx2_seconds / per
+    return Line(work, ours.seconds / per, avx2, fastest, peers[fastest] / per, *targets)

@@ -1,0 +1,139 @@
+# shellcheck shell=bash
+# Fetches packages into a cache of this user's. Nothing is installed on the system, so root is not
+# needed and no existing PostgreSQL is touched.
+
+# Not under $HOME: as root the server runs as nobody, who must be able to read it.
+CACHE=${SIMILARITY_CACHE:-/var/tmp/similarity-$(id -u)}
+TOOLS=$CACHE/tools
+
+say() { printf '%s\n' "$*" >&2; }
+
+fail() {
+    say "error: $*"
+    exit 1
+}
+
+# Runs a command, and shows its output only if it fails.
+quietly() {
+    local output
+    output=$("$@" 2>&1) || {
+        say "$output"
+        fail "failed: $*"
+    }
+}
+
+open_cache() {
+    umask 022
+    mkdir -p "$CACHE"
+    [[ -O $CACHE && ! -L $CACHE ]] || fail "$CACHE is not yours; set SIMILARITY_CACHE to another folder"
+    use_root "$TOOLS"
+    PATH=$TOOLS/wrappers:$PATH
+}
+
+# Makes the programs and libraries unpacked under a folder usable.
+use_root() {
+    local triplet
+    triplet=$(uname -m)-linux-gnu
+    export PATH=$PATH:$1/usr/bin
+    export LD_LIBRARY_PATH=${LD_LIBRARY_PATH:+$LD_LIBRARY_PATH:}$1/usr/lib/$triplet:$1/lib/$triplet
+}
+
+# once MARK COMMAND...: runs the command unless it has succeeded before, one process at a time.
+once() {
+    local mark=$CACHE/done-$1
+    shift
+    (
+        flock 9
+        if [[ ! -e $mark ]]; then
+            "$@"
+            touch "$mark"
+        fi
+    ) 9>"$CACHE/lock"
+}
+
+private_apt() {
+    "$1" -o Dir::State::lists="$CACHE/apt/lists" -o Dir::State::extended_states="$CACHE/apt/states" \
+        -o Dir::Cache="$CACHE/apt" -o Debug::NoLocking=1 -o APT::Sandbox::User="$(id -un)" "${@:2}"
+}
+
+update_package_lists() {
+    mkdir -p "$CACHE/apt/lists/partial" "$CACHE/apt/archives/partial"
+    quietly private_apt apt-get update --error-on=any
+}
+
+unpack_downloads() {
+    local package
+    mkdir -p "$1"
+    for package in "$CACHE"/apt/archives/*.deb; do
+        [[ ! -e $package ]] || dpkg-deb --extract "$package" "$1"
+        rm -f "$package"
+    done
+}
+
+# unpack_alone FOLDER PACKAGE...: these Debian packages, whether or not the system has them.
+unpack_alone() {
+    (cd "$CACHE/apt/archives" && quietly private_apt apt-get download "${@:2}")
+    unpack_downloads "$1"
+}
+
+# unpack_missing FOLDER PACKAGE...: whatever the system lacks of these and their dependencies.
+unpack_missing() {
+    quietly private_apt apt-get install --download-only --no-install-recommends --no-upgrade -y "${@:2}"
+    # A second C library on the search path would not match the system's loader.
+    rm -f "$CACHE"/apt/archives/libc6_*.deb
+    unpack_downloads "$1"
+}
+
+fetch_tool() {
+    say "Fetching $1"
+    update_package_lists
+    unpack_missing "$TOOLS" "$1"
+}
+
+# need_program PROGRAM [PACKAGE]
+need_program() {
+    command -v "$1" >/dev/null || once "${2:-$1}" fetch_tool "${2:-$1}"
+}
+
+fetch_compiler() {
+    local name
+    fetch_tool gcc
+    unpack_alone "$CACHE/sysroot" libc6 libc6-dev linux-libc-dev libgcc-s1
+    for name in lib lib64; do
+        [[ -e $CACHE/sysroot/$name ]] || ln -s "usr/$name" "$CACHE/sysroot/$name"
+    done
+    mkdir -p "$TOOLS/wrappers"
+    printf '#!/bin/sh\nexec "%s" --sysroot="%s" "$@"\n' "$(command -v gcc)" "$CACHE/sysroot" \
+        >"$TOOLS/wrappers/gcc"
+    chmod +x "$TOOLS/wrappers/gcc"
+    ln -sf gcc "$TOOLS/wrappers/cc"
+}
+
+need_compiler() {
+    need_program make
+    gcc -E -include stdio.h -x c /dev/null &>/dev/null || once compiler fetch_compiler
+    hash -r
+}
+
+fetch_debian_postgres() {
+    local major
+    say "Fetching PostgreSQL"
+    update_package_lists
+    major=$(private_apt apt-cache depends postgresql | sed -n 's/.*Depends: postgresql-\([0-9]*\)$/\1/p')
+    unpack_missing "$1" "postgresql-$major"
+    # The headers' package depends on LLVM only for bitcode, which this extension does not build.
+    unpack_alone "$1" {postgresql,postgresql-client,postgresql-server-dev}-"$major" libpq5 libpq-dev
+}
+
+fetch_conda() {
+    say "Fetching ${*:2}"
+    rm -rf "$1"
+    quietly micromamba create --yes --root-prefix "$CACHE/conda" --prefix "$1" \
+        --override-channels --channel conda-forge "${@:2}"
+}
+
+# need_conda NAME PACKAGE...: an environment from conda-forge, in $CACHE/NAME.
+need_conda() {
+    command -v micromamba >/dev/null || fail "this task takes $1 from conda-forge; install micromamba first"
+    once "$1-$(cksum <<<"$*" | cut -d' ' -f1)" fetch_conda "$CACHE/$1" "${@:2}"
+}

@@ -1,0 +1,18 @@
+#!/bin/sh
+# Prints the install script. A part that serves several types is repeated for each.
+set -eu
+cd "$(dirname "$0")"
+
+cat header.sql vecset.sql attrgraph.sql nmatch.sql
+for type in vecset attrgraph nmatch; do
+    sed "s/@type@/$type/g" comparison.sql
+done
+sed 's/@point@/anyarray/g; s/@suffix@//' nmatch_point.sql
+sed 's/@point@/text/g; s/@suffix@/_text/' nmatch_point.sql
+for query in vecset attrgraph text; do
+    sed "s/@query@/$query/g" search_nearest.sql
+done
+for query in 'float8[]' text; do
+    sed "s/@query@/$query/g" search_match.sql
+done
+cat work.sql

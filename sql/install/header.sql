@@ -1,0 +1,2 @@
+\echo Use "CREATE EXTENSION similarity" to load this file. \quit
+

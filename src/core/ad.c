@@ -1,0 +1,73 @@
+#include "core/ad.h"
+
+#include "core/host.h"
+
+#define BATCH_SHARE 0.125
+#define MAX_STRIDE 65536
+
+static double least_difference(SortedLists *lists, int ahead)
+{
+    double least = INFINITY;
+
+    for (int list = 0; list < lists->count; list++)
+        least = min_double(least, lists->peek(lists, list, ahead));
+    return least;
+}
+
+void ad_begin(AdSearch *search, SortedLists *lists)
+{
+    size_t bytes = sizeof(int16_t) * lists->rows;
+
+    search->lists = lists;
+    search->appearances = memset(host_alloc(bytes), 0, bytes);
+    search->stride = 1;
+    search->attributes_read = 0;
+    search->frontier = least_difference(lists, 0);
+}
+
+void ad_end(AdSearch *search)
+{
+    host_free(search->appearances);
+}
+
+void ad_advance(AdSearch *search, int n, RowCallback *report, void *context)
+{
+    SortedLists *lists = search->lists;
+    int16_t *appearances = search->appearances;
+    int ahead = (int) search->stride - 1;
+    double radius = ahead > 0 ? least_difference(lists, ahead) : search->frontier;
+    uint64_t read = 0;
+
+    for (int list = 0; list < lists->count; list++) {
+        const uint32_t *rows;
+        int count;
+
+        while ((count = lists->take(lists, list, radius, &rows)) > 0) {
+            for (int i = 0; i < count; i++) {
+                if (++appearances[rows[i]] >= n) {
+                    appearances[rows[i]] = INT16_MIN;
+                    report(rows[i], context);
+                }
+            }
+            read += count;
+            host_check_interrupts();
+        }
+    }
+    search->attributes_read += read;
+    search->frontier = least_difference(lists, 0);
+
+    double shortfall =
+        BATCH_SHARE * (double) search->attributes_read / max_double((double) read, 1);
+    search->stride =
+        max_double(1, min_double(search->stride * min_double(shortfall, 2), MAX_STRIDE));
+}
+
+void ad_report_rest(AdSearch *search, RowCallback *report, void *context)
+{
+    for (uint32_t row = 0; row < search->lists->rows; row++) {
+        if (search->appearances[row] >= 0) {
+            search->appearances[row] = INT16_MIN;
+            report(row, context);
+        }
+    }
+}

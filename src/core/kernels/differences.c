@@ -1,0 +1,54 @@
+/* The per-dimension differences of n-match. */
+#include "core/kernels/kernels.h"
+#include "core/kernels/lanes.h"
+
+ALWAYS_INLINE Lanes load_values(const Point *point, int first)
+{
+    return point->is_single ? lanes_load_floats((const PackedFloat *) point->values + first)
+                            : lanes_load((const PackedDouble *) point->values + first);
+}
+
+ALWAYS_INLINE void store_differences(const NMatchQuery *query, Lanes values, int first,
+                                     bool is_single, double *differences)
+{
+    Lanes delta = lanes_abs(values - lanes_load(nmatch_target(query, is_single) + first));
+
+    if (query->scale)
+        delta /= lanes_load(query->scale + first);
+    /* Whatever is missing on either side has become NaN or infinity by now. */
+    lanes_store(differences + first, lanes_min(delta, lanes_of(INFINITY)));
+}
+
+void KERNEL(differences)(const NMatchQuery *query, const Point *point, double *differences)
+{
+    int count = query->dimensions;
+    int first = 0;
+
+    for (; first + LANES <= count; first += LANES)
+        store_differences(query, load_values(point, first), first, point->is_single, differences);
+    if (first == count)
+        return;
+
+    /* The row ends here, so the last register overlaps the one before it if there is one. */
+    lanes_store(differences + first, lanes_of(INFINITY));
+    if (first > 0) {
+        first = count - LANES;
+        store_differences(query, load_values(point, first), first, point->is_single, differences);
+    } else {
+        double values[LANES] = {0};
+
+        for (int i = 0; i < count; i++)
+            values[i] = point_value(point, i);
+        store_differences(query, lanes_load(values), 0, point->is_single, differences);
+    }
+}
+
+int KERNEL(count_within)(const double *values, int count, double tolerance)
+{
+    int within = 0;
+
+    for (int j = 0; j < count; j += LANES)
+        within += mask_count(lanes_at_most(lanes_load(values + j), lanes_of(tolerance)));
+    /* Only an infinite tolerance takes in the padding. */
+    return min_int(within, count);
+}

@@ -1,0 +1,166 @@
+/* Ground distances between vectors: one vector a lane, the dimensions summed in order. */
+#include "core/host.h"
+#include "core/kernels/kernels.h"
+#include "core/kernels/lanes.h"
+
+/* Rows that share each load of the columns. */
+#define GROUP 4
+
+/* Rows are widened to doubles a tile at a time, which bounds the memory beside the matrix. */
+#define TILE_VALUES 4096
+#define MIN_TILE_ROWS 32
+
+ALWAYS_INLINE Lanes ground_term(Lanes difference, Ground ground)
+{
+    return ground == GROUND_L2 ? difference * difference : lanes_abs(difference);
+}
+
+ALWAYS_INLINE Lanes ground_finish(Lanes sum, Ground ground)
+{
+    return ground == GROUND_L2 ? lanes_sqrt(sum) : sum;
+}
+
+ALWAYS_INLINE void widen(const PackedFloat *values, size_t count, double *wide)
+{
+    if (count < LANES) {
+        for (size_t i = 0; i < count; i++)
+            wide[i] = values[i];
+        return;
+    }
+    for (size_t i = 0; i < count - LANES; i += LANES)
+        lanes_store(wide + i, lanes_load_floats(values + i));
+    lanes_store(wide + count - LANES, lanes_load_floats(values + count - LANES));
+}
+
+/* Lays out the vectors from `first` on with one in each lane; the last one fills spare lanes. */
+ALWAYS_INLINE void transpose(const VectorSet *set, int first, double *block)
+{
+    const PackedFloat *vector[LANES];
+
+    for (int lane = 0; lane < LANES; lane++)
+        vector[lane] = set_vector(set, min_int(first + lane, set->count - 1));
+    for (int k = 0; k < set->dimensions; k++) {
+        float values[LANES];
+
+        for (int lane = 0; lane < LANES; lane++)
+            values[lane] = vector[lane][k];
+        lanes_store(block + (size_t) k * LANES, lanes_load_floats(values));
+    }
+}
+
+ALWAYS_INLINE void group_costs(const double *rows, int count, const double *block, int dimensions,
+                               Ground ground, double *cost, size_t stride)
+{
+    Lanes sum[GROUP] = {0};
+
+    for (int k = 0; k < dimensions; k++) {
+        Lanes columns = lanes_load(block + (size_t) k * LANES);
+
+        for (int i = 0; i < count; i++)
+            sum[i] += ground_term(columns - rows[i * dimensions + k], ground);
+    }
+    for (int i = 0; i < count; i++)
+        lanes_store(cost + i * stride, ground_finish(sum[i], ground));
+}
+
+ALWAYS_INLINE void tile_costs(const double *rows, int count, const VectorSet *columns,
+                              double *block, Ground ground, double *cost)
+{
+    int dimensions = columns->dimensions;
+    size_t stride = padded(columns->count);
+
+    for (int j = 0; j < columns->count; j += LANES) {
+        int i = 0;
+
+        transpose(columns, j, block);
+        for (; i + GROUP <= count; i += GROUP)
+            group_costs(rows + (size_t) i * dimensions, GROUP, block, dimensions, ground,
+                        cost + i * stride + j, stride);
+        for (; i < count; i++)
+            group_costs(rows + (size_t) i * dimensions, 1, block, dimensions, ground,
+                        cost + i * stride + j, stride);
+        if (j % 256 == 256 - LANES)
+            host_check_interrupts();
+    }
+}
+
+void KERNEL(ground_costs)(const VectorSet *rows, const double *blank, const VectorSet *columns,
+                          Ground ground, double *cost, Scratch *scratch)
+{
+    size_t dimensions = columns->dimensions;
+    int tile_rows = rows->count <= MIN_TILE_ROWS
+                        ? rows->count
+                        : max_int(MIN_TILE_ROWS, TILE_VALUES / columns->dimensions);
+    double *tile = SCRATCH_ARRAY(scratch, double, (tile_rows + 1) * dimensions);
+    double *block = SCRATCH_ARRAY(scratch, double, LANES *dimensions);
+
+    for (int first = 0;; first += tile_rows) {
+        int count = min_int(tile_rows, rows->count - first);
+        bool is_last = first + count == rows->count;
+        double *tile_cost = cost + (size_t) first * padded(columns->count);
+
+        widen(set_vector(rows, first), count * dimensions, tile);
+        if (is_last && blank)
+            memcpy(tile + count++ * dimensions, blank, sizeof(double) * dimensions);
+        if (ground == GROUND_L2)
+            tile_costs(tile, count, columns, block, GROUND_L2, tile_cost);
+        else
+            tile_costs(tile, count, columns, block, GROUND_L1, tile_cost);
+        if (is_last)
+            return;
+        host_check_interrupts();
+    }
+}
+
+/* For the query vectors in one register, the ground distance to the nearest vector of the set. */
+ALWAYS_INLINE Lanes nearest_vectors(const SetQuery *query, int first, const VectorSet *set,
+                                    Ground ground)
+{
+    size_t stride = padded(query->set.count + 1);
+    int dimensions = set->dimensions;
+    Lanes least = lanes_of(INFINITY);
+
+    for (int i = 0; i < set->count; i += GROUP) {
+        const PackedFloat *vector[GROUP];
+        Lanes sum[GROUP] = {0};
+
+        for (int g = 0; g < GROUP; g++)
+            vector[g] = set_vector(set, min_int(i + g, set->count - 1));
+        for (int k = 0; k < dimensions; k++) {
+            Lanes lanes = lanes_load(query->transposed + k * stride + first);
+
+            for (int g = 0; g < GROUP; g++)
+                sum[g] += ground_term(lanes - (double) vector[g][k], ground);
+        }
+        for (int g = 0; g < GROUP; g++)
+            least = lanes_min(sum[g], least);
+    }
+    return ground_finish(least, ground);
+}
+
+double KERNEL(nearest_vector_bound)(const SetQuery *query, const VectorSet *set, double limit)
+{
+    int count = query->set.count;
+    int blanks = max_int(set->count - count, 0);
+    double bound = 0;
+
+    /* The lane after the query's vectors holds the origin, which stands for all its blanks. */
+    for (int first = 0; first < count + (blanks > 0) && bound <= limit; first += LANES) {
+        Lanes nearest = query->ground == GROUND_L2 ? nearest_vectors(query, first, set, GROUND_L2)
+                                                   : nearest_vectors(query, first, set, GROUND_L1);
+
+        if (set->count < count)
+            nearest = lanes_min(nearest, lanes_load(query->norms + first));
+        nearest *= lanes_select(
+            lanes_before(first, count), lanes_of(1),
+            lanes_select(lanes_before(first, count + 1), lanes_of(blanks), lanes_of(0)));
+
+        double sum = 0;
+        for (int lane = 0; lane < LANES; lane++)
+            sum += nearest[lane];
+        bound += safely_below(sum);
+        if (first > 0)
+            host_check_interrupts();
+    }
+    return bound;
+}

@@ -1,0 +1,23 @@
+/* The kernels under the names of the instruction set being compiled, INSTRUCTION_SET. */
+#ifndef SIMILARITY_CORE_KERNELS_KERNELS_H
+#define SIMILARITY_CORE_KERNELS_KERNELS_H
+
+#include "core/simd.h"
+
+#define KERNEL_PASTE(name, set) name##_##set
+#define KERNEL_EXPAND(name, set) KERNEL_PASTE(name, set)
+#define KERNEL(name) KERNEL_EXPAND(name, INSTRUCTION_SET)
+
+SolveAssignment KERNEL(solve_assignment);
+AssignmentBound KERNEL(assignment_bound);
+GroundCosts KERNEL(ground_costs);
+NearestVectorBound KERNEL(nearest_vector_bound);
+AttributeCosts KERNEL(attribute_costs);
+EdgeCosts KERNEL(edge_costs);
+Differences KERNEL(differences);
+CountWithin KERNEL(count_within);
+NthSmallest KERNEL(nth_smallest);
+
+extern const Kernels KERNEL(table);
+
+#endif

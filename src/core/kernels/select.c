@@ -1,0 +1,64 @@
+/* The n-th smallest of some doubles. */
+#include "core/kernels/kernels.h"
+#include "core/kernels/lanes.h"
+
+/* Up to here, comparing all pairs beats a search that mispredicts its branches. */
+#define MAX_RANKED (8 * LANES)
+
+/* The least value that has at least n values at or below it. */
+static double select_by_rank(const double *values, int count, int n)
+{
+    Lanes least = lanes_of(INFINITY);
+
+    for (int j = 0; j < count; j += LANES) {
+        Lanes candidates = lanes_load(values + j);
+        LaneBits rank = {0};
+
+        for (int i = 0; i < count; i++)
+            rank -= (LaneBits) (values[i] <= candidates);
+        least = lanes_min((Lanes) ((LaneBits) candidates | (LaneBits) (rank < n)), least);
+    }
+    return lanes_least(least)[0];
+}
+
+/* Moves the values below the pivot, or at it too, to the front, and returns how many they are. */
+ALWAYS_INLINE int partition(double *values, int count, double pivot, bool or_equal)
+{
+    int front = 0;
+
+    for (int i = 0; i < count; i++) {
+        double value = values[i];
+
+        values[i] = values[front];
+        values[front] = value;
+        front += or_equal ? value <= pivot : value < pivot;
+    }
+    return front;
+}
+
+static double quickselect(double *values, int count, int n)
+{
+    for (;;) {
+        double a = values[count / 4];
+        double b = values[count / 2];
+        double c = values[count * 3 / 4];
+        double pivot = max_double(min_double(a, b), min_double(max_double(a, b), c));
+        int below = partition(values, count, pivot, false);
+
+        if (n <= below) {
+            count = below;
+            continue;
+        }
+        below += partition(values + below, count - below, pivot, true);
+        if (n <= below)
+            return pivot;
+        values += below;
+        count -= below;
+        n -= below;
+    }
+}
+
+double KERNEL(nth_smallest)(double *values, int count, int n)
+{
+    return count <= MAX_RANKED ? select_by_rank(values, count, n) : quickselect(values, count, n);
+}

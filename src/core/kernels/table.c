@@ -1,0 +1,13 @@
+#include "core/kernels/kernels.h"
+
+const Kernels KERNEL(table) = {
+    .solve_assignment = KERNEL(solve_assignment),
+    .assignment_bound = KERNEL(assignment_bound),
+    .ground_costs = KERNEL(ground_costs),
+    .nearest_vector_bound = KERNEL(nearest_vector_bound),
+    .attribute_costs = KERNEL(attribute_costs),
+    .edge_costs = KERNEL(edge_costs),
+    .differences = KERNEL(differences),
+    .count_within = KERNEL(count_within),
+    .nth_smallest = KERNEL(nth_smallest),
+};

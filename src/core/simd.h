@@ -1,0 +1,66 @@
+/*
+ * The kernels of the instruction set in use. Each is written once under kernels/ and compiled per
+ * instruction set. Whatever reaches a user is the same to the bit on all of them.
+ */
+#ifndef SIMILARITY_CORE_SIMD_H
+#define SIMILARITY_CORE_SIMD_H
+
+#include "core/assignment.h"
+#include "core/attribute_space.h"
+#include "core/nmatch.h"
+#include "core/sets.h"
+
+/* The least total cost, or, once that is known to pass `limit`, a lower bound above the limit. */
+typedef double SolveAssignment(Assignment *problem, double limit, Scratch *scratch);
+
+/* The bound that the solver starts from: row and column reduction, rounded down. */
+typedef double AssignmentBound(Assignment *problem, Scratch *scratch);
+
+/* Ground distances to each of `columns`, a matrix row for each of `rows`, then `blank` if given. */
+typedef void GroundCosts(const VectorSet *rows, const double *blank, const VectorSet *columns,
+                         Ground ground, double *cost, Scratch *scratch);
+
+/* A lower bound: each query vector pays for its nearest one. Stops once it passes `limit`. */
+typedef double NearestVectorBound(const SetQuery *query, const VectorSet *set, double limit);
+
+/* The costs of one class of the space's rows against all classes of its columns. */
+typedef void AttributeCosts(const AttributeSpace *space, int row, double *cost);
+
+/* The costs of one edge against all others, from those of its attributes and its ends. */
+typedef void EdgeCosts(const double *own, const double *source, const double *target, int count,
+                       bool directed, double *cost);
+
+/* Fills padded(dimensions) differences, the padding with infinity. */
+typedef void Differences(const NMatchQuery *query, const Point *point, double *differences);
+
+/* How many of the values are at most `tolerance`. */
+typedef int CountWithin(const double *values, int count, double tolerance);
+
+/* n counts from 1. The values are padded with infinity, and may be left in another order. */
+typedef double NthSmallest(double *values, int count, int n);
+
+typedef struct Kernels {
+    SolveAssignment *solve_assignment;
+    AssignmentBound *assignment_bound;
+    GroundCosts *ground_costs;
+    NearestVectorBound *nearest_vector_bound;
+    AttributeCosts *attribute_costs;
+    EdgeCosts *edge_costs;
+    Differences *differences;
+    CountWithin *count_within;
+    NthSmallest *nth_smallest;
+} Kernels;
+
+typedef enum SimdLevel {
+    SIMD_AUTO,
+    SIMD_BASELINE,
+    SIMD_AVX2,
+    SIMD_AVX512
+} SimdLevel;
+
+extern Kernels kernels;
+
+bool simd_supported(SimdLevel level);
+void simd_select(SimdLevel level);
+
+#endif

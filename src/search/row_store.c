@@ -1,0 +1,75 @@
+#include "search/row_store.h"
+
+#include "executor/executor.h"
+#include "miscadmin.h"
+
+#include "core/host.h"
+#include "search/row_sort.h"
+
+void row_store_init(RowStore *store, const RowSource *source)
+{
+    *store = (RowStore){source, tuplestore_begin_heap(false, false, work_mem), 0};
+}
+
+void row_store_add(RowStore *store, const Row *row)
+{
+    tuplestore_puttupleslot(store->rows, row->slot);
+    store->count++;
+}
+
+typedef struct Output {
+    const RowSource *source;
+    const Ranked *answers;
+    Score *score;
+    FunctionCallInfo fcinfo;
+} Output;
+
+static bool return_answer(double rank, const Row *row, void *context)
+{
+    const Output *output = context;
+
+    return_row(output->fcinfo,
+               (Datum[]){row_item(output->source, row->slot),
+                         output->score(&output->answers[(int64) rank])},
+               (bool[]){false, false});
+    return true;
+}
+
+static int compare_stored(const void *a, const void *b)
+{
+    return THREE_WAY((*(const Ranked *const *) a)->stored, (*(const Ranked *const *) b)->stored);
+}
+
+void row_store_return(RowStore *store, const Ranked *answers, int64 count, Score *score,
+                      FunctionCallInfo fcinfo)
+{
+    const Ranked **wanted = host_alloc(sizeof(Ranked *) * count);
+    TupleTableSlot *slot = MakeSingleTupleTableSlot(store->source->selected, &TTSOpsMinimalTuple);
+    RowSort *by_rank = row_sort_begin(store->source);
+
+    for (int64 i = 0; i < count; i++)
+        wanted[i] = &answers[i];
+    host_sort(wanted, count, sizeof(Ranked *), compare_stored);
+    for (int64 i = 0, next = 0; i < count; next = wanted[i++]->stored + 1) {
+        tuplestore_skiptuples(store->rows, wanted[i]->stored - next, true);
+        tuplestore_gettupleslot(store->rows, true, true, slot);
+        row_sort_add(by_rank, (double) (wanted[i] - answers), &(Row){slot});
+        CHECK_FOR_INTERRUPTS();
+    }
+    ExecDropSingleTupleTableSlot(slot);
+    tuplestore_end(store->rows);
+    row_sort_finish(by_rank, return_answer, &(Output){store->source, answers, score, fcinfo});
+}
+
+static Datum distance_score(const Ranked *answer)
+{
+    return Float8GetDatum(answer->distance);
+}
+
+void row_store_return_ranking(RowStore *store, Ranking *ranking, FunctionCallInfo fcinfo)
+{
+    Ranked *answers = host_alloc(sizeof(Ranked) * ranking->count);
+
+    row_store_return(store, answers, ranking_drain(ranking, answers) - answers, distance_score,
+                     fcinfo);
+}

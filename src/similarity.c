@@ -1,0 +1,74 @@
+/* The module's entry point, its setting, and the services that the core asks of its host. */
+#include "postgres.h"
+
+#include "fmgr.h"
+#include "miscadmin.h"
+#include "utils/guc.h"
+
+#include "core/host.h"
+#include "core/simd.h"
+#include "types/compat.h"
+
+PG_MODULE_MAGIC;
+
+PGDLLEXPORT void _PG_init(void);
+
+static int simd_setting = SIMD_AUTO;
+
+static const struct config_enum_entry simd_levels[] = {
+    [SIMD_AUTO] = {"auto", SIMD_AUTO, false},
+    [SIMD_BASELINE] = {"baseline", SIMD_BASELINE, false},
+    [SIMD_AVX2] = {"avx2", SIMD_AVX2, false},
+    [SIMD_AVX512] = {"avx512", SIMD_AVX512, false},
+    {NULL, 0, false},
+};
+
+static bool check_simd(int *level, void **extra, GucSource source)
+{
+    if (simd_supported(*level))
+        return true;
+    GUC_check_errdetail("This processor does not support %s.", simd_levels[*level].name);
+    return false;
+}
+
+static void assign_simd(int level, void *extra)
+{
+    simd_select(level);
+}
+
+void _PG_init(void)
+{
+    DefineCustomEnumVariable("similarity.simd", "Chooses the instruction set of the kernels.",
+                             "It changes the time and never the answer.", &simd_setting, SIMD_AUTO,
+                             simd_levels, PGC_USERSET, 0, check_simd, assign_simd, NULL);
+    MarkGUCPrefixReserved("similarity");
+}
+
+void *host_alloc(size_t size)
+{
+    return palloc_extended(size, MCXT_ALLOC_HUGE);
+}
+
+void host_free(void *memory)
+{
+    pfree(memory);
+}
+
+void host_check_interrupts(void)
+{
+    CHECK_FOR_INTERRUPTS();
+}
+
+typedef struct Comparator {
+    int (*compare)(const void *, const void *);
+} Comparator;
+
+static int call_comparator(const void *a, const void *b, void *comparator)
+{
+    return ((Comparator *) comparator)->compare(a, b);
+}
+
+void host_sort(void *items, size_t count, size_t size, int (*compare)(const void *, const void *))
+{
+    qsort_interruptible(items, count, size, call_comparator, &(Comparator){compare});
+}

@@ -1,0 +1,52 @@
+/* SQL arrays of numbers. */
+#ifndef SIMILARITY_TYPES_ARRAYS_H
+#define SIMILARITY_TYPES_ARRAYS_H
+
+#include "types/call.h"
+
+#include "catalog/pg_type.h"
+#include "utils/array.h"
+
+#include "core/nmatch.h"
+
+bool is_number_type(Oid type);
+
+/* All elements of an array of any number type, with NaN for a null. */
+double *array_numbers(ArrayType *array);
+
+bool array_has_null_at(ArrayType *array, int position);
+
+Point convert_to_point(Datum array);
+
+/* A one-dimensional array. One of floats without nulls is read in place, however it is aligned. */
+static inline Point array_point(Datum array)
+{
+    struct varlena *packed = detoast_packed(array);
+    const char *data = VARDATA_ANY(packed);
+    /* What follows the length word of an ArrayType. */
+    struct __attribute__((packed)) {
+        int32 ndim;
+        int32 dataoffset;
+        Oid elemtype;
+        int32 length;
+    } const *header = (const void *) data;
+
+    if (header->ndim != 1 || header->dataoffset != 0 ||
+        (header->elemtype != FLOAT4OID && header->elemtype != FLOAT8OID))
+        return convert_to_point(PointerGetDatum(packed));
+    return (Point){header->length, header->elemtype == FLOAT4OID,
+                   data + ARR_OVERHEAD_NONULLS(1) - VARHDRSZ};
+}
+
+/* The array that a text spells, with elements of the given type. */
+Datum parse_array(Datum literal, Oid element_type);
+
+/* Zeros of a fixed-width type, to fill through ARR_DATA_PTR(). `columns` is 0 for one dimension. */
+ArrayType *new_array(Oid element_type, int rows, int columns);
+
+Datum array_of_doubles(const double *values, int count);
+
+/* The elements of a text[], none of which may be null. */
+char **array_strings(ArrayType *array, const char *argument, int *count);
+
+#endif

@@ -1,0 +1,61 @@
+/* What the three types share: a format version, and one spelling in bytes for each value. */
+#ifndef SIMILARITY_TYPES_STORED_H
+#define SIMILARITY_TYPES_STORED_H
+
+#include "types/call.h"
+
+/* The first byte of every stored value and of every binary message. */
+#define FORMAT_VERSION 1
+
+void unknown_version(const char *type, int version) __attribute__((noreturn));
+
+static inline void check_version(const char *type, int version)
+{
+    if (unlikely(version != FORMAT_VERSION))
+        unknown_version(type, version);
+}
+
+/* Reads the version that starts a binary message. */
+void receive_version(const char *type, StringInfo message);
+
+/* The binary form that is the version and then the text form, as for jsonb. */
+char *receive_text(const char *type, StringInfo message);
+Datum send_text(const char *text);
+
+/* Some editors start a file with a byte order mark, and COPY hands it to the first value. */
+const char *skip_byte_order_mark(const char *text);
+
+typedef int StoredOrder(const struct varlena *a, const struct varlena *b);
+
+int order_by_bytes(const struct varlena *a, const struct varlena *b);
+int compare_arguments(FunctionCallInfo fcinfo, StoredOrder *order);
+Datum hash_argument(FunctionCallInfo fcinfo, bool has_seed);
+
+#define COMPARISON_OPERATOR(name, order, test)                                                     \
+    SQL_FUNCTION(name)                                                                             \
+    {                                                                                              \
+        PG_RETURN_BOOL(compare_arguments(fcinfo, order) test);                                     \
+    }
+
+/* The functions that sql/install/comparison.sql declares. */
+#define COMPARISON_FUNCTIONS(type, order)                                                          \
+    COMPARISON_OPERATOR(type##_eq, order_by_bytes, == 0)                                           \
+    COMPARISON_OPERATOR(type##_ne, order_by_bytes, != 0)                                           \
+    COMPARISON_OPERATOR(type##_lt, order, < 0)                                                     \
+    COMPARISON_OPERATOR(type##_le, order, <= 0)                                                    \
+    COMPARISON_OPERATOR(type##_gt, order, > 0)                                                     \
+    COMPARISON_OPERATOR(type##_ge, order, >= 0)                                                    \
+    SQL_FUNCTION(type##_cmp)                                                                       \
+    {                                                                                              \
+        PG_RETURN_INT32(compare_arguments(fcinfo, order));                                         \
+    }                                                                                              \
+    SQL_FUNCTION(type##_hash)                                                                      \
+    {                                                                                              \
+        return hash_argument(fcinfo, false);                                                       \
+    }                                                                                              \
+    SQL_FUNCTION(type##_hash_extended)                                                             \
+    {                                                                                              \
+        return hash_argument(fcinfo, true);                                                        \
+    }
+
+#endif
