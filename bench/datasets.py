@@ -6,6 +6,7 @@ import io
 import json
 import tarfile
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -78,7 +79,7 @@ class DataFolder:
         starts = np.searchsorted(graph_of, np.arange(graph_of[-1] + 2))
         return [
             Graph(labels[first:end], numbers[first:end], edges[graph_of_edge == i] - first)
-            for i, (first, end) in enumerate(zip(starts[:-1], starts[1:], strict=True))
+            for i, (first, end) in enumerate(pairwise(starts))
         ]
 
 

@@ -11,18 +11,14 @@ from scipy.spatial.distance import cdist
 
 from bench.datasets import Floats, Graph, Integers
 
-Solver = Callable[[Floats], float]
+SOLVERS: dict[str, Callable[[Floats], object]] = {
+    "SciPy": linear_sum_assignment,
+    "lapjv": lap.lapjv,
+}
 
 
-def scipy_solver(costs: Floats) -> float:
+def least_total(costs: Floats) -> float:
     return float(costs[linear_sum_assignment(costs)].sum())
-
-
-def lapjv_solver(costs: Floats) -> float:
-    return float(lap.lapjv(costs)[0])
-
-
-SOLVERS: dict[str, Solver] = {"SciPy": scipy_solver, "lapjv": lapjv_solver}
 
 
 def pad(rows: Any, count: int, filler: int = 0) -> Any:
@@ -33,9 +29,9 @@ def pad(rows: Any, count: int, filler: int = 0) -> Any:
     return padded
 
 
-def set_distance(a: Floats, b: Floats, solver: Solver = scipy_solver) -> float:
+def set_distance(a: Floats, b: Floats) -> float:
     count = max(len(a), len(b))
-    return solver(cdist(pad(a, count), pad(b, count)))
+    return least_total(cdist(pad(a, count), pad(b, count)))
 
 
 @dataclass
@@ -57,17 +53,20 @@ def embed(graphs: Sequence[Graph]) -> list[EmbeddedGraph]:
     return embedded
 
 
-def edge_distance(a: EmbeddedGraph, b: EmbeddedGraph, solver: Solver = scipy_solver) -> float:
+def edge_costs(a: EmbeddedGraph, b: EmbeddedGraph) -> Any:
     count = max(len(a.edges), len(b.edges))
     rows, columns = pad(a.edges, count, -1), pad(b.edges, count, -1)
     vertex_costs = cdist(a.vertices, b.vertices, "cityblock")
     to_sources = vertex_costs.take(columns[:, 0], axis=1)
     to_targets = vertex_costs.take(columns[:, 1], axis=1)
-    costs = np.minimum(
+    return np.minimum(
         to_sources.take(rows[:, 0], axis=0) + to_targets.take(rows[:, 1], axis=0),
         to_targets.take(rows[:, 0], axis=0) + to_sources.take(rows[:, 1], axis=0),
     )
-    return solver(costs) + abs(len(a.edges) - len(b.edges))
+
+
+def edge_distance(a: EmbeddedGraph, b: EmbeddedGraph) -> float:
+    return least_total(edge_costs(a, b)) + abs(len(a.edges) - len(b.edges))
 
 
 def k_n_match(points: Floats, query: Floats, k: int, n: int) -> tuple[Integers, Floats]:

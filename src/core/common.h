@@ -12,6 +12,8 @@
 #define MAX_ELEMENTS 8192 /* vectors, vertices or edges in a value */
 #define MAX_DIMENSIONS 4096
 
+#define CACHE_LINE 64
+
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 
 /* A short value sits in its table row unaligned, and is read in place. */

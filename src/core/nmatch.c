@@ -22,7 +22,7 @@ void nmatch_query_init(NMatchQuery *query, const Point *target, const Point *sca
 
 double nmatch_difference(const NMatchQuery *query, const Point *point, int n)
 {
-    _Alignas(SCRATCH_ALIGNMENT) double differences[MAX_DIMENSIONS];
+    _Alignas(CACHE_LINE) double differences[MAX_DIMENSIONS];
 
     kernels.differences(query, point, differences);
     return kernels.nth_smallest(differences, query->dimensions, n);
@@ -30,7 +30,7 @@ double nmatch_difference(const NMatchQuery *query, const Point *point, int n)
 
 int nmatch_count(const NMatchQuery *query, const Point *point, double tolerance)
 {
-    _Alignas(SCRATCH_ALIGNMENT) double differences[MAX_DIMENSIONS];
+    _Alignas(CACHE_LINE) double differences[MAX_DIMENSIONS];
 
     kernels.differences(query, point, differences);
     return kernels.count_within(differences, query->dimensions, tolerance);

@@ -12,12 +12,12 @@ void scratch_grow(Scratch *scratch, size_t size)
 {
     /* The spare room serves the small arrays that follow a large one. */
     size_t usable = size + MIN_CHUNK_BYTES;
-    struct ScratchChunk *chunk = host_alloc(sizeof(*chunk) + SCRATCH_ALIGNMENT + usable);
+    struct ScratchChunk *chunk = host_alloc(sizeof(*chunk) + CACHE_LINE + usable);
     char *start = (char *) (chunk + 1);
 
     chunk->previous = scratch->chunks;
     scratch->chunks = chunk;
-    scratch->next = start + (-(uintptr_t) start & (SCRATCH_ALIGNMENT - 1));
+    scratch->next = start + (-(uintptr_t) start & (CACHE_LINE - 1));
     scratch->left = usable;
 }
 

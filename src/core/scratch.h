@@ -4,14 +4,13 @@
 
 #include "core/common.h"
 
-#define SCRATCH_ALIGNMENT 64
 #define SCRATCH_LOCAL_BYTES 32768
 
 typedef struct Scratch {
     char *next;
     size_t left;
     struct ScratchChunk *chunks;
-    _Alignas(SCRATCH_ALIGNMENT) char local[SCRATCH_LOCAL_BYTES];
+    _Alignas(CACHE_LINE) char local[SCRATCH_LOCAL_BYTES];
 } Scratch;
 
 void scratch_grow(Scratch *scratch, size_t size);
@@ -32,7 +31,7 @@ static inline void scratch_release(Scratch *scratch)
 
 static inline void *scratch_alloc(Scratch *scratch, size_t size)
 {
-    size = (size + SCRATCH_ALIGNMENT - 1) & -(size_t) SCRATCH_ALIGNMENT;
+    size = (size + CACHE_LINE - 1) & -(size_t) CACHE_LINE;
     if (__builtin_expect(size > scratch->left, 0))
         scratch_grow(scratch, size);
     void *memory = scratch->next;

@@ -149,7 +149,8 @@ double set_matching_bound(const VectorSet *a, const VectorSet *b, Ground ground)
 void set_query_init(SetQuery *query, const VectorSet *set, Ground ground)
 {
     size_t stride = padded(set->count + 1);
-    size_t bytes = sizeof(double) * ((set->dimensions + 1) * stride + set->dimensions);
+    size_t bytes = sizeof(double) *
+                   ((set->dimensions + 1) * stride + (size_t) (1 + ROW_GROUP) * set->dimensions);
     VectorSet none = {0};
     Scratch scratch;
 
@@ -158,6 +159,7 @@ void set_query_init(SetQuery *query, const VectorSet *set, Ground ground)
     query->transposed = memset(host_alloc(bytes), 0, bytes);
     query->norms = query->transposed + set->dimensions * stride;
     query->sums = query->norms + stride;
+    query->widened = query->sums + set->dimensions;
     query->magnitude = set_sums(set, set->dimensions, query->sums);
     for (int i = 0; i < set->count; i++)
         for (int k = 0; k < set->dimensions; k++)

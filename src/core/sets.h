@@ -22,6 +22,9 @@ typedef struct SetCosts {
     double penalty;      /* or NO_PENALTY */
 } SetCosts;
 
+/* The kernels take this many vectors together, to share the loads of the other set. */
+#define ROW_GROUP 4
+
 /* A query laid out once for the bounds of many rows. */
 typedef struct SetQuery {
     VectorSet set;
@@ -30,6 +33,7 @@ typedef struct SetQuery {
     double *norms;
     double *sums;
     double magnitude;
+    double *widened; /* working space for ROW_GROUP vectors */
 } SetQuery;
 
 static inline const PackedFloat *set_vector(const VectorSet *set, int index)

@@ -114,6 +114,7 @@ typedef struct Receiver {
     void *context;
     MemoryContext row_memory;
     uint64 arrivals;
+    uintptr_t prefetched_from;
 } Receiver;
 
 static void check_columns(DestReceiver *receiver, int operation, TupleDesc columns)
@@ -142,6 +143,19 @@ static RowPlace place_of(Receiver *self, const TupleTableSlot *slot)
     return place;
 }
 
+/*
+ * A heap page is filled from its end, and the processor does not see that pattern coming. So the
+ * first value met on a page fetches the rest. If the guess is wrong, a prefetch does no harm.
+ */
+static void prefetch_page(Receiver *self, const char *value)
+{
+    if (self->prefetched_from - (uintptr_t) value < BLCKSZ)
+        return;
+    self->prefetched_from = (uintptr_t) value;
+    for (int offset = 0; offset < BLCKSZ; offset += CACHE_LINE)
+        __builtin_prefetch(value - offset);
+}
+
 static bool receive_row(TupleTableSlot *slot, DestReceiver *receiver)
 {
     Receiver *self = (Receiver *) receiver;
@@ -150,6 +164,7 @@ static bool receive_row(TupleTableSlot *slot, DestReceiver *receiver)
     slot_getallattrs(slot);
     if (slot->tts_isnull[column])
         return true;
+    prefetch_page(self, DatumGetPointer(slot->tts_values[column]));
 
     MemoryContext executor_memory = MemoryContextSwitchTo(self->row_memory);
 

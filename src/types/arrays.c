@@ -86,9 +86,12 @@ Point convert_to_point(Datum datum)
     return point;
 }
 
-Datum parse_array(Datum literal, Oid element_type)
+Datum text_array_argument(FunctionCallInfo fcinfo, int number)
 {
-    return OidInputFunctionCall(F_ARRAY_IN, TextDatumGetCString(literal), element_type, -1);
+    if (PG_ARGISNULL(number))
+        return (Datum) 0;
+    return OidInputFunctionCall(F_ARRAY_IN, TextDatumGetCString(PG_GETARG_DATUM(number)), FLOAT8OID,
+                                -1);
 }
 
 ArrayType *new_array(Oid element_type, int rows, int columns)

@@ -38,8 +38,8 @@ static inline Point array_point(Datum array)
                    data + ARR_OVERHEAD_NONULLS(1) - VARHDRSZ};
 }
 
-/* The array that a text spells, with elements of the given type. */
-Datum parse_array(Datum literal, Oid element_type);
+/* The float8[] that a text argument spells; 0 for a null. */
+Datum text_array_argument(FunctionCallInfo fcinfo, int number);
 
 /* Zeros of a fixed-width type, to fill through ARR_DATA_PTR(). `columns` is 0 for one dimension. */
 ArrayType *new_array(Oid element_type, int rows, int columns);

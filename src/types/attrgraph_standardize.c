@@ -32,7 +32,7 @@ static void check_stats(bool condition, const char *name)
 static double *read_figures(const JsonbValue *entry, const char *member, const char *name,
                             int *count)
 {
-    JsonbValue value;
+    JsonbValue value = {jbvNull};
     double *figures;
 
     check_stats(json_is_object(entry) && json_member(entry, member, &value), name);

@@ -42,8 +42,7 @@ static inline Point point_for(const NMatchQuery *query, Datum array)
     }                                                                                              \
     SQL_FUNCTION(name##_text)                                                                      \
     {                                                                                              \
-        return implementation(                                                                     \
-            fcinfo, PG_ARGISNULL(number) ? 0 : parse_array(PG_GETARG_DATUM(number), FLOAT8OID));   \
+        return implementation(fcinfo, text_array_argument(fcinfo, number));                        \
     }
 
 #endif

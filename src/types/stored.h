@@ -31,20 +31,20 @@ int order_by_bytes(const struct varlena *a, const struct varlena *b);
 int compare_arguments(FunctionCallInfo fcinfo, StoredOrder *order);
 Datum hash_argument(FunctionCallInfo fcinfo, bool has_seed);
 
-#define COMPARISON_OPERATOR(name, order, test)                                                     \
+#define COMPARISON_OPERATOR(name, order, relation)                                                 \
     SQL_FUNCTION(name)                                                                             \
     {                                                                                              \
-        PG_RETURN_BOOL(compare_arguments(fcinfo, order) test);                                     \
+        PG_RETURN_BOOL(compare_arguments(fcinfo, order) relation 0);                               \
     }
 
 /* The functions that sql/install/comparison.sql declares. */
 #define COMPARISON_FUNCTIONS(type, order)                                                          \
-    COMPARISON_OPERATOR(type##_eq, order_by_bytes, == 0)                                           \
-    COMPARISON_OPERATOR(type##_ne, order_by_bytes, != 0)                                           \
-    COMPARISON_OPERATOR(type##_lt, order, < 0)                                                     \
-    COMPARISON_OPERATOR(type##_le, order, <= 0)                                                    \
-    COMPARISON_OPERATOR(type##_gt, order, > 0)                                                     \
-    COMPARISON_OPERATOR(type##_ge, order, >= 0)                                                    \
+    COMPARISON_OPERATOR(type##_eq, order_by_bytes, ==)                                             \
+    COMPARISON_OPERATOR(type##_ne, order_by_bytes, !=)                                             \
+    COMPARISON_OPERATOR(type##_lt, order, <)                                                       \
+    COMPARISON_OPERATOR(type##_le, order, <=)                                                      \
+    COMPARISON_OPERATOR(type##_gt, order, >)                                                       \
+    COMPARISON_OPERATOR(type##_ge, order, >=)                                                      \
     SQL_FUNCTION(type##_cmp)                                                                       \
     {                                                                                              \
         PG_RETURN_INT32(compare_arguments(fcinfo, order));                                         \

@@ -3,9 +3,6 @@
 #include "core/kernels/kernels.h"
 #include "core/kernels/lanes.h"
 
-/* Rows that share each load of the columns. */
-#define GROUP 4
-
 /* Rows are widened to doubles a tile at a time, which bounds the memory beside the matrix. */
 #define TILE_VALUES 4096
 #define MIN_TILE_ROWS 32
@@ -48,17 +45,26 @@ ALWAYS_INLINE void transpose(const VectorSet *set, int first, double *block)
     }
 }
 
-ALWAYS_INLINE void group_costs(const double *rows, int count, const double *block, int dimensions,
-                               Ground ground, double *cost, size_t stride)
+/* For each of `count` rows, the sums of the terms against a register of columns. */
+ALWAYS_INLINE void group_sums(const double *rows, int count, const double *block,
+                              size_t block_stride, int dimensions, Ground ground, Lanes *sum)
 {
-    Lanes sum[GROUP] = {0};
-
-    for (int k = 0; k < dimensions; k++) {
-        Lanes columns = lanes_load(block + (size_t) k * LANES);
+    for (int i = 0; i < count; i++)
+        sum[i] = ground_term(lanes_load(block) - rows[(size_t) i * dimensions], ground);
+    for (int k = 1; k < dimensions; k++) {
+        Lanes columns = lanes_load(block + k * block_stride);
 
         for (int i = 0; i < count; i++)
             sum[i] += ground_term(columns - rows[i * dimensions + k], ground);
     }
+}
+
+ALWAYS_INLINE void group_costs(const double *rows, int count, const double *block, int dimensions,
+                               Ground ground, double *cost, size_t stride)
+{
+    Lanes sum[ROW_GROUP];
+
+    group_sums(rows, count, block, LANES, dimensions, ground, sum);
     for (int i = 0; i < count; i++)
         lanes_store(cost + i * stride, ground_finish(sum[i], ground));
 }
@@ -73,8 +79,8 @@ ALWAYS_INLINE void tile_costs(const double *rows, int count, const VectorSet *co
         int i = 0;
 
         transpose(columns, j, block);
-        for (; i + GROUP <= count; i += GROUP)
-            group_costs(rows + (size_t) i * dimensions, GROUP, block, dimensions, ground,
+        for (; i + ROW_GROUP <= count; i += ROW_GROUP)
+            group_costs(rows + (size_t) i * dimensions, ROW_GROUP, block, dimensions, ground,
                         cost + i * stride + j, stride);
         for (; i < count; i++)
             group_costs(rows + (size_t) i * dimensions, 1, block, dimensions, ground,
@@ -112,29 +118,34 @@ void KERNEL(ground_costs)(const VectorSet *rows, const double *blank, const Vect
     }
 }
 
+ALWAYS_INLINE Lanes least_of_group(const SetQuery *query, int first, const PackedFloat *vectors,
+                                   int count, Ground ground, Lanes least)
+{
+    int dimensions = query->set.dimensions;
+    Lanes sum[ROW_GROUP];
+
+    widen(vectors, (size_t) count * dimensions, query->widened);
+    group_sums(query->widened, count, query->transposed + first, padded(query->set.count + 1),
+               dimensions, ground, sum);
+    for (int i = 0; i < count; i++)
+        least = lanes_min(sum[i], least);
+    return least;
+}
+
 /* For the query vectors in one register, the ground distance to the nearest vector of the set. */
 ALWAYS_INLINE Lanes nearest_vectors(const SetQuery *query, int first, const VectorSet *set,
                                     Ground ground)
 {
-    size_t stride = padded(query->set.count + 1);
-    int dimensions = set->dimensions;
     Lanes least = lanes_of(INFINITY);
 
-    for (int i = 0; i < set->count; i += GROUP) {
-        const PackedFloat *vector[GROUP];
-        Lanes sum[GROUP] = {0};
-
-        for (int g = 0; g < GROUP; g++)
-            vector[g] = set_vector(set, min_int(i + g, set->count - 1));
-        for (int k = 0; k < dimensions; k++) {
-            Lanes lanes = lanes_load(query->transposed + k * stride + first);
-
-            for (int g = 0; g < GROUP; g++)
-                sum[g] += ground_term(lanes - (double) vector[g][k], ground);
-        }
-        for (int g = 0; g < GROUP; g++)
-            least = lanes_min(sum[g], least);
-    }
+    if (set->count < ROW_GROUP)
+        for (int i = 0; i < set->count; i++)
+            least = least_of_group(query, first, set_vector(set, i), 1, ground, least);
+    else
+        for (int i = 0; i < set->count; i += ROW_GROUP)
+            least =
+                least_of_group(query, first, set_vector(set, min_int(i, set->count - ROW_GROUP)),
+                               ROW_GROUP, ground, least);
     return ground_finish(least, ground);
 }
 

@@ -1,0 +1,263 @@
+#include "harness.h"
+
+#include "core/graph_draft.h"
+#include "core/graph_pair.h"
+#include "core/host.h"
+
+#define NAMES 4
+#define MAX_WIDTH 3
+#define MAX_LARGE 600
+
+static Weight weight_list[NAMES] = {{"a"}, {"b"}, {"c"}, {"d"}};
+
+/* An element in plain terms: for each name a word, some numbers, or neither. */
+typedef struct Plain {
+    const char *word[NAMES];
+    double numbers[NAMES][MAX_WIDTH];
+    DraftAttribute attributes[NAMES];
+} Plain;
+
+typedef struct TestGraph {
+    GraphDraft draft;
+    DraftElement elements[DOMAINS][MAX_LARGE];
+    Plain plain[DOMAINS][MAX_LARGE];
+    BuiltGraph built;
+    Graph graph;
+} TestGraph;
+
+typedef struct TestPair {
+    const TestGraph *a;
+    const TestGraph *b;
+    Domain matched;
+    const Weights *weights;
+    double penalty;
+} TestPair;
+
+static void make_element(DraftElement *element, Plain *plain, const int *kinds, int style)
+{
+    static const char *const words[] = {"\"C\"", "\"N\"", "true", "\"true\""};
+
+    *plain = (Plain){0};
+    *element = (DraftElement){.attributes = plain->attributes};
+    for (int name = NAMES - 1; name >= 0; name--) {
+        if (kinds[name] < 0 || !random_below(5))
+            continue;
+
+        int length = kinds[name] == KIND_ARRAY ? 1 + random_below(MAX_WIDTH) : 1;
+
+        if (kinds[name] == KIND_CATEGORY)
+            plain->word[name] = words[random_below(1 + random_below(4))];
+        for (int i = 0; i < length && kinds[name] != KIND_CATEGORY; i++)
+            plain->numbers[name][i] = random_number(style);
+        plain->attributes[element->attribute_count++] = (DraftAttribute){
+            weight_list[name].name, kinds[name], length, plain->numbers[name], plain->word[name]};
+    }
+}
+
+static void build(TestGraph *test)
+{
+    host_free(test->built.header);
+    test->built = graph_build(&test->draft);
+    graph_open(&test->graph, test->built.header);
+}
+
+/* `kinds` has an AttributeKind for each name, or -1. */
+static void make_graph(TestGraph *test, int vertices, int edges, bool directed, const int *kinds,
+                       int style)
+{
+    test->draft = (GraphDraft){.directed = directed,
+                               .count = {vertices, vertices ? edges : 0},
+                               .elements = {test->elements[VERTICES], test->elements[EDGES]}};
+    for (int domain = 0; domain < DOMAINS; domain++) {
+        int used[NAMES];
+
+        for (int name = 0; name < NAMES; name++)
+            used[name] = domain == EDGES && name % 2 ? -1 : kinds[name];
+        for (int i = 0; i < test->draft.count[domain]; i++) {
+            make_element(&test->elements[domain][i], &test->plain[domain][i], used, style);
+            test->elements[domain][i].source = random_below(vertices);
+            test->elements[domain][i].target = random_below(vertices);
+        }
+    }
+    build(test);
+}
+
+static const Plain *plain_at(const TestGraph *test, Domain domain, int index)
+{
+    static const Plain blank;
+
+    return index >= 0 && index < test->draft.count[domain] ? &test->plain[domain][index] : &blank;
+}
+
+static double own_cost(const TestPair *pair, Domain domain, int i, int j)
+{
+    const Plain *a = plain_at(pair->a, domain, i);
+    const Plain *b = plain_at(pair->b, domain, j);
+    double cost = 0;
+
+    for (int name = 0; name < NAMES; name++) {
+        double gap = a->word[name] != b->word[name];
+
+        for (int k = 0; k < MAX_WIDTH; k++)
+            gap += fabs(a->numbers[name][k] - b->numbers[name][k]);
+        cost += gap * (pair->weights ? weight_list[name].factor : 1);
+    }
+    return cost;
+}
+
+static double reference_cost(const TestPair *pair, int i, int j)
+{
+    static const DraftElement blank = {.source = -1, .target = -1};
+    bool in_a = i >= 0 && i < pair->a->draft.count[pair->matched];
+    bool in_b = j >= 0 && j < pair->b->draft.count[pair->matched];
+    double cost = own_cost(pair, pair->matched, i, j) + !(in_a && in_b);
+
+    if (pair->penalty >= 0 && !(in_a && in_b))
+        return pair->penalty;
+    if (pair->matched == VERTICES)
+        return cost;
+
+    const DraftElement *a = in_a ? &pair->a->elements[EDGES][i] : &blank;
+    const DraftElement *b = in_b ? &pair->b->elements[EDGES][j] : &blank;
+    double straight = own_cost(pair, VERTICES, a->source, b->source) +
+                      own_cost(pair, VERTICES, a->target, b->target);
+    double crossed = own_cost(pair, VERTICES, a->source, b->target) +
+                     own_cost(pair, VERTICES, a->target, b->source);
+
+    return cost + (pair->a->draft.directed ? straight : fmin(straight, crossed));
+}
+
+static void open_pair(GraphPair *opened, const TestPair *pair)
+{
+    graph_pair_open(opened, &pair->a->graph, &pair->b->graph, pair->matched, pair->weights);
+}
+
+static double limited_distance(const void *context, double limit)
+{
+    const TestPair *pair = context;
+    GraphPair opened;
+
+    open_pair(&opened, pair);
+
+    double distance = graph_pair_distance(&opened, pair->penalty, limit);
+
+    graph_pair_close(&opened);
+    return distance;
+}
+
+static double distance_between(TestPair pair, const TestGraph *a, const TestGraph *b)
+{
+    pair.a = a;
+    pair.b = b;
+    return limited_distance(&pair, INFINITY);
+}
+
+static void check_matching_and_bounds(const TestPair *pair, int size, double distance)
+{
+    MatchedPair lines[MAX_LARGE];
+    int uses[2][MAX_LARGE + 1] = {0};
+    double total = 0;
+    GraphPair opened;
+
+    open_pair(&opened, pair);
+    graph_pair_matching(&opened, lines);
+    for (int i = 0; i < size; i++) {
+        CHECK(close_to(lines[i].cost, reference_cost(pair, lines[i].a, lines[i].b)));
+        total += lines[i].cost;
+        uses[0][lines[i].a + 1]++;
+        uses[1][lines[i].b + 1]++;
+    }
+    for (int i = 0; i < size; i++)
+        CHECK(uses[0][i + 1] == (i < pair->a->draft.count[EDGES]) &&
+              uses[1][i + 1] == (i < pair->b->draft.count[EDGES]));
+    CHECK(close_to(total, distance));
+
+    double paper = same_everywhere(opened.leftovers + graph_pair_attribute_bound(&opened));
+    double tight = same_everywhere(graph_pair_matching_bound(&opened));
+
+    CHECK(paper <= tight && tight <= distance);
+    graph_pair_close(&opened);
+}
+
+/* Reading a graph back gives the same bytes, and renumbering it the same content. */
+static void check_storage(const TestGraph *test)
+{
+    static TestGraph copy;
+    int vertices = test->draft.count[VERTICES];
+    Scratch scratch;
+
+    scratch_init(&scratch);
+    graph_to_draft(&test->graph, &copy.draft, &scratch);
+    build(&copy);
+    CHECK(copy.built.size == test->built.size &&
+          memcmp(copy.built.header, test->built.header, copy.built.size) == 0);
+    scratch_release(&scratch);
+
+    for (int domain = 0; domain < DOMAINS; domain++) {
+        int count = test->draft.count[domain];
+
+        copy.draft.elements[domain] = copy.elements[domain];
+        for (int i = 0; i < count; i++) {
+            copy.elements[domain][i] = test->elements[domain][count - 1 - i];
+            copy.elements[domain][i].source = vertices - 1 - copy.elements[domain][i].source;
+            copy.elements[domain][i].target = vertices - 1 - copy.elements[domain][i].target;
+        }
+    }
+    build(&copy);
+    CHECK(graph_compare_content(&copy.graph, &test->graph) == 0);
+}
+
+static void check_triple(int most, int style)
+{
+    static TestGraph graphs[3];
+    static double cost[MAX_REFERENCE][MAX_REFERENCE];
+    Weights weights = {NAMES, weight_list};
+    TestPair pair = {&graphs[0], &graphs[1], random_below(4) ? EDGES : VERTICES,
+                     random_below(3) ? NULL : &weights,
+                     random_below(6) ? NO_PENALTY : 4 * random_unit()};
+    bool directed = random_below(2);
+    int kinds[NAMES];
+
+    for (int name = 0; name < NAMES; name++) {
+        weight_list[name].factor = random_below(4) ? 3 * random_unit() : 0;
+        kinds[name] = random_below(5) - 2;
+    }
+    for (int i = 0; i < 3; i++) {
+        /* Now and then a name changes its kind between graphs. */
+        if (!random_below(4))
+            kinds[random_below(NAMES)] = random_below(4) - 1;
+        make_graph(&graphs[i], random_below(most + 1), random_below(most + 1), directed, kinds,
+                   style);
+    }
+
+    int size = max_int(graphs[0].draft.count[pair.matched], graphs[1].draft.count[pair.matched]);
+    double ab = same_everywhere(limited_distance(&pair, INFINITY));
+
+    for (int i = 0; i < size && size <= MAX_REFERENCE; i++)
+        for (int j = 0; j < size; j++)
+            cost[i][j] = reference_cost(&pair, i, j);
+    CHECK(size > MAX_REFERENCE || close_to(ab, reference_assignment(size, cost)));
+    CHECK(ab == distance_between(pair, &graphs[1], &graphs[0]));
+    CHECK(distance_between(pair, &graphs[0], &graphs[0]) == 0);
+    check_abandoning(limited_distance, &pair, ab);
+    check_storage(&graphs[0]);
+    if (pair.penalty != NO_PENALTY)
+        return;
+    CHECK(distance_between(pair, &graphs[0], &graphs[2]) <=
+          (ab + distance_between(pair, &graphs[1], &graphs[2])) * (1 + 1e-13));
+    if (pair.matched == EDGES)
+        check_matching_and_bounds(&pair, size, ab);
+}
+
+void test_graphs(void)
+{
+    for (int round = 0; round < 20000; round++)
+        check_triple(9, round % NUMBER_STYLES);
+}
+
+void test_large_graphs(void)
+{
+    /* The largest overflow the cache of vertex costs. */
+    for (int round = 0; round < 120; round++)
+        check_triple(round % 10 < 2 ? MAX_LARGE : 90, round % 2);
+}

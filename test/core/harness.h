@@ -1,0 +1,38 @@
+/* Seeded property tests of the core, run once on each instruction set that the processor has. */
+#ifndef SIMILARITY_TEST_HARNESS_H
+#define SIMILARITY_TEST_HARNESS_H
+
+#include "core/common.h"
+
+#define CHECK(condition) check(condition, #condition, __FILE__, __LINE__)
+void check(bool passed, const char *condition, const char *file, int line);
+
+/* Notes a result that must have the same bits on every instruction set. */
+double same_everywhere(double value);
+
+/* Equal but for rounding, relative to the larger. */
+bool close_to(double a, double b);
+
+int random_below(int limit);
+double random_unit(void);
+
+/* Numbers of several unpleasant sorts, all exact as floats. */
+#define NUMBER_STYLES 7
+float random_number(int style);
+
+/* The least cost of a perfect matching in a square matrix, by no method that the core uses. */
+#define MAX_REFERENCE 160
+double reference_assignment(int size, double cost[MAX_REFERENCE][MAX_REFERENCE]);
+
+/* The properties that every pair's results must have. `limited` computes with early abandoning. */
+typedef double LimitedDistance(const void *pair, double limit);
+void check_abandoning(LimitedDistance *limited, const void *pair, double distance);
+
+void test_sets(void);
+void test_large_sets(void);
+void test_graphs(void);
+void test_large_graphs(void);
+void test_nmatch(void);
+void test_ad(void);
+
+#endif
