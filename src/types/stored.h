@@ -31,11 +31,14 @@ int order_by_bytes(const struct varlena *a, const struct varlena *b);
 int compare_arguments(FunctionCallInfo fcinfo, StoredOrder *order);
 Datum hash_argument(FunctionCallInfo fcinfo, bool has_seed);
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): the argument is an operator */
 #define COMPARISON_OPERATOR(name, order, relation)                                                 \
     SQL_FUNCTION(name)                                                                             \
     {                                                                                              \
         PG_RETURN_BOOL(compare_arguments(fcinfo, order) relation 0);                               \
     }
+
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* The functions that sql/install/comparison.sql declares. */
 #define COMPARISON_FUNCTIONS(type, order)                                                          \
