@@ -22,7 +22,7 @@ TARGET_MACHINE := $(shell $(CC) -dumpmachine)
 include $(ROOT)/src/core/core.mk
 
 MODULE_big = similarity
-OBJS = $(CORE_OBJS) $(call objects_in,src src/types src/search)
+OBJS = $(CORE_OBJS) $(call objects_in,src src/types src/index src/search)
 SHLIB_LINK = -lm
 
 # Other extensions share the server's symbol space, so only the SQL-callable functions are visible.

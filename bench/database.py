@@ -1,6 +1,7 @@
 """Loads tables into the server that the PG* variables name, and queries them."""
 
 import json
+import time
 from collections.abc import Iterable
 from typing import Any
 
@@ -34,6 +35,26 @@ class Database:
             for row in enumerate(literals):
                 copy.write_row(row)
         self.run(f"VACUUM ANALYZE {table}")
+
+    def seconds(self, sql: str) -> float:
+        start = time.perf_counter()
+        self.run(sql)
+        return time.perf_counter() - start
+
+    def create_index(self, table: str = "items") -> float:
+        """Returns the seconds it took."""
+        return self.seconds(f"CREATE INDEX {table}_index ON {table} USING similarity (value)")
+
+    def index_share(self, table: str = "items") -> float:
+        """The size of the index, relative to the table's."""
+        sizes = f"SELECT pg_indexes_size('{table}')::float8 / pg_table_size('{table}')"
+        return float(self.run(sizes)[0][0])
+
+    def nearest(self, query: str, k: int, table: str = "items") -> list[tuple[Any, ...]]:
+        return self.run(f"SELECT id, value <-> %s FROM {table} ORDER BY 2 LIMIT {k}", query)
+
+    def last_search(self, column: str) -> Any:
+        return self.run(f"SELECT {column} FROM similarity_last_search()")[0][0]
 
     def search(
         self, function: str, table: str, query: str, arguments: str

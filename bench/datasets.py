@@ -1,6 +1,7 @@
 """Reads the public data sets from a folder; docs/benchmarks.md lists them."""
 
 import argparse
+import csv
 import gzip
 import io
 import json
@@ -12,6 +13,8 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from rdkit import Chem
+from rdkit.rdBase import BlockLogs
 
 Floats = NDArray[np.floating[Any]]
 Integers = NDArray[np.integer[Any]]
@@ -23,11 +26,12 @@ class MissingDataError(Exception):
 
 @dataclass
 class Graph:
-    """An undirected graph. Each vertex has a label and some numbers."""
+    """An undirected graph. Each vertex has a label and some numbers; an edge may have a label."""
 
     labels: Integers
     numbers: Floats
     edges: Integers
+    edge_labels: Integers | None = None
 
     def to_json(self) -> str:
         nodes = [
@@ -35,6 +39,10 @@ class Graph:
             for i, (label, numbers) in enumerate(zip(self.labels, self.numbers, strict=True))
         ]
         edges = [{"source": source, "target": target} for source, target in self.edges.tolist()]
+        for edge, label in zip(
+            edges, [] if self.edge_labels is None else self.edge_labels, strict=False
+        ):
+            edge["label"] = str(label)
         return json.dumps({"nodes": nodes, "edges": edges})
 
 
@@ -58,6 +66,24 @@ class DataFolder:
 
     def covertype(self) -> Floats:
         return self.vectors("covertype_92962_scaled.csv.gz")[0].astype(np.float32)
+
+    def hiv(self) -> list[Graph]:
+        """The molecules that RDKit can read, labelled by element and bond type."""
+        with gzip.open(self.file("graphs/hiv_smiles.csv.gz"), "rt") as lines, BlockLogs():
+            molecules = [Chem.MolFromSmiles(row["smiles"]) for row in csv.DictReader(lines)]
+        return [
+            Graph(
+                np.array([atom.GetAtomicNum() for atom in molecule.GetAtoms()]),
+                np.zeros((molecule.GetNumAtoms(), 0)),
+                np.array(
+                    [(b.GetBeginAtomIdx(), b.GetEndAtomIdx()) for b in molecule.GetBonds()],
+                    dtype=int,
+                ).reshape(-1, 2),
+                np.array([int(bond.GetBondType()) for bond in molecule.GetBonds()], dtype=int),
+            )
+            for molecule in molecules
+            if molecule
+        ]
 
     def graphs(self, name: str) -> list[Graph]:
         """A collection in the TU Dortmund format, its numbers standardised."""

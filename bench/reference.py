@@ -36,33 +36,47 @@ def set_distance(a: Floats, b: Floats) -> float:
 
 @dataclass
 class EmbeddedGraph:
-    """A graph whose vertex costs are L1 distances, prepared once so that no pair pays for it."""
+    """A graph prepared once, so that no pair pays for it. Its last vertex is the blank."""
 
-    vertices: Floats  # the last one is the blank
-    edges: Integers
+    labels: Integers
+    vertices: Floats | None  # if there are numbers: vectors whose L1 distances are the costs
+    edges: Integers  # source, target and perhaps label
 
 
 def embed(graphs: Sequence[Graph]) -> list[EmbeddedGraph]:
-    labels = 1 + max(graph.labels.max() for graph in graphs)
+    blank = 1 + max(graph.labels.max() for graph in graphs)
     embedded = []
     for graph in graphs:
-        # Two labels differ by a half in two places. The blank has a label of its own.
-        halves = np.eye(labels + 1)[np.append(graph.labels, labels)] / 2
-        vertices = np.hstack([halves, pad(graph.numbers, len(halves))])
-        embedded.append(EmbeddedGraph(vertices, graph.edges))
+        labels = np.append(graph.labels, blank)
+        vertices = None
+        if graph.numbers.size:
+            # Two labels differ by a half in two places.
+            vertices = np.hstack([np.eye(blank + 1)[labels] / 2, pad(graph.numbers, len(labels))])
+        edges = (
+            graph.edges
+            if graph.edge_labels is None
+            else np.column_stack([graph.edges, graph.edge_labels])
+        )
+        embedded.append(EmbeddedGraph(labels, vertices, edges))
     return embedded
 
 
 def edge_costs(a: EmbeddedGraph, b: EmbeddedGraph) -> Any:
     count = max(len(a.edges), len(b.edges))
     rows, columns = pad(a.edges, count, -1), pad(b.edges, count, -1)
-    vertex_costs = cdist(a.vertices, b.vertices, "cityblock")
+    if a.vertices is None:
+        vertex_costs = np.not_equal.outer(a.labels, b.labels).astype(np.float64)
+    else:
+        vertex_costs = cdist(a.vertices, b.vertices, "cityblock")
     to_sources = vertex_costs.take(columns[:, 0], axis=1)
     to_targets = vertex_costs.take(columns[:, 1], axis=1)
-    return np.minimum(
+    costs = np.minimum(
         to_sources.take(rows[:, 0], axis=0) + to_targets.take(rows[:, 1], axis=0),
         to_targets.take(rows[:, 0], axis=0) + to_sources.take(rows[:, 1], axis=0),
     )
+    if rows.shape[1] > 2:
+        costs += np.not_equal.outer(rows[:, 2], columns[:, 2])
+    return costs
 
 
 def edge_distance(a: EmbeddedGraph, b: EmbeddedGraph) -> float:

@@ -2,7 +2,7 @@
 
 import sys
 
-from bench import unindexed
+from bench import indexed, unindexed, writes
 from bench.database import Database
 from bench.datasets import MissingDataError, argument_parser
 from bench.timing import HEADER
@@ -12,6 +12,13 @@ TARGETS = {
     "S2": unindexed.graph_pairs,
     "S3": unindexed.set_search,
     "S4": unindexed.vector_search,
+    "S5": indexed.set_search,
+    "S6": indexed.graph_search,
+    "S7": indexed.vector_search,
+    "S8": indexed.frequent_search,
+    "S9": writes.builds,
+    "S10": writes.inserts,
+    "S11": writes.grown_index,
 }
 
 

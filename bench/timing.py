@@ -70,6 +70,7 @@ class Line:
     peer: float
     must: float
     aim: float
+    note: str = ""
 
     @property
     def ratio(self) -> float:
@@ -78,13 +79,17 @@ class Line:
     def markdown(self, target: str) -> str:
         verdict = "aim" if self.ratio >= self.aim else "must" if self.ratio >= self.must else "NONE"
         cells = [target, self.work, duration(self.ours), duration(self.avx2), self.peer_name]
-        cells += [duration(self.peer), f"{self.ratio:,.{int(self.ratio < 100)}f}x"]
-        return "| " + " | ".join([*cells, f"{self.must:g}x", f"{self.aim:g}x", verdict]) + " |"
+        cells += [duration(self.peer), f"{self.ratio:,.{(self.ratio < 100) + (self.ratio < 3)}f}x"]
+        return (
+            "| "
+            + " | ".join([*cells, f"{round(self.must, 2):g}x", f"{round(self.aim, 2):g}x", verdict, self.note])
+            + " |"
+        )
 
 
 HEADER = (
-    "| # | Work | Ours | AVX2 | Peer | Its time | Ratio | Must | Aim | Reached |\n"
-    + "|---" * 10
+    "| # | Work | Ours | AVX2 | Peer | Its time | Ratio | Must | Aim | Reached | Note |\n"
+    + "|---" * 11
     + "|"
 )
 
@@ -95,8 +100,9 @@ def line(
     peers: dict[str, float],
     targets: tuple[float, float],
     per: int = 1,
+    note: str = "",
 ) -> Line:
     """Sets our time against that of the fastest peer; `per` divides both."""
     fastest = min(peers, key=lambda name: peers[name])
     avx2 = ours.avx2_seconds and ours.avx2_seconds / per
-    return Line(work, ours.seconds / per, avx2, fastest, peers[fastest] / per, *targets)
+    return Line(work, ours.seconds / per, avx2, fastest, peers[fastest] / per, *targets, note)

@@ -8,7 +8,7 @@ from bench import reference
 from bench.database import Database, array_literal
 from bench.datasets import DataFolder
 from bench.timing import QUERIES, K, Line, line, timed, timed_in_server
-from bench.workloads import Matchings, load_graphs, load_sets, uniform
+from bench.workloads import Matchings, load_graphs, load_sets, load_vectors, uniform
 
 
 def pair_line(
@@ -58,9 +58,7 @@ PLAIN_N_MATCH = f"""
 
 
 def vector_search(database: Database, data: DataFolder) -> Iterator[Line]:
-    vectors = uniform(1_000_000 + QUERIES, 16)
-    database.load("items", "real[]", map(array_literal, vectors[:-QUERIES]))
-    queries = [array_literal(query) for query in vectors[-QUERIES:]]
+    queries = [array_literal(q) for q in load_vectors(database, uniform(1_000_000 + QUERIES, 16))[1]]
     ours = timed_in_server(
         database, lambda query: database.search("k_n_match", "items", query, f"{K}, 8"), queries
     )

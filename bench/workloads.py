@@ -5,13 +5,14 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
+import faiss
 import numpy as np
 from scipy.spatial.distance import cdist
 
 from bench import reference
-from bench.database import Database, set_literal
+from bench.database import Database, array_literal, set_literal
 from bench.datasets import Floats, Graph, hold_out
-from bench.timing import QUERIES, timed
+from bench.timing import QUERIES, K, timed
 
 
 def uniform(*shape: int) -> Floats:
@@ -66,3 +67,18 @@ def load_graphs(database: Database, graphs: Sequence[Graph]) -> Matchings:
         reference.edge_costs,
         reference.edge_distance,
     )
+
+
+def load_vectors(database: Database, vectors: Floats) -> tuple[Floats, Floats]:
+    """Fills the table `items`, and returns its rows and the queries."""
+    stored, held = hold_out(len(vectors), QUERIES)
+    database.load("items", "real[]", map(array_literal, vectors[stored]))
+    return vectors[stored], vectors[held]
+
+
+def faiss_peer(rows: Floats, queries: Floats) -> dict[str, float]:
+    """Exact L2 search of the same numbers, each row as one flat vector."""
+    index = faiss.IndexFlatL2(rows[0].size)
+    index.add(rows.reshape(len(rows), -1))
+    flat = [query.reshape(1, -1) for query in queries]
+    return {"FAISS `IndexFlatL2`": timed(lambda query: index.search(query, K), flat).seconds}

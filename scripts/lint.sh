@@ -7,6 +7,9 @@ files_named() {
 
 fetch_with_pip() {
     fetch_tool python3-pip
+    # A bare machine has no certificates but those just unpacked.
+    [[ -e /etc/ssl/certs/ca-certificates.crt ]] ||
+        { cat "$TOOLS"/usr/share/ca-certificates/*/*.crt >"$TOOLS/ca.crt" && export PIP_CERT=$TOOLS/ca.crt; }
     PYTHONPATH=$TOOLS/usr/lib/python3/dist-packages quietly python3 -m pip install --target "$@"
 }
 

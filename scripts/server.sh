@@ -9,7 +9,8 @@ unset "${!PG@}"
 copy_postgres() {
     if [[ -n ${POSTGRES:-} ]]; then
         need_program make
-        need_conda "postgres-$POSTGRES" "postgresql=$POSTGRES" pgvector c-compiler
+        need_conda "postgres-$POSTGRES" "postgresql=$POSTGRES" pgvector c-compiler \
+            sysroot_linux-64=2.17 # the C library that its headers were configured for
         cp -al "$CACHE/postgres-$POSTGRES" "$WORK/postgres"
         POSTGRES_BIN=$WORK/postgres/bin
     else

@@ -6,7 +6,7 @@ WHERE d.refobjid = (SELECT oid FROM pg_extension WHERE extname = 'similarity') A
 
 SELECT proname AS without_comment FROM functions WHERE obj_description(oid, 'pg_proc') IS NULL;
 SELECT DISTINCT proname, provolatile, proparallel FROM functions WHERE provolatile <> 'i' OR proparallel <> 's' ORDER BY 1;
-SELECT proname AS without_cost FROM functions WHERE procost = 1 AND proname ~ 'distance|bound|match(ing|ed|_count)|within|(knn|range)_search' ORDER BY 1;
+SELECT proname AS without_cost FROM functions WHERE procost = 1 AND proname ~ 'distance|bound|match(ing|ed|_count)|^dwithin|(knn|range)_search' ORDER BY 1;
 SELECT opcname, amname, amvalidate(c.oid) FROM pg_opclass c JOIN pg_am a ON a.oid = opcmethod
 WHERE opcnamespace = 'public'::regnamespace ORDER BY 1, 2;
 

@@ -49,6 +49,11 @@ void *host_alloc(size_t size)
     return palloc_extended(size, MCXT_ALLOC_HUGE);
 }
 
+void *host_realloc(void *memory, size_t size)
+{
+    return repalloc_huge(memory, size);
+}
+
 void host_free(void *memory)
 {
     pfree(memory);

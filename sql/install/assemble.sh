@@ -3,7 +3,7 @@
 set -eu
 cd "$(dirname "$0")"
 
-cat header.sql vecset.sql attrgraph.sql nmatch.sql
+cat header.sql support.sql vecset.sql attrgraph.sql nmatch.sql
 for type in vecset attrgraph nmatch; do
     sed "s/@type@/$type/g" comparison.sql
 done
@@ -15,4 +15,7 @@ done
 for query in 'float8[]' text; do
     sed "s/@query@/$query/g" search_match.sql
 done
-cat work.sql
+for pair in vecset:vecset attrgraph:attrgraph anyarray:nmatch; do
+    sed "s/@value@/${pair%:*}/g; s/@query@/${pair#*:}/g" ball.sql
+done
+cat index.sql work.sql

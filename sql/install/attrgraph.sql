@@ -70,7 +70,8 @@ CREATE OPERATOR <-> (LEFTARG = attrgraph, RIGHTARG = attrgraph, FUNCTION = attrg
 COMMENT ON OPERATOR <-> (attrgraph, attrgraph) IS 'edge matching distance';
 
 CREATE FUNCTION dwithin(value attrgraph, query attrgraph, radius float8) RETURNS boolean
-    AS 'MODULE_PATHNAME', 'attrgraph_dwithin' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE COST 500;
+    AS 'MODULE_PATHNAME', 'attrgraph_dwithin' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE COST 500
+    SUPPORT similarity_dwithin_support;
 COMMENT ON FUNCTION dwithin(attrgraph, attrgraph, float8) IS 'value <-> query <= radius';
 
 CREATE FUNCTION size_bound(a attrgraph, b attrgraph) RETURNS float8

@@ -37,7 +37,8 @@ COMMENT ON OPERATOR <-> (@point@, nmatch) IS 'n-match difference';
 COMMENT ON OPERATOR <-> (nmatch, @point@) IS 'n-match difference';
 
 CREATE FUNCTION dwithin(value @point@, query nmatch, radius float8) RETURNS boolean
-    AS 'MODULE_PATHNAME', 'nmatch_dwithin@suffix@' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE COST 5;
+    AS 'MODULE_PATHNAME', 'nmatch_dwithin@suffix@' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE COST 5
+    SUPPORT similarity_dwithin_support;
 COMMENT ON FUNCTION dwithin(@point@, nmatch, float8) IS 'value <-> query <= radius';
 
 CREATE FUNCTION nmatch_range_step(float8[], @point@) RETURNS float8[]

@@ -135,7 +135,8 @@ CREATE OPERATOR <+> (LEFTARG = vecset, RIGHTARG = vecset, FUNCTION = vecset_l1_d
 COMMENT ON OPERATOR <+> (vecset, vecset) IS 'minimal matching distance, Manhattan';
 
 CREATE FUNCTION dwithin(value vecset, query vecset, radius float8) RETURNS boolean
-    AS 'MODULE_PATHNAME', 'vecset_dwithin' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE COST 50;
+    AS 'MODULE_PATHNAME', 'vecset_dwithin' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE COST 50
+    SUPPORT similarity_dwithin_support;
 COMMENT ON FUNCTION dwithin(vecset, vecset, float8) IS 'value <-> query <= radius';
 
 CREATE FUNCTION extended_centroid(s vecset, k integer) RETURNS float8[]

@@ -3,6 +3,7 @@
 #include "core/host.h"
 
 #define BATCH_SHARE 0.125
+#define FIRST_STRIDE_WITH_REACH 16
 #define MAX_STRIDE 65536
 
 static double least_difference(SortedLists *lists, int ahead)
@@ -14,13 +15,14 @@ static double least_difference(SortedLists *lists, int ahead)
     return least;
 }
 
-void ad_begin(AdSearch *search, SortedLists *lists)
+void ad_begin(AdSearch *search, SortedLists *lists, double reach)
 {
     size_t bytes = sizeof(int16_t) * lists->rows;
 
     search->lists = lists;
     search->appearances = memset(host_alloc(bytes), 0, bytes);
-    search->stride = 1;
+    search->stride = reach < INFINITY ? FIRST_STRIDE_WITH_REACH : 1;
+    search->reach = reach;
     search->attributes_read = 0;
     search->frontier = least_difference(lists, 0);
 }
@@ -38,6 +40,7 @@ void ad_advance(AdSearch *search, int n, RowCallback *report, void *context)
     double radius = ahead > 0 ? least_difference(lists, ahead) : search->frontier;
     uint64_t read = 0;
 
+    radius = max_double(min_double(radius, search->reach), search->frontier);
     for (int list = 0; list < lists->count; list++) {
         const uint32_t *rows;
         int count;
@@ -56,8 +59,8 @@ void ad_advance(AdSearch *search, int n, RowCallback *report, void *context)
     search->attributes_read += read;
     search->frontier = least_difference(lists, 0);
 
-    double shortfall =
-        BATCH_SHARE * (double) search->attributes_read / max_double((double) read, 1);
+    double share = search->reach < INFINITY ? 2 : BATCH_SHARE;
+    double shortfall = share * (double) search->attributes_read / max_double((double) read, 1);
     search->stride =
         max_double(1, min_double(search->stride * min_double(shortfall, 2), MAX_STRIDE));
 }
@@ -70,4 +73,25 @@ void ad_report_rest(AdSearch *search, RowCallback *report, void *context)
             report(row, context);
         }
     }
+}
+
+uint64_t ad_search(SortedLists *lists, const MatchLevels *levels, int n1, RowCallback *report,
+                   void *context, double *batch_from)
+{
+    AdSearch search;
+
+    ad_begin(&search, lists, level_ranking(levels, n1)->limit);
+    for (int n = levels->n0; n <= n1;) {
+        *batch_from = search.frontier;
+        if (level_ranking(levels, n)->limit < search.frontier) {
+            n++;
+        } else if (search.frontier < INFINITY) {
+            ad_advance(&search, n, report, context);
+        } else {
+            ad_report_rest(&search, report, context);
+            break;
+        }
+    }
+    ad_end(&search);
+    return search.attributes_read;
 }

@@ -6,7 +6,7 @@
 #ifndef SIMILARITY_CORE_AD_H
 #define SIMILARITY_CORE_AD_H
 
-#include "core/common.h"
+#include "core/match_levels.h"
 
 /*
  * Lists of (difference, row) in ascending difference, which between them hold each attribute that
@@ -29,11 +29,14 @@ typedef struct AdSearch {
     SortedLists *lists;
     int16_t *appearances; /* negative once the row has been reported */
     double stride;        /* entries of the densest list in a batch */
+    double reach;
     uint64_t attributes_read;
     double frontier; /* no unread attribute is nearer, so no unreported row is either */
 } AdSearch;
 
-void ad_begin(AdSearch *search, SortedLists *lists);
+/* `reach` is a radius known to be enough, or infinity. No batch goes past it, and they grow faster.
+ */
+void ad_begin(AdSearch *search, SortedLists *lists, double reach);
 void ad_end(AdSearch *search);
 
 /*
@@ -44,5 +47,13 @@ void ad_advance(AdSearch *search, int n, RowCallback *report, void *context);
 
 /* Reports the other rows: those with fewer than n values to compare. */
 void ad_report_rest(AdSearch *search, RowCallback *report, void *context);
+
+/*
+ * Reports rows until the levels up to n1 are settled, which `report` brings about by entering them.
+ * Returns the attributes read, the same whatever n0 is. During a report, *batch_from is the least
+ * that the row's difference can be at any level not yet settled.
+ */
+uint64_t ad_search(SortedLists *lists, const MatchLevels *levels, int n1, RowCallback *report,
+                   void *context, double *batch_from);
 
 #endif

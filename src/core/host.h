@@ -6,6 +6,7 @@
 
 /* Never returns NULL. After a longjmp the host reclaims whatever was not freed. */
 void *host_alloc(size_t size);
+void *host_realloc(void *memory, size_t size);
 void host_free(void *memory);
 
 void host_check_interrupts(void);

@@ -7,8 +7,9 @@
 
 #include "core/assignment.h"
 #include "core/attribute_space.h"
+#include "core/columns.h"
 #include "core/nmatch.h"
-#include "core/sets.h"
+#include "core/tiles.h"
 
 /* The least total cost, or, once that is known to pass `limit`, a lower bound above the limit. */
 typedef double SolveAssignment(Assignment *problem, double limit, Scratch *scratch);
@@ -39,6 +40,14 @@ typedef int CountWithin(const double *values, int count, double tolerance);
 /* n counts from 1. The values are padded with infinity, and may be left in another order. */
 typedef double NthSmallest(double *values, int count, int n);
 
+/* Fills a bound for every row of the tiles, and for each tile the rows within the threshold. */
+typedef void TileBounds(const TileProbe *probe, const void *tiles, int count, float *bounds,
+                        uint16_t *within);
+
+/* For each block of codes, the rows that pass the filter. */
+typedef void FilterCodes(const CodeFilter *filter, const uint8_t *blocks, int count,
+                         uint64_t *passed);
+
 typedef struct Kernels {
     SolveAssignment *solve_assignment;
     AssignmentBound *assignment_bound;
@@ -49,6 +58,8 @@ typedef struct Kernels {
     Differences *differences;
     CountWithin *count_within;
     NthSmallest *nth_smallest;
+    TileBounds *tile_bounds;
+    FilterCodes *filter_codes;
 } Kernels;
 
 typedef enum SimdLevel {

@@ -11,7 +11,7 @@ Datum query_argument(FunctionCallInfo fcinfo, const RowSource *source)
     Oid parameter;
 
     if (type != TEXTOID) {
-        if (value_kind(type) != source->kind)
+        if (!is_array_kind(source->kind) && value_kind(type) != source->kind)
             wrong_column_type(source, psprintf("The query is of type %s.", format_type_be(type)));
         return PG_GETARG_DATUM(QUERY_ARGUMENT);
     }

@@ -4,16 +4,13 @@
 #include "core/host.h"
 #include "core/memory_lists.h"
 #include "core/simd.h"
-#include "search/match_levels.h"
 #include "search/row_store.h"
+#include "search/select.h"
+#include "types/last_search.h"
 #include "types/nmatch.h"
 
-enum {
-    AUTO,
-    AD,
-    SCAN,
-    EXHAUSTIVE
-};
+/* The others are those of an index. */
+#define EXHAUSTIVE (MATCH_SCAN + 1)
 
 static const char *const methods[] = {"auto", "ad", "scan", "exhaustive", NULL};
 
@@ -30,17 +27,33 @@ typedef struct Search {
     int64 capacity;
 } Search;
 
+/* Returns whether the row entered a ranking. */
+static bool offer(Search *search, const double *differences, Ranked row, SearchWork *work)
+{
+    int highest = search->levels.n1;
+
+    if (search->method == EXHAUSTIVE)
+        row.tie = nmatch_tie_break(differences, search->query.dimensions);
+    else
+        highest = match_levels_highest(&search->levels, differences, &row);
+    if (highest < search->levels.n0)
+        return false;
+    work->exact_distances++;
+    return match_levels_enter(&search->levels, differences, row, highest);
+}
+
 static void visit_row(const Row *row, void *context)
 {
     Search *search = context;
     Point point = point_for(&search->query, row->value);
-    Ranked ranked = {.place = row->place, .stored = search->store.count};
+    /* An index has counted its rows already. */
+    SearchWork *work = row->distance ? &(SearchWork){0} : &search->work;
 
     kernels.differences(&search->query, &point, search->differences);
-    search->work.rows_filtered++;
-    search->work.attributes_read += point.dimensions;
-    if (match_levels_offer(&search->levels, search->differences, ranked,
-                           search->method != EXHAUSTIVE, &search->work))
+    work->rows_filtered++;
+    work->attributes_read += point.dimensions;
+    if (offer(search, search->differences, (Ranked){.place = row->place, .id = search->store.count},
+              work))
         row_store_add(&search->store, row);
 }
 
@@ -72,36 +85,26 @@ static void offer_gathered(uint32 row, void *context)
 {
     Search *search = context;
 
-    match_levels_offer(&search->levels, differences_of(search, row),
-                       (Ranked){.place = search->places[row], .stored = row}, true, &search->work);
+    offer(search, differences_of(search, row), (Ranked){.place = search->places[row], .id = row},
+          &search->work);
     host_check_interrupts();
 }
 
-/* AD on lists sorted for this call. It reads until level n1 is settled, whatever n0 is. */
+/* AD on lists sorted for this call. */
 static void search_by_ad(Search *search)
 {
     search->capacity = 1;
     search->places = palloc(sizeof(RowPlace));
-    row_source_scan(&search->source, gather_row, search);
+    visit_all_rows(&search->source, gather_row, search);
 
     SortedLists *lists =
         memory_lists_create(search->differences, search->store.count, search->query.dimensions);
-    AdSearch ad;
+    double batch_from;
 
-    ad_begin(&ad, lists);
-    for (int n = search->levels.n0; n <= search->levels.n1;) {
-        if (level_ranking(&search->levels, n)->limit < ad.frontier) {
-            n++;
-        } else if (ad.frontier < INFINITY) {
-            ad_advance(&ad, n, offer_gathered, search);
-        } else {
-            ad_report_rest(&ad, offer_gathered, search);
-            break;
-        }
-    }
+    search->work.method = "ad";
     search->work.rows_filtered = search->store.count;
-    search->work.attributes_read = (int64) ad.attributes_read;
-    ad_end(&ad);
+    search->work.attributes_read = (int64) ad_search(lists, &search->levels, search->levels.n1,
+                                                     offer_gathered, search, &batch_from);
     memory_lists_free(lists);
 }
 
@@ -110,7 +113,7 @@ static bool begin_search(Search *search, FunctionCallInfo fcinfo, int scale_argu
 {
     *search = (Search){.method = method_argument(fcinfo, scale_argument + 1, methods)};
     row_source_open(&search->source, fcinfo);
-    if (search->source.kind != VALUE_ARRAY)
+    if (!is_array_kind(search->source.kind))
         wrong_column_type(&search->source, "Search a real[] or double precision[] column.");
     begin_rows(fcinfo);
     if (k_argument(fcinfo, 3) == 0 || PG_ARGISNULL(QUERY_ARGUMENT)) {
@@ -132,15 +135,20 @@ static int n_argument(const Search *search, FunctionCallInfo fcinfo, int number,
 
 static void run_search(Search *search, int k, int n0, int n1)
 {
-    match_levels_init(&search->levels, search->query.dimensions, k, n0, n1);
+    SearchGuide guide = {nmatch_value(&search->query, n1), &search->levels, search->method,
+                         &search->work};
+
+    match_levels_init(&search->levels, search->query.dimensions, n0, n1, k, INFINITY, TIES_SETTLED);
     row_store_init(&search->store, &search->source);
     search->differences = palloc(sizeof(double) * padded(search->query.dimensions));
-    if (search->method == AD)
-        search_by_ad(search);
-    else
-        row_source_scan(&search->source, visit_row, search);
-    search->work.method =
-        search->method == AUTO || search->method == SCAN ? "filter" : methods[search->method];
+    search->work.method = search->method == EXHAUSTIVE ? "exhaustive" : "filter";
+    if (search->method == EXHAUSTIVE ||
+        !visit_indexed_rows(&search->source, STRATEGY_DISTANCE, &guide, visit_row, search)) {
+        if (search->method == MATCH_AD)
+            search_by_ad(search);
+        else
+            visit_all_rows(&search->source, visit_row, search);
+    }
     last_search = search->work;
 }
 
@@ -178,8 +186,9 @@ SQL_FUNCTION(similarity_frequent_k_n_match)
                 errmsg("n0 (%d) must not be greater than n1 (%d)", n0, n1));
     run_search(&search, PG_GETARG_INT32(3), n0, n1);
 
-    const Ranked *answers = match_levels_most_frequent(&search.levels, &count);
+    const Ranked *answers = match_levels_by_frequency(&search.levels, &count);
 
-    row_store_return(&search.store, answers, count, frequency_score, fcinfo);
+    row_store_return(&search.store, answers, Min(count, PG_GETARG_INT32(3)), frequency_score,
+                     fcinfo);
     return (Datum) 0;
 }

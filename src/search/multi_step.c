@@ -5,6 +5,8 @@
 
 #include "search/row_sort.h"
 #include "search/row_store.h"
+#include "search/select.h"
+#include "types/last_search.h"
 
 #define METHOD_ARGUMENT 4
 #define OPERATOR_ARGUMENT 5
@@ -19,25 +21,34 @@ static const char *const methods[] = {"auto", "coarse", "exhaustive", NULL};
 
 typedef struct Search {
     const Metric *metric;
-    Ranking ranking;
+    MatchLevels level; /* just one, as which an index takes the ranking */
+    Ranking *ranking;
     RowStore store;
     RowSort *by_bound;
     SearchWork work;
 } Search;
 
-static void refine(Search *search, const Row *row, double limit)
+static void rank(Search *search, const Row *row, double distance)
 {
-    double distance = search->metric->distance(search->metric, row->value, limit, &search->work);
-
-    if (distance > search->ranking.limit)
+    if (distance > search->ranking->limit)
         return;
 
-    Ranked ranked = {.distance = distance, .place = row->place, .stored = search->store.count};
+    Ranked ranked = {.distance = distance, .place = row->place, .id = search->store.count};
 
-    if (ranking_admits(&search->ranking, &ranked)) {
-        ranking_add(&search->ranking, &ranked);
+    if (ranking_admits(search->ranking, &ranked)) {
+        ranking_add(search->ranking, &ranked);
         row_store_add(&search->store, row);
     }
+}
+
+static void refine(Search *search, const Row *row, double limit)
+{
+    rank(search, row, search->metric->distance(search->metric, row->value, limit, &search->work));
+}
+
+static void visit_from_index(const Row *row, void *context)
+{
+    rank(context, row, DatumGetFloat8(*row->distance));
 }
 
 static void visit_exhaustively(const Row *row, void *context)
@@ -54,7 +65,7 @@ static void visit_filtered(const Row *row, void *context)
     Search *search = context;
 
     search->work.rows_filtered++;
-    refine(search, row, search->ranking.limit);
+    refine(search, row, search->ranking->limit);
 }
 
 static void visit_for_bound(const Row *row, void *context)
@@ -63,7 +74,7 @@ static void visit_for_bound(const Row *row, void *context)
     double bound = search->metric->coarse_bound(search->metric, row->value);
 
     search->work.rows_filtered++;
-    if (bound <= search->ranking.limit)
+    if (bound <= search->ranking->limit)
         row_sort_add(search->by_bound, bound, row);
 }
 
@@ -72,22 +83,43 @@ static bool refine_in_order(double bound, const Row *row, void *context)
 {
     Search *search = context;
 
-    if (bound > search->ranking.limit)
+    if (bound > search->ranking->limit)
         return false;
     refine(search, row, INFINITY);
     return true;
 }
 
-static void run_search(Search *search, const RowSource *source, int method)
+static void run_search(Search *search, const RowSource *source, int method, Strategy strategy,
+                       Datum query)
 {
+    SearchGuide guide = {PointerGetDatum(PG_DETOAST_DATUM(query)), &search->level, MATCH_AUTO,
+                         &search->work};
+
     search->work.method = method == AUTO ? "filter" : methods[method];
+    if (method == AUTO && visit_indexed_rows(source, strategy, &guide, visit_from_index, search))
+        return;
+    search->metric = metric_create(source->kind, strategy, guide.query);
     if (method == COARSE) {
         search->by_bound = row_sort_begin(source);
-        row_source_scan(source, visit_for_bound, search);
+        visit_all_rows(source, visit_for_bound, search);
         row_sort_finish(search->by_bound, refine_in_order, search);
     } else {
-        row_source_scan(source, method == AUTO ? visit_filtered : visit_exhaustively, search);
+        visit_all_rows(source, method == AUTO ? visit_filtered : visit_exhaustively, search);
     }
+}
+
+static Strategy strategy_argument(FunctionCallInfo fcinfo, ValueKind kind)
+{
+    require_argument(fcinfo, OPERATOR_ARGUMENT, "distance_op");
+
+    char *symbol = TextDatumGetCString(PG_GETARG_DATUM(OPERATOR_ARGUMENT));
+
+    for (Strategy strategy = STRATEGY_DISTANCE; kind_has_strategy(kind, strategy); strategy++)
+        if (strcmp(symbol, strategy_symbols[strategy]) == 0)
+            return strategy;
+    ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+            errmsg("distance operator \"%s\" is not available for this column", symbol),
+            errhint("Use '<->', or '<+>' for a vecset."));
 }
 
 static Datum nearest_rows(FunctionCallInfo fcinfo, int64 k, double radius)
@@ -96,7 +128,6 @@ static Datum nearest_rows(FunctionCallInfo fcinfo, int64 k, double radius)
     RowSource source;
     Search search = {0};
 
-    require_argument(fcinfo, OPERATOR_ARGUMENT, "distance_op");
     row_source_open(&source, fcinfo);
     if (source.kind != VALUE_VECSET && source.kind != VALUE_ATTRGRAPH)
         wrong_column_type(&source,
@@ -104,13 +135,12 @@ static Datum nearest_rows(FunctionCallInfo fcinfo, int64 k, double radius)
     begin_rows(fcinfo);
     search.work = NO_SEARCH;
     if (!PG_ARGISNULL(QUERY_ARGUMENT) && k > 0) {
-        search.metric =
-            metric_create(source.kind, TextDatumGetCString(PG_GETARG_DATUM(OPERATOR_ARGUMENT)),
-                          query_argument(fcinfo, &source));
-        ranking_init(&search.ranking, k, radius);
+        match_levels_init(&search.level, 1, 1, 1, k, radius, TIES_SETTLED);
+        search.ranking = level_ranking(&search.level, 1);
         row_store_init(&search.store, &source);
-        run_search(&search, &source, method);
-        row_store_return_ranking(&search.store, &search.ranking, fcinfo);
+        run_search(&search, &source, method, strategy_argument(fcinfo, source.kind),
+                   query_argument(fcinfo, &source));
+        row_store_return_ranking(&search.store, search.ranking, fcinfo);
     }
     last_search = search.work;
     return (Datum) 0;

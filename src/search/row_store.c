@@ -35,9 +35,9 @@ static bool return_answer(double rank, const Row *row, void *context)
     return true;
 }
 
-static int compare_stored(const void *a, const void *b)
+static int compare_ids(const void *a, const void *b)
 {
-    return THREE_WAY((*(const Ranked *const *) a)->stored, (*(const Ranked *const *) b)->stored);
+    return THREE_WAY((*(const Ranked *const *) a)->id, (*(const Ranked *const *) b)->id);
 }
 
 void row_store_return(RowStore *store, const Ranked *answers, int64 count, Score *score,
@@ -49,9 +49,9 @@ void row_store_return(RowStore *store, const Ranked *answers, int64 count, Score
 
     for (int64 i = 0; i < count; i++)
         wanted[i] = &answers[i];
-    host_sort(wanted, count, sizeof(Ranked *), compare_stored);
-    for (int64 i = 0, next = 0; i < count; next = wanted[i++]->stored + 1) {
-        tuplestore_skiptuples(store->rows, wanted[i]->stored - next, true);
+    host_sort(wanted, count, sizeof(Ranked *), compare_ids);
+    for (int64 i = 0, next = 0; i < count; next = wanted[i++]->id + 1) {
+        tuplestore_skiptuples(store->rows, wanted[i]->id - next, true);
         tuplestore_gettupleslot(store->rows, true, true, slot);
         row_sort_add(by_rank, (double) (wanted[i] - answers), &(Row){slot});
         CHECK_FOR_INTERRUPTS();
@@ -68,8 +68,6 @@ static Datum distance_score(const Ranked *answer)
 
 void row_store_return_ranking(RowStore *store, Ranking *ranking, FunctionCallInfo fcinfo)
 {
-    Ranked *answers = host_alloc(sizeof(Ranked) * ranking->count);
-
-    row_store_return(store, answers, ranking_drain(ranking, answers) - answers, distance_score,
-                     fcinfo);
+    ranking_sort(ranking);
+    row_store_return(store, ranking->rows, ranking->count, distance_score, fcinfo);
 }

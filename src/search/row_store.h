@@ -2,7 +2,7 @@
 #ifndef SIMILARITY_SEARCH_ROW_STORE_H
 #define SIMILARITY_SEARCH_ROW_STORE_H
 
-#include "search/ranking.h"
+#include "search/rows.h"
 
 #include "utils/tuplestore.h"
 

@@ -1,17 +1,13 @@
 #include "search/rows.h"
 
+#include "access/htup_details.h"
 #include "access/relation.h"
-#include "access/sysattr.h"
 #include "catalog/pg_type.h"
-#include "executor/executor.h"
 #include "miscadmin.h"
-#include "tcop/tcopprot.h"
 #include "utils/acl.h"
 #include "utils/builtins.h"
 #include "utils/lsyscache.h"
-#include "utils/memutils.h"
 #include "utils/rel.h"
-#include "utils/snapmgr.h"
 
 static Relation open_table(Oid row_type)
 {
@@ -64,6 +60,7 @@ void row_source_open(RowSource *source, FunctionCallInfo fcinfo)
     char *searched = TextDatumGetCString(PG_GETARG_DATUM(1));
     Relation table = open_table(get_fn_expr_argtype(fcinfo->flinfo, 0));
 
+    source->schema = get_func_namespace(fcinfo->flinfo->fn_oid);
     source->relation = RelationGetRelid(table);
     source->row_type = CreateTupleDescCopy(RelationGetDescr(table));
     source->has_place = may_read_place(table);
@@ -79,134 +76,12 @@ void row_source_open(RowSource *source, FunctionCallInfo fcinfo)
     source->kind = value_kind(source->column_type);
 }
 
-static const char *column_name(const RowSource *source, int column)
-{
-    return NameStr(TupleDescAttr(source->selected, column)->attname);
-}
-
 void wrong_column_type(const RowSource *source, const char *hint)
 {
     ereport(ERROR, errcode(ERRCODE_DATATYPE_MISMATCH),
             errmsg("column \"%s\" of type %s does not suit this search",
                    column_name(source, source->column), format_type_be(source->column_type)),
             errhint("%s", hint));
-}
-
-static char *select_all(const RowSource *source)
-{
-    StringInfoData sql;
-
-    initStringInfo(&sql);
-    for (int i = 0; i < source->selected->natts; i++)
-        appendStringInfo(&sql, "%s t.%s", i == 0 ? "SELECT" : ",",
-                         quote_identifier(column_name(source, i)));
-    appendStringInfo(
-        &sql, " FROM %s t",
-        quote_qualified_identifier(get_namespace_name(get_rel_namespace(source->relation)),
-                                   get_rel_name(source->relation)));
-    return sql.data;
-}
-
-typedef struct Receiver {
-    DestReceiver receiver;
-    const RowSource *source;
-    RowVisitor *visit;
-    void *context;
-    MemoryContext row_memory;
-    uint64 arrivals;
-    uintptr_t prefetched_from;
-} Receiver;
-
-static void check_columns(DestReceiver *receiver, int operation, TupleDesc columns)
-{
-    TupleDesc expected = ((Receiver *) receiver)->source->selected;
-
-    /* The table is locked, but its schema can be renamed and another put in its place. */
-    for (int i = 0; i < expected->natts; i++)
-        if (TupleDescAttr(columns, i)->atttypid != TupleDescAttr(expected, i)->atttypid)
-            elog(ERROR, "searched relation was replaced concurrently");
-}
-
-static RowPlace place_of(Receiver *self, const TupleTableSlot *slot)
-{
-    int last = self->source->selected->natts - 1;
-    RowPlace place = {0, self->arrivals++};
-
-    if (self->source->has_place) {
-        ItemPointer tid = (ItemPointer) DatumGetPointer(slot->tts_values[last]);
-
-        place.table = DatumGetObjectId(slot->tts_values[last - 1]);
-        /* A foreign partition may have no ctid to give. */
-        if (!slot->tts_isnull[last] && ItemPointerIsValid(tid))
-            place.row = (uint64) ItemPointerGetBlockNumberNoCheck(tid) << 16 | tid->ip_posid;
-    }
-    return place;
-}
-
-/*
- * A heap page is filled from its end, and the processor does not see that pattern coming. So the
- * first value met on a page fetches the rest. If the guess is wrong, a prefetch does no harm.
- */
-static void prefetch_page(Receiver *self, const char *value)
-{
-    if (self->prefetched_from - (uintptr_t) value < BLCKSZ)
-        return;
-    self->prefetched_from = (uintptr_t) value;
-    for (int offset = 0; offset < BLCKSZ; offset += CACHE_LINE)
-        __builtin_prefetch(value - offset);
-}
-
-static bool receive_row(TupleTableSlot *slot, DestReceiver *receiver)
-{
-    Receiver *self = (Receiver *) receiver;
-    int column = self->source->column;
-
-    slot_getallattrs(slot);
-    if (slot->tts_isnull[column])
-        return true;
-    prefetch_page(self, DatumGetPointer(slot->tts_values[column]));
-
-    MemoryContext executor_memory = MemoryContextSwitchTo(self->row_memory);
-
-    self->visit(&(Row){slot, slot->tts_values[column], place_of(self, slot)}, self->context);
-    MemoryContextSwitchTo(executor_memory);
-    if (!self->row_memory->isReset)
-        MemoryContextReset(self->row_memory);
-    return true;
-}
-
-static void no_cleanup(DestReceiver *receiver)
-{
-}
-
-static PlannedStmt *plan_select(const char *sql)
-{
-    List *queries =
-        pg_analyze_and_rewrite_fixedparams(linitial(pg_parse_query(sql)), sql, NULL, 0, NULL);
-
-    /* Not parallel: workers would spend longer passing rows on than the search spends on them. */
-    return pg_plan_query(linitial(queries), sql, 0, NULL);
-}
-
-void row_source_scan(const RowSource *source, RowVisitor *visit, void *context)
-{
-    Receiver receiver = {
-        {receive_row, check_columns, no_cleanup, no_cleanup, DestNone},
-        source,
-        visit,
-        context,
-        AllocSetContextCreate(CurrentMemoryContext, "similarity row", ALLOCSET_DEFAULT_SIZES),
-    };
-    char *sql = select_all(source);
-    QueryDesc *query = CreateQueryDesc(plan_select(sql), sql, GetActiveSnapshot(), InvalidSnapshot,
-                                       &receiver.receiver, NULL, NULL, 0);
-
-    ExecutorStart(query, 0);
-    RunExecutor(query);
-    ExecutorFinish(query);
-    ExecutorEnd(query);
-    FreeQueryDesc(query);
-    MemoryContextDelete(receiver.row_memory);
 }
 
 Datum row_item(const RowSource *source, TupleTableSlot *slot)

@@ -1,4 +1,4 @@
-/* The rows of the table being searched, read through SQL with the caller's rights and snapshot. */
+/* The table being searched, and its rows. */
 #ifndef SIMILARITY_SEARCH_ROWS_H
 #define SIMILARITY_SEARCH_ROWS_H
 
@@ -7,17 +7,13 @@
 
 #include "executor/tuptable.h"
 
-/* Where a row stands in (tableoid, ctid) order; rows that have no ctid stand in order of arrival.
- */
-typedef struct RowPlace {
-    uint64 table;
-    uint64 row;
-} RowPlace;
+#include "core/ranking.h"
 
 typedef struct Row {
-    TupleTableSlot *slot; /* as RowSource.selected describes */
-    Datum value;          /* of the searched column; never null */
-    RowPlace place;
+    TupleTableSlot *slot;  /* as RowSource.selected describes */
+    Datum value;           /* of the searched column; never null */
+    RowPlace place;        /* rows that have no ctid stand in order of arrival */
+    const Datum *distance; /* by the operator, if the rows come through an index */
 } Row;
 
 typedef struct RowSource {
@@ -28,6 +24,7 @@ typedef struct RowSource {
     int column;      /* in `selected`, from 0 */
     Oid column_type; /* its base type */
     ValueKind kind;
+    Oid schema; /* the extension's */
 } RowSource;
 
 /* From a search function's first two arguments: NULL::table and the column's name. */
@@ -35,10 +32,10 @@ void row_source_open(RowSource *source, FunctionCallInfo fcinfo);
 
 void wrong_column_type(const RowSource *source, const char *hint) __attribute__((noreturn));
 
-/* What it allocates in the current memory context is gone after the call. */
-typedef void RowVisitor(const Row *row, void *context);
-
-void row_source_scan(const RowSource *source, RowVisitor *visit, void *context);
+static inline const char *column_name(const RowSource *source, int column)
+{
+    return NameStr(TupleDescAttr(source->selected, column)->attname);
+}
 
 /* The row as a value of the table's type. */
 Datum row_item(const RowSource *source, TupleTableSlot *slot);

@@ -163,3 +163,5 @@ SQL_FUNCTION(attrgraph_matching_bound)
     open_pair(&call, fcinfo, EDGES, NULL);
     return close_with(&call, graph_pair_matching_bound(&call.pair));
 }
+
+BALL_FUNCTION(attrgraph)

@@ -1,5 +1,6 @@
 #include "types/call.h"
 
+#include "executor/executor.h"
 #include "miscadmin.h"
 #include "utils/memutils.h"
 #include "utils/tuplestore.h"
@@ -147,4 +148,19 @@ double penalty_argument(FunctionCallInfo fcinfo, int number)
         ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
                 errmsg("penalty must be at least 0 and within the range of type real"));
     return penalty;
+}
+
+Datum call_dwithin_on_ball(FunctionCallInfo fcinfo, PGFunction dwithin)
+{
+    HeapTupleHeader ball = PG_GETARG_HEAPTUPLEHEADER(1);
+    LOCAL_FCINFO(call, 3);
+
+    InitFunctionCallInfoData(*call, fcinfo->flinfo, 3, InvalidOid, NULL, NULL);
+    call->args[0] = fcinfo->args[0];
+    for (AttrNumber field = 1; field <= 2; field++) {
+        call->args[field].value = GetAttributeByNum(ball, field, &call->args[field].isnull);
+        if (call->args[field].isnull)
+            PG_RETURN_NULL();
+    }
+    return dwithin(call);
 }

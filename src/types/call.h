@@ -51,6 +51,15 @@ MemoryContext aggregate_memory(FunctionCallInfo fcinfo);
 /* The constant cost of a leftover, or NO_PENALTY. */
 double penalty_argument(FunctionCallInfo fcinfo, int number);
 
+/* Answers value <@ ROW(query, radius) by the function behind dwithin(value, query, radius). */
+Datum call_dwithin_on_ball(FunctionCallInfo fcinfo, PGFunction dwithin);
+
+#define BALL_FUNCTION(type)                                                                        \
+    SQL_FUNCTION(type##_in_ball)                                                                   \
+    {                                                                                              \
+        return call_dwithin_on_ball(fcinfo, type##_dwithin);                                       \
+    }
+
 /* value <= radius as SQL has it, where NaN is above every number. */
 static inline double radius_limit(double radius)
 {

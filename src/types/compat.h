@@ -9,7 +9,10 @@
 #if PG_VERSION_NUM >= 160000
 #include "nodes/miscnodes.h"
 #include "varatt.h"
+#define RelationLocator(relation) ((relation)->rd_locator)
 #else
+#define RelationLocator(relation) ((relation)->rd_node)
+#define object_aclcheck(catalog, schema, role, mode) pg_namespace_aclcheck(schema, role, mode)
 /* Before 16 every input error is thrown. */
 #define errsave(context, ...) ereport(ERROR, __VA_ARGS__)
 #define ereturn(context, value, ...) ereport(ERROR, __VA_ARGS__)
@@ -24,7 +27,9 @@
 
 #if PG_VERSION_NUM < 180000
 #define RunExecutor(query) ExecutorRun(query, ForwardScanDirection, 0, true)
+#define VacuumDelayPoint() vacuum_delay_point()
 #else
+#define VacuumDelayPoint() vacuum_delay_point(false)
 #define RunExecutor(query) ExecutorRun(query, ForwardScanDirection, 0)
 #endif
 

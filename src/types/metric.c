@@ -7,6 +7,18 @@
 #include "types/attrgraph.h"
 #include "types/vecset.h"
 
+const char *const strategy_symbols[STRATEGY_END] = {
+    [STRATEGY_WITHIN] = "<@",
+    [STRATEGY_DISTANCE] = "<->",
+    [STRATEGY_MANHATTAN] = "<+>",
+};
+
+bool kind_has_strategy(ValueKind kind, int strategy)
+{
+    return kind != VALUE_OTHER && strategy >= STRATEGY_WITHIN &&
+           strategy < (kind == VALUE_VECSET ? STRATEGY_END : STRATEGY_MANHATTAN);
+}
+
 ValueKind value_kind(Oid type)
 {
     Oid input_function;
@@ -15,18 +27,13 @@ ValueKind value_kind(Oid type)
 
     type = getBaseType(type);
     if (type == FLOAT4ARRAYOID || type == FLOAT8ARRAYOID)
-        return VALUE_ARRAY;
+        return type == FLOAT4ARRAYOID ? VALUE_REALS : VALUE_DOUBLES;
     getTypeInputInfo(type, &input_function, &parameter);
     fmgr_info(input_function, &input);
     if (input.fn_addr == vecset_in)
         return VALUE_VECSET;
     return input.fn_addr == attrgraph_in ? VALUE_ATTRGRAPH : VALUE_OTHER;
 }
-
-typedef struct SetMetric {
-    Metric metric;
-    SetQuery query;
-} SetMetric;
 
 static VectorSet set_for(const SetQuery *query, Datum value)
 {
@@ -38,7 +45,7 @@ static VectorSet set_for(const SetQuery *query, Datum value)
 
 static double set_metric_bound(const Metric *metric, Datum value)
 {
-    const SetQuery *query = &((const SetMetric *) metric)->query;
+    const SetQuery *query = &metric->query.set;
     VectorSet set = set_for(query, value);
 
     return centroid_bound(&set, &query->set, query->ground);
@@ -46,7 +53,7 @@ static double set_metric_bound(const Metric *metric, Datum value)
 
 static double set_metric_distance(const Metric *metric, Datum value, double limit, SearchWork *work)
 {
-    const SetQuery *query = &((const SetMetric *) metric)->query;
+    const SetQuery *query = &metric->query.set;
     VectorSet set = set_for(query, value);
     double bound = limit < INFINITY ? set_query_bound(query, &set, limit) : 0;
 
@@ -59,24 +66,9 @@ static double set_metric_distance(const Metric *metric, Datum value, double limi
     return set_distance(&set, &query->set, &costs, limit);
 }
 
-static Metric *set_metric(Datum query, Ground ground)
-{
-    SetMetric *self = palloc(sizeof(SetMetric));
-    VectorSet set = vecset_open(PG_DETOAST_DATUM_COPY(query));
-
-    self->metric = (Metric){set_metric_bound, set_metric_distance};
-    set_query_init(&self->query, &set, ground);
-    return &self->metric;
-}
-
-typedef struct GraphMetric {
-    Metric metric;
-    Graph query;
-} GraphMetric;
-
 static void pair_with_query(GraphPair *pair, Graph *graph, const Metric *metric, Datum value)
 {
-    const Graph *query = &((const GraphMetric *) metric)->query;
+    const Graph *query = &metric->query.graph;
 
     attrgraph_open(graph, value);
     check_same_directedness(graph->header->directed, query->header->directed);
@@ -116,22 +108,20 @@ static double graph_metric_distance(const Metric *metric, Datum value, double li
     return result;
 }
 
-static Metric *graph_metric(Datum query)
+Metric *metric_create(ValueKind kind, Strategy strategy, Datum query)
 {
-    GraphMetric *self = palloc(sizeof(GraphMetric));
+    Metric *metric = palloc(sizeof(Metric));
+    struct varlena *copy = PG_DETOAST_DATUM_COPY(query);
 
-    self->metric = (Metric){graph_metric_bound, graph_metric_distance};
-    attrgraph_open(&self->query, PointerGetDatum(PG_DETOAST_DATUM_COPY(query)));
-    return &self->metric;
-}
+    if (kind == VALUE_ATTRGRAPH) {
+        *metric = (Metric){graph_metric_bound, graph_metric_distance};
+        attrgraph_open(&metric->query.graph, PointerGetDatum(copy));
+    } else {
+        VectorSet set = vecset_open(copy);
 
-Metric *metric_create(ValueKind kind, const char *symbol, Datum query)
-{
-    if (strcmp(symbol, "<->") == 0)
-        return kind == VALUE_VECSET ? set_metric(query, GROUND_L2) : graph_metric(query);
-    if (strcmp(symbol, "<+>") != 0 || kind != VALUE_VECSET)
-        ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-                errmsg("distance operator \"%s\" is not available for this column", symbol),
-                errhint("Use '<->', or '<+>' for a vecset."));
-    return set_metric(query, GROUND_L1);
+        *metric = (Metric){set_metric_bound, set_metric_distance};
+        set_query_init(&metric->query.set, &set,
+                       strategy == STRATEGY_MANHATTAN ? GROUND_L1 : GROUND_L2);
+    }
+    return metric;
 }

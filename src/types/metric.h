@@ -2,14 +2,36 @@
 #ifndef SIMILARITY_TYPES_METRIC_H
 #define SIMILARITY_TYPES_METRIC_H
 
-#include "types/work.h"
+#include "types/compat.h"
+
+#include "core/graph.h"
+#include "core/sets.h"
+#include "core/work.h"
 
 typedef enum ValueKind {
     VALUE_OTHER,
     VALUE_VECSET,
     VALUE_ATTRGRAPH,
-    VALUE_ARRAY /* real[] or double precision[] */
+    VALUE_REALS,
+    VALUE_DOUBLES
 } ValueKind;
+
+static inline bool is_array_kind(ValueKind kind)
+{
+    return kind == VALUE_REALS || kind == VALUE_DOUBLES;
+}
+
+/* The operators that an index serves, by their strategy numbers. */
+typedef enum Strategy {
+    STRATEGY_WITHIN = 1, /* <@ */
+    STRATEGY_DISTANCE,   /* <-> */
+    STRATEGY_MANHATTAN,  /* <+> */
+    STRATEGY_END
+} Strategy;
+
+extern const char *const strategy_symbols[STRATEGY_END];
+
+bool kind_has_strategy(ValueKind kind, int strategy);
 
 /* Looks through domains, and needs no name, so it does not depend on search_path. */
 ValueKind value_kind(Oid type);
@@ -24,9 +46,14 @@ struct Metric {
      * distance unless a cheaper bound decided.
      */
     double (*distance)(const Metric *metric, Datum value, double limit, SearchWork *work);
+
+    union {
+        SetQuery set;
+        Graph graph;
+    } query;
 };
 
-/* `symbol` is "<->" or, for a vecset, "<+>". The query is copied. */
-Metric *metric_create(ValueKind kind, const char *symbol, Datum query);
+/* For a vecset or an attrgraph. The query is copied. */
+Metric *metric_create(ValueKind kind, Strategy strategy, Datum query);
 
 #endif

@@ -77,6 +77,14 @@ static Datum make_nmatch(const Point *target, int n, const Point *scale, Node *e
     return PointerGetDatum(stored);
 }
 
+Datum nmatch_value(const NMatchQuery *query, int n)
+{
+    Point target = {query->dimensions, false, query->target};
+    Point scale = {query->dimensions, false, query->scale};
+
+    return make_nmatch(&target, n, query->scale ? &scale : NULL, NULL);
+}
+
 static const StoredNMatch *stored_nmatch(Datum value)
 {
     const StoredNMatch *stored = (const StoredNMatch *) PG_DETOAST_DATUM(value);

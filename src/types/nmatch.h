@@ -15,6 +15,7 @@ typedef struct NMatch {
 void nmatch_query_of_arrays(NMatchQuery *query, Datum target, const struct varlena *scale);
 
 void nmatch_open(NMatch *nmatch, Datum value);
+Datum nmatch_value(const NMatchQuery *query, int n);
 
 /* `name` is the argument's, for the message. */
 bool check_n(const char *name, int n, int dimensions, Node *error_context);

@@ -142,3 +142,5 @@ POINT_FUNCTIONS(nmatch_matched_dimensions, 0, matched_dimensions)
 POINT_FUNCTIONS(nmatch_distance, 0, distance)
 POINT_FUNCTIONS(nmatch_commuted_distance, 1, commuted_distance)
 POINT_FUNCTIONS(nmatch_dwithin, 0, dwithin)
+
+BALL_FUNCTION(nmatch)

@@ -146,3 +146,5 @@ SQL_FUNCTION(vecset_matching_bound)
 
     PG_RETURN_FLOAT8(set_matching_bound(&pair.a, &pair.b, GROUND_L2));
 }
+
+BALL_FUNCTION(vecset)

@@ -22,6 +22,14 @@ void *host_alloc(size_t size)
     return memset(memory, 0xff, size);
 }
 
+void *host_realloc(void *memory, size_t size)
+{
+    memory = realloc(memory, size);
+    if (!memory)
+        abort();
+    return memory;
+}
+
 void host_free(void *memory)
 {
     free(memory);

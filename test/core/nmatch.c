@@ -81,7 +81,7 @@ static void check_ad(int rows, int dimensions, int style)
 
     SortedLists *lists = memory_lists_create(differences, rows, dimensions);
 
-    for (ad_begin(&search, lists); search.frontier < INFINITY;) {
+    for (ad_begin(&search, lists, rows % 2 ? INFINITY : 0.5); search.frontier < INFINITY;) {
         uint64_t before = search.attributes_read;
         uint64_t passed = 0;
 

@@ -17,6 +17,8 @@ EdgeCosts KERNEL(edge_costs);
 Differences KERNEL(differences);
 CountWithin KERNEL(count_within);
 NthSmallest KERNEL(nth_smallest);
+TileBounds KERNEL(tile_bounds);
+FilterCodes KERNEL(filter_codes);
 
 extern const Kernels KERNEL(table);
 

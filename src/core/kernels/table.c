@@ -10,4 +10,6 @@ const Kernels KERNEL(table) = {
     .differences = KERNEL(differences),
     .count_within = KERNEL(count_within),
     .nth_smallest = KERNEL(nth_smallest),
+    .tile_bounds = KERNEL(tile_bounds),
+    .filter_codes = KERNEL(filter_codes),
 };

@@ -1,9 +1,9 @@
-#include "types/work.h"
+#include "types/call.h"
 
 #include "access/htup_details.h"
 #include "utils/builtins.h"
 
-#include "types/call.h"
+#include "types/last_search.h"
 
 SearchWork last_search;
 

@@ -1,18 +1,18 @@
-#include "search/match_levels.h"
+#include "core/match_levels.h"
 
 #include "core/host.h"
 #include "core/simd.h"
 
-void match_levels_init(MatchLevels *levels, int dimensions, int k, int n0, int n1)
+void match_levels_init(MatchLevels *levels, int dimensions, int n0, int n1, int64_t k, double limit,
+                       TieRule rule)
 {
-    *levels = (MatchLevels){dimensions, n0, n1, palloc(sizeof(Ranking) * (n1 - n0 + 1)),
-                            palloc(sizeof(double) * padded(dimensions))};
+    *levels = (MatchLevels){dimensions, n0, n1, host_alloc(sizeof(Ranking) * (n1 - n0 + 1)),
+                            host_alloc(sizeof(double) * padded(dimensions))};
     for (int n = n0; n <= n1; n++)
-        ranking_init(level_ranking(levels, n), k, INFINITY);
+        ranking_init(level_ranking(levels, n), k, limit, rule);
 }
 
-/* The greatest n for which the row may enter, or less than n0. Fills in its tie break if needed. */
-static int highest_level(const MatchLevels *levels, const double *differences, Ranked *row)
+int match_levels_highest(const MatchLevels *levels, const double *differences, Ranked *row)
 {
     double counted_limit = NAN;
     int within = 0;
@@ -48,27 +48,20 @@ static int compare_doubles(const void *a, const void *b)
     return THREE_WAY(*(const double *) a, *(const double *) b);
 }
 
-bool match_levels_offer(MatchLevels *levels, const double *differences, Ranked row, bool use_limits,
-                        SearchWork *work)
+/* For this many levels and more, one sort is cheaper than a selection each. */
+#define SORT_FROM_LEVELS 6
+
+bool match_levels_enter(MatchLevels *levels, const double *differences, Ranked row, int highest)
 {
-    int highest = levels->n1;
+    bool is_sorted = highest - levels->n0 + 1 >= SORT_FROM_LEVELS;
     bool entered = false;
 
-    if (use_limits)
-        highest = highest_level(levels, differences, &row);
-    else
-        row.tie = nmatch_tie_break(differences, levels->dimensions);
-    if (highest < levels->n0)
-        return false;
-
-    work->exact_distances++;
     memcpy(levels->sorted, differences, sizeof(double) * padded(levels->dimensions));
-    if (highest > levels->n0)
+    if (is_sorted)
         host_sort(levels->sorted, levels->dimensions, sizeof(double), compare_doubles);
     for (int n = levels->n0; n <= highest; n++) {
-        row.distance = highest > levels->n0
-                           ? levels->sorted[n - 1]
-                           : kernels.nth_smallest(levels->sorted, levels->dimensions, n);
+        row.distance = is_sorted ? levels->sorted[n - 1]
+                                 : kernels.nth_smallest(levels->sorted, levels->dimensions, n);
         if (ranking_admits(level_ranking(levels, n), &row)) {
             ranking_add(level_ranking(levels, n), &row);
             entered = true;
@@ -77,29 +70,38 @@ bool match_levels_offer(MatchLevels *levels, const double *differences, Ranked r
     return entered;
 }
 
-static int compare_stored(const void *a, const void *b)
+static int compare_ids(const void *a, const void *b)
 {
-    return THREE_WAY(((const Ranked *) a)->stored, ((const Ranked *) b)->stored);
+    return THREE_WAY(((const Ranked *) a)->id, ((const Ranked *) b)->id);
 }
 
-Ranked *match_levels_most_frequent(MatchLevels *levels, int64 *count)
+Ranked *match_levels_by_frequency(MatchLevels *levels, int64_t *count)
 {
-    int64 each = levels->rankings[0].count;
-    Ranked *rows = host_alloc(sizeof(Ranked) * each * (levels->n1 - levels->n0 + 1));
-    Ranked *end = rows;
-    int64 distinct = 0;
+    int64_t total = 0;
+    int64_t distinct = 0;
 
     for (int n = levels->n0; n <= levels->n1; n++)
-        end = ranking_drain(level_ranking(levels, n), end);
-    host_sort(rows, end - rows, sizeof(Ranked), compare_stored);
+        total += level_ranking(levels, n)->count;
+
+    Ranked *rows = host_alloc(sizeof(Ranked) * total);
+    Ranked *end = rows;
+
+    for (int n = levels->n0; n <= levels->n1; n++) {
+        Ranking *ranking = level_ranking(levels, n);
+
+        memcpy(end, ranking->rows, sizeof(Ranked) * ranking->count);
+        end += ranking->count;
+        host_free(ranking->rows);
+    }
+    host_sort(rows, total, sizeof(Ranked), compare_ids);
     for (const Ranked *row = rows; row < end; row++) {
-        if (distinct == 0 || rows[distinct - 1].stored != row->stored) {
+        if (distinct == 0 || rows[distinct - 1].id != row->id) {
             rows[distinct] = *row;
             rows[distinct++].distance = 0;
         }
         rows[distinct - 1].distance--;
     }
     host_sort(rows, distinct, sizeof(Ranked), compare_ranked);
-    *count = each;
+    *count = distinct;
     return rows;
 }

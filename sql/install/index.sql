@@ -1,0 +1,26 @@
+-- The index. The strategy numbers are those of src/types/metric.h.
+
+CREATE FUNCTION similarity_handler(internal) RETURNS index_am_handler
+    AS 'MODULE_PATHNAME' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE;
+COMMENT ON FUNCTION similarity_handler IS 'similarity index access method handler';
+
+CREATE ACCESS METHOD similarity TYPE INDEX HANDLER similarity_handler;
+COMMENT ON ACCESS METHOD similarity IS 'exact nearest-neighbour index for matching distances';
+
+CREATE OPERATOR CLASS vecset_ops DEFAULT FOR TYPE vecset USING similarity AS
+    OPERATOR 1 <@ (vecset, vecset_ball),
+    OPERATOR 2 <-> (vecset, vecset) FOR ORDER BY pg_catalog.float_ops,
+    OPERATOR 3 <+> (vecset, vecset) FOR ORDER BY pg_catalog.float_ops;
+
+CREATE OPERATOR CLASS attrgraph_ops DEFAULT FOR TYPE attrgraph USING similarity AS
+    OPERATOR 1 <@ (attrgraph, attrgraph_ball),
+    OPERATOR 2 <-> (attrgraph, attrgraph) FOR ORDER BY pg_catalog.float_ops;
+
+CREATE OPERATOR CLASS float4_nmatch_ops DEFAULT FOR TYPE real[] USING similarity AS
+    OPERATOR 1 <@ (anyarray, nmatch_ball),
+    OPERATOR 2 <-> (anyarray, nmatch) FOR ORDER BY pg_catalog.float_ops;
+
+CREATE OPERATOR CLASS float8_nmatch_ops DEFAULT FOR TYPE float8[] USING similarity AS
+    OPERATOR 1 <@ (anyarray, nmatch_ball),
+    OPERATOR 2 <-> (anyarray, nmatch) FOR ORDER BY pg_catalog.float_ops;
+

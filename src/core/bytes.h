@@ -1,0 +1,51 @@
+/* How the core writes the summaries of an index segment, and reads them back. */
+#ifndef SIMILARITY_CORE_BYTES_H
+#define SIMILARITY_CORE_BYTES_H
+
+#include "core/common.h"
+
+/* A growing buffer in the host's memory. All zeros is an empty one. */
+typedef struct Bytes {
+    char *data;
+    size_t size;
+    size_t capacity;
+} Bytes;
+
+void bytes_reserve(Bytes *bytes, size_t capacity);
+
+/* Adds zeros, and returns them. They may move with the next call. */
+void *bytes_extend(Bytes *bytes, size_t size);
+
+static inline void bytes_append(Bytes *bytes, const void *data, size_t size)
+{
+    memcpy(bytes_extend(bytes, size), data, size);
+}
+
+static inline size_t align_up(size_t size, size_t alignment)
+{
+    return (size + alignment - 1) & -alignment;
+}
+
+static inline void bytes_align(Bytes *bytes, size_t alignment)
+{
+    bytes_extend(bytes, align_up(bytes->size, alignment) - bytes->size);
+}
+
+void bytes_free(Bytes *bytes);
+
+/* Stored bytes. What a call returns is aligned as its offset is, and lasts until the next call. */
+typedef struct Stream Stream;
+struct Stream {
+    const void *(*view)(Stream *stream, size_t offset, size_t size);
+    /* For reading on through an array: from 1 to *count items, as many as need no copying. */
+    const void *(*view_items)(Stream *stream, size_t offset, size_t item_size, int *count);
+};
+
+/* A row's value as an index keeps it. */
+typedef struct Record {
+    const void *data;
+    uint32_t size;
+    uint32_t row; /* the owner's */
+} Record;
+
+#endif

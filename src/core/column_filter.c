@@ -1,0 +1,196 @@
+#include "core/column_filter.h"
+
+#include "core/host.h"
+
+#define CELL_SLOTS 256
+
+/* The largest limit of a sum, in the units of its terms; it leaves room for rounding up. */
+#define FULL_SUM 250
+
+void column_filter_init(ColumnFilter *filter, int dimensions)
+{
+    filter->dimensions = filter->codes.dimensions = dimensions;
+    filter->gaps = host_alloc(sizeof(CellGaps) * dimensions);
+    filter->values = host_alloc(sizeof(double) * CELL_SLOTS * dimensions);
+    filter->ranges = host_alloc(sizeof(CodeRange) * 2 * MAX_CODE_TESTS * dimensions);
+    filter->codes.terms = host_alloc(sizeof(filter->codes.terms[0]) * dimensions);
+}
+
+ALWAYS_INLINE void measure_cells(CellGaps *gaps, const void *cells, int room, bool is_single,
+                                 double target)
+{
+    Point edges = {2 * room, is_single, cells};
+    int nearest = 0;
+
+    for (int cell = 0; cell < gaps->cells; cell++) {
+        double above = point_value(&edges, cell) - target;
+        double below = target - point_value(&edges, room + cell);
+
+        gaps->of_cell[cell] = max_double(max_double(above, below), 0);
+        nearest += below > 0;
+    }
+    gaps->nearest = nearest;
+}
+
+void column_filter_load(ColumnFilter *filter, Stream *stream, const ColumnShape *shape,
+                        const ColumnInfo *info, const NMatchQuery *query)
+{
+    int room = cell_room(shape);
+
+    filter->unknown = 0;
+    filter->sum_limit = NAN;
+    for (int k = 0; k < filter->dimensions; k++) {
+        double target = nmatch_target(query, shape->is_single)[k];
+        const void *cells = stream->view(stream, cells_at(shape, k), value_size(shape) * 2 * room);
+        CellGaps *gaps = &filter->gaps[k];
+
+        *gaps = (CellGaps){isfinite(target) ? info[k].cells : 0, info[k].shift, 0,
+                           filter->values + k * CELL_SLOTS};
+        filter->unknown += gaps->cells == 0;
+        if (shape->is_single)
+            measure_cells(gaps, cells, room, true, target);
+        else
+            measure_cells(gaps, cells, room, false, target);
+        for (int cell = 0; query->scale && cell < gaps->cells; cell++)
+            gaps->of_cell[cell] /= query->scale[k];
+    }
+}
+
+void column_filter_bounds(const ColumnFilter *filter, const uint8_t *block, int row,
+                          double *differences)
+{
+    for (int k = 0; k < filter->dimensions; k++) {
+        const CellGaps *gaps = &filter->gaps[k];
+        int code = block[(size_t) k * BLOCK_ROWS + row];
+
+        differences[k] = code == MISSING_CODE || gaps->cells == 0
+                             ? INFINITY
+                             : gaps->of_cell[code >> gaps->shift];
+    }
+}
+
+/* How many cells in a row, from `start` on in direction `step`, have a gap within the limit. */
+ALWAYS_INLINE int cells_within(const double *start, int step, int available, double limit)
+{
+    int count = 0;
+
+    for (int stride = available ? 1 << (31 - __builtin_clz(available)) : 0; stride > 0;
+         stride /= 2) {
+        int probe = min_int(count + stride, available);
+
+        count = start[step * (probe - 1)] <= limit ? probe : count;
+    }
+    return count;
+}
+
+static CodeRange range_within(const CellGaps *gaps, double limit)
+{
+    const double *nearest = gaps->of_cell + gaps->nearest;
+    int first = gaps->nearest - cells_within(nearest - 1, -1, gaps->nearest, limit);
+    int end = gaps->nearest + cells_within(nearest, 1, gaps->cells - gaps->nearest, limit);
+    uint32_t width = first < end ? ((end - 1 - first) << gaps->shift) + 1 : 0;
+
+    return (CodeRange){(uint8_t) (first << gaps->shift) * 0x01010101U, width * 0x01010101U};
+}
+
+static void make_terms(ColumnFilter *filter, double sum_limit)
+{
+    double per_unit = FULL_SUM / max_double(sum_limit, DBL_MIN / DBL_EPSILON);
+
+    filter->sum_limit = sum_limit;
+    for (int k = 0; k < filter->dimensions; k++) {
+        const CellGaps *gaps = &filter->gaps[k];
+
+        for (int upper = 0; upper < 16; upper++) {
+            int round_up = (1 << gaps->shift) - 1;
+            int first = (16 * upper + round_up) >> gaps->shift;
+            int end = min_int((16 * (upper + 1) + round_up) >> gaps->shift, gaps->cells);
+            double gap = gaps->cells ? INFINITY : 0;
+
+            /* The least gap of these cells is on one side or the other of `nearest`. */
+            for (int cell = gaps->nearest - 1; first < end && cell <= gaps->nearest; cell++)
+                gap = min_double(gap, gaps->of_cell[max_int(first, min_int(cell, end - 1))]);
+            filter->codes.terms[k][upper] = (uint8_t) min_double(gap * per_unit, UINT8_MAX);
+        }
+    }
+}
+
+/* The largest sum with which a row could win a tie at the level; infinity if any. */
+static double tie_sum_limit(const ColumnFilter *filter, const Ranking *ranking)
+{
+    const Ranked *worst = ranking_worst(ranking);
+
+    /* The terms do not count missing values, which rank first. */
+    if (!worst || ranking->rule == TIES_DROPPED || worst->tie.missing > filter->unknown)
+        return INFINITY;
+    return worst->tie.sum;
+}
+
+/* One test for the levels from `low` to `high`. Returns its limit of the sum. */
+static double make_test(ColumnFilter *filter, CodeTest *test, const MatchLevels *levels, int low,
+                        int high)
+{
+    double limit = level_ranking(levels, high)->limit;
+    double sum_limit = 0;
+    bool has_ties = false;
+
+    /* With no limit yet, even a row without any value enters. */
+    test->n = limit < INFINITY ? low : 0;
+    test->within = filter->ranges + 2 * (test - filter->codes.tests) * filter->dimensions;
+    test->below = limit > 0 ? test->within + filter->dimensions : NULL;
+    for (int k = 0; k < filter->dimensions; k++) {
+        const CellGaps *gaps = &filter->gaps[k];
+        CodeRange range = range_within(gaps, limit);
+        int first = (uint8_t) range.first >> gaps->shift;
+        int last = first + (((uint8_t) range.width - 1) >> gaps->shift);
+        bool ties = range.width && (gaps->of_cell[first] == limit || gaps->of_cell[last] == limit);
+
+        test->within[k] = range;
+        if (test->below)
+            test->below[k] = ties ? range_within(gaps, next_below(limit)) : range;
+        has_ties |= ties;
+    }
+    /* A lower level with a smaller limit is covered by `below`. */
+    for (int n = high; n >= low && level_ranking(levels, n)->limit == limit; n--)
+        sum_limit = max_double(sum_limit, tie_sum_limit(filter, level_ranking(levels, n)));
+    return has_ties && limit < INFINITY ? sum_limit : INFINITY;
+}
+
+void column_filter_update(ColumnFilter *filter, const MatchLevels *levels, int n0)
+{
+    CodeFilter *codes = &filter->codes;
+    double sum_limits[MAX_CODE_TESTS];
+    double largest = 0;
+    int limits = 1;
+
+    for (int n = n0; n < levels->n1; n++)
+        limits += level_ranking(levels, n)->limit != level_ranking(levels, n + 1)->limit;
+
+    /* Levels with one limit share a test, and so do neighbours when there are too many. */
+    int per_test = (limits + MAX_CODE_TESTS - 1) / MAX_CODE_TESTS;
+
+    codes->test_count = 0;
+    for (int low = n0, high = n0, seen = 0; high <= levels->n1; high++) {
+        if (high < levels->n1 &&
+            (level_ranking(levels, high)->limit == level_ranking(levels, high + 1)->limit ||
+             ++seen % per_test))
+            continue;
+
+        double sum_limit = make_test(filter, &codes->tests[codes->test_count], levels, low, high);
+
+        largest = sum_limit < INFINITY ? max_double(largest, sum_limit) : largest;
+        sum_limits[codes->test_count++] = sum_limit;
+        low = high + 1;
+    }
+
+    for (int i = 0; i < codes->test_count; i++) {
+        codes->tests[i].most_sum = UINT8_MAX;
+        if (sum_limits[i] == INFINITY)
+            continue;
+        if (!(largest <= filter->sum_limit && largest >= filter->sum_limit / 2))
+            make_terms(filter, largest);
+        codes->tests[i].most_sum =
+            1 + (int) (FULL_SUM *
+                       (sum_limits[i] / max_double(filter->sum_limit, DBL_MIN / DBL_EPSILON)));
+    }
+}

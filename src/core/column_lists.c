@@ -1,0 +1,164 @@
+#include "core/column_lists.h"
+
+#include "core/host.h"
+
+/* One direction of one dimension, with what is left of its current run in ascending difference. */
+typedef struct Cursor {
+    int next;
+    int count;
+    int run;
+    double differences[RUN_LENGTH];
+    uint32_t rows[RUN_LENGTH];
+} Cursor;
+
+typedef struct ColumnLists {
+    SortedLists lists;
+    Stream *stream;
+    const ColumnShape *shape;
+    const ColumnInfo *info;
+    const NMatchQuery *query;
+    Cursor cursors[]; /* downward, then upward, for each dimension */
+} ColumnLists;
+
+static int run_count(const ColumnLists *self, int dimension)
+{
+    return (int) (self->info[dimension].present + RUN_LENGTH - 1) / RUN_LENGTH;
+}
+
+static double first_value(const ColumnLists *self, int dimension, int run)
+{
+    const Run *found = self->stream->view(
+        self->stream, self->info[dimension].list_at + sizeof(Run) * run, sizeof(Run));
+
+    return value_of_key(found->first_key, self->shape->is_single);
+}
+
+static double target_of(const ColumnLists *self, int dimension)
+{
+    return nmatch_target(self->query, self->shape->is_single)[dimension];
+}
+
+static double scale_of(const ColumnLists *self, int dimension)
+{
+    return self->query->scale ? self->query->scale[dimension] : 1;
+}
+
+/* Takes entries `first` to before `end` of a run. */
+static void fill(ColumnLists *self, int list, int run, const double *values, const uint32_t *rows,
+                 int first, int end)
+{
+    Cursor *cursor = &self->cursors[list];
+    double target = target_of(self, list / 2);
+    double scale = scale_of(self, list / 2);
+
+    cursor->next = 0;
+    cursor->count = end - first;
+    cursor->run = run;
+    for (int i = 0; i < end - first; i++) {
+        int from = list % 2 ? first + i : end - 1 - i;
+
+        cursor->differences[i] = fabs(values[from] - target);
+        cursor->rows[i] = rows[from];
+    }
+    for (int i = 0; scale != 1 && i < end - first; i++)
+        cursor->differences[i] /= scale;
+}
+
+/* False at the end of the list. */
+static bool has_entries(ColumnLists *self, int list)
+{
+    const Cursor *cursor = &self->cursors[list];
+    int run = cursor->run + (list % 2 ? 1 : -1);
+    double values[RUN_LENGTH];
+    uint32_t rows[RUN_LENGTH];
+
+    if (cursor->next < cursor->count)
+        return true;
+    if (run < 0 || run >= run_count(self, list / 2))
+        return false;
+    fill(self, list, run, values, rows, 0,
+         columns_read_run(self->stream, self->shape, &self->info[list / 2], run, values, rows));
+    return true;
+}
+
+static double peek(SortedLists *lists, int list, int ahead)
+{
+    ColumnLists *self = (ColumnLists *) lists;
+    const Cursor *cursor = &self->cursors[list];
+
+    if (cursor->next == cursor->count && !has_entries(self, list))
+        return INFINITY;
+    if (cursor->next + ahead < cursor->count)
+        return cursor->differences[cursor->next + ahead];
+
+    /* Further on, the first value of a run is near enough. */
+    int runs = 1 + ahead / RUN_LENGTH;
+    int run = list % 2 ? cursor->run + runs : cursor->run - runs;
+
+    if (run < 0 || run >= run_count(self, list / 2))
+        return DBL_MAX;
+    return fabs(first_value(self, list / 2, run) - target_of(self, list / 2)) /
+           scale_of(self, list / 2);
+}
+
+static int take(SortedLists *lists, int list, double radius, const uint32_t **rows)
+{
+    ColumnLists *self = (ColumnLists *) lists;
+    Cursor *cursor = &self->cursors[list];
+
+    if (cursor->next == cursor->count && !has_entries(self, list))
+        return 0;
+
+    int first = cursor->next;
+
+    if (cursor->differences[cursor->count - 1] <= radius)
+        cursor->next = cursor->count;
+    while (cursor->next < cursor->count && cursor->differences[cursor->next] <= radius)
+        cursor->next++;
+    *rows = cursor->rows + first;
+    return cursor->next - first;
+}
+
+/* Starts both cursors in the last run that begins below the query, or else in the first. */
+static void locate(ColumnLists *self, int dimension)
+{
+    double target = target_of(self, dimension);
+    double values[RUN_LENGTH];
+    uint32_t rows[RUN_LENGTH];
+    int run = 0;
+    int below = 0;
+
+    if (!isfinite(target) || run_count(self, dimension) == 0) {
+        fill(self, 2 * dimension, 0, NULL, NULL, 0, 0);
+        fill(self, 2 * dimension + 1, run_count(self, dimension), NULL, NULL, 0, 0);
+        return;
+    }
+    for (int end = run_count(self, dimension); end - run > 1;) {
+        int middle = (run + end) / 2;
+
+        if (first_value(self, dimension, middle) < target)
+            run = middle;
+        else
+            end = middle;
+    }
+
+    int length =
+        columns_read_run(self->stream, self->shape, &self->info[dimension], run, values, rows);
+
+    for (int i = 0; i < length; i++)
+        below += values[i] < target;
+    fill(self, 2 * dimension, run, values, rows, 0, below);
+    fill(self, 2 * dimension + 1, run, values, rows, below, length);
+}
+
+SortedLists *column_lists_open(Stream *stream, const ColumnShape *shape, const ColumnInfo *info,
+                               const NMatchQuery *query)
+{
+    ColumnLists *self = host_alloc(sizeof(ColumnLists) + sizeof(Cursor) * 2 * shape->dimensions);
+
+    *self =
+        (ColumnLists){{2 * shape->dimensions, shape->rows, peek, take}, stream, shape, info, query};
+    for (int dimension = 0; dimension < shape->dimensions; dimension++)
+        locate(self, dimension);
+    return &self->lists;
+}

@@ -1,0 +1,12 @@
+/* The stored lists of a segment as the AD algorithm reads them: outward from the query. */
+#ifndef SIMILARITY_CORE_COLUMN_LISTS_H
+#define SIMILARITY_CORE_COLUMN_LISTS_H
+
+#include "core/ad.h"
+#include "core/columns.h"
+
+/* Two lists a dimension. Free the result with host_free(); the arguments must outlive it. */
+SortedLists *column_lists_open(Stream *stream, const ColumnShape *shape, const ColumnInfo *info,
+                               const NMatchQuery *query);
+
+#endif

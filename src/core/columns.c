@@ -1,0 +1,175 @@
+/* Writing the summary of a segment of feature vectors, and reading its lists back. */
+#include "core/columns.h"
+
+#include "core/host.h"
+#include "core/radix.h"
+
+static void store_value(void *values, size_t index, double value, bool is_single)
+{
+    if (is_single)
+        ((float *) values)[index] = (float) value;
+    else
+        ((double *) values)[index] = value;
+}
+
+static uint32_t end_of_ties(const KeyedRow *sorted, uint32_t first, uint32_t count)
+{
+    uint32_t end = first + 1;
+
+    while (end < count && sorted[end].key == sorted[first].key)
+        end++;
+    return end;
+}
+
+/*
+ * Fills where each cell ends, and returns how many there are. Equal values stay together, and a
+ * frequent value has a cell to itself, so that a tie with it is known from the code.
+ */
+static int cut_cells(const KeyedRow *sorted, uint32_t count, int room, uint32_t *ends)
+{
+    uint32_t distinct = count > 0;
+    int cells = 0;
+
+    for (uint32_t i = 1; i < count; i++)
+        distinct += sorted[i].key != sorted[i - 1].key;
+    for (uint32_t end = 0; end < count; ends[cells++] = end) {
+        uint32_t first = end;
+        uint32_t cells_left = room - cells;
+        uint32_t share = distinct <= cells_left ? 1 : (count - first + cells_left - 1) / cells_left;
+
+        do {
+            uint32_t next = end_of_ties(sorted, end, count);
+
+            if (end > first && next - end >= share && cells_left > 1)
+                break;
+            end = next;
+            distinct--;
+        } while (end < count && end - first < share);
+    }
+    return cells;
+}
+
+static void write_codes(Bytes *out, const ColumnShape *shape, int dimension, const KeyedRow *sorted,
+                        ColumnInfo *info)
+{
+    int room = cell_room(shape);
+    uint32_t ends[MAX_CELLS];
+    void *cells = out->data + cells_at(shape, dimension);
+    uint8_t *codes = (uint8_t *) out->data + block_at(shape, 0) + (size_t) dimension * BLOCK_ROWS;
+    size_t block_size = (size_t) BLOCK_ROWS * shape->dimensions;
+
+    info->cells = cut_cells(sorted, info->present, room, ends);
+    while (info->shift < 7 && info->cells << (info->shift + 1) <= 256)
+        info->shift++;
+    for (uint32_t cell = 0, i = 0; cell < info->cells; cell++) {
+        store_value(cells, cell, value_of_key(sorted[i].key, shape->is_single), shape->is_single);
+        store_value(cells, room + cell, value_of_key(sorted[ends[cell] - 1].key, shape->is_single),
+                    shape->is_single);
+        for (; i < ends[cell]; i++)
+            codes[sorted[i].row / BLOCK_ROWS * block_size + sorted[i].row % BLOCK_ROWS] =
+                cell << info->shift;
+    }
+}
+
+static void write_list(Bytes *out, const KeyedRow *sorted, ColumnInfo *info)
+{
+    uint32_t runs = (info->present + RUN_LENGTH - 1) / RUN_LENGTH;
+
+    bytes_align(out, sizeof(uint32_t));
+    info->list_at = out->size;
+    bytes_extend(out, sizeof(Run) * (runs + 1));
+    for (uint32_t run = 0; run < runs; run++, sorted += RUN_LENGTH) {
+        int length = min_int((int) (info->present - run * RUN_LENGTH), RUN_LENGTH);
+        uint64_t span = sorted[length - 1].key - sorted[0].key;
+        int width = span ? (71 - __builtin_clzll(span)) / 8 : 0;
+
+        ((Run *) (out->data + info->list_at))[run] = (Run){sorted[0].key, out->size};
+
+        uint8_t *next = bytes_extend(out, (size_t) length * (sizeof(uint16_t) + width));
+
+        for (int i = 0; i < length; i++) {
+            *next++ = (uint8_t) sorted[i].row;
+            *next++ = (uint8_t) (sorted[i].row >> 8);
+        }
+        for (int byte = 0; byte < width; byte++)
+            for (int i = 0; i < length; i++)
+                *next++ = (uint8_t) ((sorted[i].key - sorted[0].key) >> 8 * byte);
+    }
+    ((Run *) (out->data + info->list_at))[runs] = (Run){UINT64_MAX, out->size};
+}
+
+void columns_encode(Bytes *out, const Record *records, const ColumnShape *shape)
+{
+    KeyedRow *rows = host_alloc(sizeof(KeyedRow) * 2 * shape->rows);
+    size_t lists_at = block_at(shape, block_count(shape));
+
+    bytes_reserve(out,
+                  lists_at + (size_t) shape->rows * shape->dimensions * (value_size(shape) + 2));
+    bytes_extend(out, lists_at);
+    memset(out->data + block_at(shape, 0), MISSING_CODE, lists_at - block_at(shape, 0));
+    for (int dimension = 0; dimension < shape->dimensions; dimension++) {
+        ColumnInfo info = {0};
+
+        for (uint32_t row = 0; row < shape->rows; row++) {
+            double value = point_value(
+                &(Point){shape->dimensions, shape->is_single, records[row].data}, dimension);
+
+            rows[info.present] = (KeyedRow){key_of_value(value, shape->is_single), row};
+            info.present += isfinite(value) != 0;
+        }
+
+        const KeyedRow *sorted = radix_sort(rows, rows + shape->rows, info.present);
+
+        write_codes(out, shape, dimension, sorted, &info);
+        write_list(out, sorted, &info);
+        ((ColumnInfo *) out->data)[dimension] = info;
+        host_check_interrupts();
+    }
+    host_free(rows);
+}
+
+int columns_read_run(Stream *stream, const ColumnShape *shape, const ColumnInfo *info, int index,
+                     double *values, uint32_t *rows)
+{
+    const Run *runs = stream->view(stream, info->list_at + sizeof(Run) * index, 2 * sizeof(Run));
+    int length = min_int((int) info->present - index * RUN_LENGTH, RUN_LENGTH);
+    uint32_t size = runs[1].at - runs[0].at;
+    uint64_t keys[RUN_LENGTH];
+
+    for (int i = 0; i < RUN_LENGTH; i++)
+        keys[i] = runs[0].first_key;
+
+    const uint8_t *next = stream->view(stream, runs[0].at, size);
+    const uint8_t *end = next + size;
+
+    for (int i = 0; i < length; i++, next += 2)
+        rows[i] = next[0] | next[1] << 8;
+    for (int shift = 0; next < end; shift += 8, next += length)
+        for (int i = 0; i < length; i++)
+            keys[i] += (uint64_t) next[i] << shift;
+    for (int i = 0; i < length; i++)
+        values[i] = shape->is_single ? value_of_key(keys[i], true) : value_of_key(keys[i], false);
+    return length;
+}
+
+void columns_decode(Stream *stream, const ColumnShape *shape, const Record *records)
+{
+    for (uint32_t row = 0; row < shape->rows; row++)
+        for (int dimension = 0; records[row].data && dimension < shape->dimensions; dimension++)
+            store_value((void *) records[row].data, dimension, NAN, shape->is_single);
+    for (int dimension = 0; dimension < shape->dimensions; dimension++) {
+        ColumnInfo info =
+            *(const ColumnInfo *) stream->view(stream, sizeof(info) * dimension, sizeof(info));
+
+        for (uint32_t run = 0; run * RUN_LENGTH < info.present; run++) {
+            double values[RUN_LENGTH];
+            uint32_t rows[RUN_LENGTH];
+            int length = columns_read_run(stream, shape, &info, (int) run, values, rows);
+
+            for (int i = 0; i < length; i++)
+                if (records[rows[i]].data)
+                    store_value((void *) records[rows[i]].data, dimension, values[i],
+                                shape->is_single);
+        }
+    }
+}

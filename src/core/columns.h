@@ -1,0 +1,133 @@
+/*
+ * The summary of a segment of feature vectors, in two forms.
+ *
+ * The VA-file: each dimension is cut into cells at its quantiles, and a value's code is its cell.
+ * The sorted lists of the AD algorithm: each dimension's values in order, with their rows. The
+ * lists lose nothing, so the vectors can be read back from them.
+ *
+ * Stored in this order: a ColumnInfo for each dimension, the cells, the codes, the lists.
+ */
+#ifndef SIMILARITY_CORE_COLUMNS_H
+#define SIMILARITY_CORE_COLUMNS_H
+
+#include "core/bytes.h"
+#include "core/nmatch.h"
+
+#define BLOCK_ROWS 64 /* the codes are [block][dimension][row] */
+#define MISSING_CODE 255
+#define MAX_CELLS 255
+#define RUN_LENGTH 64
+#define MAX_COLUMN_ROWS 65536
+
+typedef struct ColumnInfo {
+    uint32_t present; /* values that are not missing */
+    uint32_t list_at; /* a Run for every RUN_LENGTH of them and one to end, then the runs */
+    uint16_t cells;
+    uint16_t shift; /* code = cell << shift, so that few cells differ in the upper four bits */
+} ColumnInfo;
+
+/* A run holds its rows as uint16, then each key's excess over the first, in equally few bytes. */
+typedef struct __attribute__((packed)) Run {
+    uint64_t first_key;
+    uint32_t at;
+} Run;
+
+typedef struct ColumnShape {
+    uint32_t rows;
+    int dimensions;
+    bool is_single;
+} ColumnShape;
+
+static inline size_t value_size(const ColumnShape *shape)
+{
+    return shape->is_single ? sizeof(float) : sizeof(double);
+}
+
+/* Each dimension has room for this many cells: first their least values, then their greatest. */
+static inline int cell_room(const ColumnShape *shape)
+{
+    return max_int(16, min_int((int) shape->rows / 16, MAX_CELLS));
+}
+
+static inline size_t cells_at(const ColumnShape *shape, int dimension)
+{
+    return align_up(sizeof(ColumnInfo) * shape->dimensions, sizeof(double)) +
+           value_size(shape) * 2 * cell_room(shape) * dimension;
+}
+
+static inline size_t block_at(const ColumnShape *shape, uint32_t block)
+{
+    return align_up(cells_at(shape, shape->dimensions), CACHE_LINE) +
+           (size_t) BLOCK_ROWS * shape->dimensions * block;
+}
+
+static inline uint32_t block_count(const ColumnShape *shape)
+{
+    return (shape->rows + BLOCK_ROWS - 1) / BLOCK_ROWS;
+}
+
+/* Keys are in the order of the numbers. */
+static inline uint64_t key_of_value(double value, bool is_single)
+{
+    float single = (float) value + 0.0F;
+    uint32_t single_bits;
+    uint64_t bits;
+
+    value += 0.0;
+    memcpy(&single_bits, &single, sizeof(single));
+    memcpy(&bits, &value, sizeof(value));
+    if (is_single)
+        return single_bits ^ ((uint32_t) ((int32_t) single_bits >> 31) | 1U << 31);
+    return bits ^ ((uint64_t) ((int64_t) bits >> 63) | 1ULL << 63);
+}
+
+static inline double value_of_key(uint64_t key, bool is_single)
+{
+    uint32_t single_bits = (uint32_t) key ^ ((uint32_t) (~(int32_t) key >> 31) | 1U << 31);
+    uint64_t bits = key ^ ((uint64_t) (~(int64_t) key >> 63) | 1ULL << 63);
+    float single;
+    double value;
+
+    memcpy(&single, &single_bits, sizeof(single));
+    memcpy(&value, &bits, sizeof(value));
+    return is_single ? single : value;
+}
+
+/* A record is the bare values. */
+void columns_encode(Bytes *out, const Record *records, const ColumnShape *shape);
+
+/* Fills the values of the records, with NaN where missing. A record without data is left out. */
+void columns_decode(Stream *stream, const ColumnShape *shape, const Record *records);
+
+/* Reads run `index` of a dimension's list, and returns its length. */
+int columns_read_run(Stream *stream, const ColumnShape *shape, const ColumnInfo *info, int index,
+                     double *values, uint32_t *rows);
+
+/* Codes from `first` to before `first + width`, each byte repeated four times. */
+typedef struct CodeRange {
+    uint32_t first;
+    uint32_t width;
+} CodeRange;
+
+/*
+ * A row passes if at least n of its codes are in the `within` ranges, unless it could at best tie
+ * (fewer than n are in the `below` ranges) and its sum is above `most_sum`.
+ */
+typedef struct CodeTest {
+    int n;
+    int most_sum; /* 255 lets every tie pass */
+    CodeRange *within;
+    CodeRange *below;
+} CodeTest;
+
+#define MAX_CODE_TESTS 16
+
+/* A row passes if it passes any test. */
+typedef struct CodeFilter {
+    int dimensions;
+    int test_count;
+    CodeTest tests[MAX_CODE_TESTS];
+    uint8_t (*terms)[16]; /* of the sum, by dimension and the upper four bits of the code */
+} CodeFilter;
+
+#endif

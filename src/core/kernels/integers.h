@@ -1,0 +1,182 @@
+/* Registers of bytes, words, integers and floats, for the kernels that work on codes. */
+#ifndef SIMILARITY_CORE_KERNELS_INTEGERS_H
+#define SIMILARITY_CORE_KERNELS_INTEGERS_H
+
+#include "core/kernels/lanes.h"
+
+#define REGISTER_BYTES (LANES * 8)
+#define INT_LANES (LANES * 2)
+
+#define REGISTER(type, name) typedef type name __attribute__((vector_size(REGISTER_BYTES)))
+#define IN_MEMORY(type, name, count)                                                               \
+    typedef type name __attribute__((vector_size(sizeof(type) * (count)), aligned(1), may_alias))
+
+REGISTER(uint8_t, Octets);
+REGISTER(int16_t, Words);
+REGISTER(int32_t, Ints);
+REGISTER(float, Singles);
+IN_MEMORY(uint8_t, StoredOctets, REGISTER_BYTES);
+IN_MEMORY(int32_t, StoredInts, INT_LANES);
+IN_MEMORY(float, StoredSingles, INT_LANES);
+IN_MEMORY(uint8_t, OctetsForWords, 2 * INT_LANES);
+IN_MEMORY(uint8_t, OctetsForInts, INT_LANES);
+IN_MEMORY(uint16_t, WordsForInts, INT_LANES);
+
+/* The four bytes at `memory`, in every lane. */
+ALWAYS_INLINE Ints repeat_int(const void *memory)
+{
+    int32_t value;
+
+    memcpy(&value, memory, sizeof(value));
+    return value - (Ints){0};
+}
+
+ALWAYS_INLINE Singles singles_of(float value)
+{
+    return value - (Singles){0};
+}
+
+ALWAYS_INLINE Ints ints_select(Ints mask, Ints a, Ints b)
+{
+    return (mask & a) | (~mask & b);
+}
+
+#define singles_select(mask, a, b) ((Singles) ints_select(mask, (Ints) (a), (Ints) (b)))
+#define ints_to_singles(x) __builtin_convertvector(x, Singles)
+
+#ifdef __x86_64__
+
+#if LANES == 8
+#define X86(name) _mm512_##name
+typedef __m512i Native;
+#elif LANES == 4
+#define X86(name) _mm256_##name
+typedef __m256i Native;
+#else
+#define X86(name) _mm_##name
+typedef __m128i Native;
+#endif
+
+#define ON_TWO(type, name, a, b) ((type) X86(name)((Native) (a), (Native) (b)))
+#define octets_add_saturated(a, b) ON_TWO(Octets, adds_epu8, a, b)
+#define words_abs(x) ON_TWO(Words, max_epi16, x, -(x))
+#define pair_products(a, b) ON_TWO(Ints, madd_epi16, a, b)
+#define singles_min(a, b) ((Singles) X86(min_ps)(a, b))
+#define singles_max(a, b) ((Singles) X86(max_ps)(a, b))
+
+#else
+
+ALWAYS_INLINE Octets octets_add_saturated(Octets a, Octets b)
+{
+    return (a + b) | (Octets) (a + b < a);
+}
+
+#define words_abs(x) (((x) ^ ((x) >> 15)) - ((x) >> 15))
+
+ALWAYS_INLINE Ints pair_products(Words a, Words b)
+{
+    Ints sums;
+
+    for (int i = 0; i < INT_LANES; i++)
+        sums[i] = a[2 * i] * b[2 * i] + a[2 * i + 1] * b[2 * i + 1];
+    return sums;
+}
+
+#define singles_min(a, b) singles_select((a) < (b), a, b)
+#define singles_max(a, b) singles_select((a) > (b), a, b)
+
+#endif
+
+#if LANES == 8
+
+#define add_pair_products(sum, a, b)                                                               \
+    ((Ints) _mm512_dpwssd_epi32((Native) (sum), (Native) (a), (Native) (b)))
+#define load_words(memory)                                                                         \
+    ((Words) _mm512_cvtepu8_epi16(_mm256_loadu_si256((const void *) (memory))))
+#define octets_to_ints(memory)                                                                     \
+    ((Ints) _mm512_cvtepu8_epi32(_mm_loadu_si128((const void *) (memory))))
+#define words_to_ints(memory)                                                                      \
+    ((Ints) _mm512_cvtepu16_epi32(_mm256_loadu_si256((const void *) (memory))))
+#define singles_at_most_bits(a, b) ((unsigned) _mm512_cmp_ps_mask(a, b, _CMP_LE_OQ))
+#define octets_at_most_bits(a, b) ((uint64_t) _mm512_cmple_epu8_mask((Native) (a), (Native) (b)))
+#define load_table(memory)                                                                         \
+    ((Octets) _mm512_broadcast_i32x4(_mm_loadu_si128((const void *) (memory))))
+
+/* Within 2^-14 of the root; x is positive. */
+#define rough_sqrt(x) ((x) * (Singles) _mm512_rsqrt14_ps(x))
+
+/* Adds one, up to 255, where a < b. */
+#define count_less(count, a, b)                                                                    \
+    ((Octets) _mm512_mask_adds_epu8((Native) (count),                                              \
+                                    _mm512_cmplt_epu8_mask((Native) (a), (Native) (b)),            \
+                                    (Native) (count), _mm512_set1_epi8(1)))
+
+#else
+
+#define add_pair_products(sum, a, b) ((sum) + pair_products(a, b))
+#define count_less(count, a, b) octets_add_saturated(count, (Octets) ((a) < (b)) & 1)
+
+#if LANES == 4
+#define load_words(memory) ((Words) _mm256_cvtepu8_epi16(_mm_loadu_si128((const void *) (memory))))
+#define load_table(memory)                                                                         \
+    ((Octets) _mm256_broadcastsi128_si256(_mm_loadu_si128((const void *) (memory))))
+#else
+#define load_words(memory) __builtin_convertvector(*(const OctetsForWords *) (memory), Words)
+#define load_table(memory) ((Octets) * (const StoredOctets *) (memory))
+#endif
+#define octets_to_ints(memory) __builtin_convertvector(*(const OctetsForInts *) (memory), Ints)
+#define words_to_ints(memory) __builtin_convertvector(*(const WordsForInts *) (memory), Ints)
+
+#ifdef __x86_64__
+#define rough_sqrt(x) ((Singles) X86(sqrt_ps)(x))
+#define singles_at_most_bits(a, b) ((unsigned) X86(movemask_ps)((Singles) ((a) <= (b))))
+#define octets_at_most_bits(a, b) ((uint64_t) (uint32_t) X86(movemask_epi8)((Native) ((a) <= (b))))
+#else
+
+ALWAYS_INLINE Singles rough_sqrt(Singles x)
+{
+    return (Singles){sqrtf(x[0]), sqrtf(x[1]), sqrtf(x[2]), sqrtf(x[3])};
+}
+
+ALWAYS_INLINE unsigned singles_at_most_bits(Singles a, Singles b)
+{
+    Ints bits = (a <= b) & (Ints){1, 2, 4, 8};
+
+    return bits[0] | bits[1] | bits[2] | bits[3];
+}
+
+ALWAYS_INLINE uint64_t octets_at_most_bits(Octets a, Octets b)
+{
+    /* The multiplication gathers the lowest bit of each byte in the top byte. */
+    LaneBits ones = (LaneBits) ((Octets) (a <= b) & 1);
+
+    return (uint64_t) ones[0] * 0x0102040810204080 >> 56 |
+           (uint64_t) ones[1] * 0x0102040810204080 >> 56 << 8;
+}
+
+#endif
+#endif
+
+#if LANES > 2
+#define ints_min(a, b) ON_TWO(Ints, min_epi32, a, b)
+/* `table` has 16 entries, from load_table(). */
+#define look_up(table, index) ON_TWO(Octets, shuffle_epi8, table, index)
+#else
+
+ALWAYS_INLINE Ints ints_min(Ints a, Ints b)
+{
+    return ints_select(a < b, a, b);
+}
+
+ALWAYS_INLINE Octets look_up(Octets table, Octets index)
+{
+    Octets found;
+
+    for (int i = 0; i < REGISTER_BYTES; i++)
+        found[i] = table[index[i]];
+    return found;
+}
+
+#endif
+
+#endif

@@ -1,0 +1,14 @@
+/* The work done by a search. */
+#ifndef SIMILARITY_CORE_WORK_H
+#define SIMILARITY_CORE_WORK_H
+
+#include "core/common.h"
+
+typedef struct SearchWork {
+    const char *method; /* a constant */
+    int64_t rows_filtered;
+    int64_t exact_distances;
+    int64_t attributes_read;
+} SearchWork;
+
+#endif

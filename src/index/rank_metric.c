@@ -1,0 +1,179 @@
+/* A round over sets or graphs: bounds from the summaries, then refinement by ascending bound. */
+#include "index/round.h"
+
+#include "miscadmin.h"
+
+#include "core/graph_summary.h"
+#include "core/set_summary.h"
+#include "types/attrgraph.h"
+#include "types/vecset.h"
+
+typedef struct Candidate {
+    double bound;
+    uint32 segment;
+    uint32 row;
+} Candidate;
+
+typedef struct Pass {
+    BoundSink sink;
+    Round *round;
+    Ranking *ranking;
+    const Metric *metric;
+    int segment;      /* being scanned */
+    Bytes candidates; /* a heap with the least bound on top */
+    size_t count;
+    int64 rows_passed;
+    int64 next_refinement;
+    Bytes record;
+} Pass;
+
+static void add_candidate(BoundSink *sink, uint32 row, double bound)
+{
+    Pass *pass = (Pass *) sink;
+    size_t hole = pass->count++;
+
+    if (sizeof(Candidate) * pass->count > pass->candidates.capacity)
+        bytes_reserve(&pass->candidates, sizeof(Candidate) * Max(2 * hole, 1024));
+
+    Candidate *heap = (Candidate *) pass->candidates.data;
+
+    for (; hole > 0 && bound < heap[(hole - 1) / 2].bound; hole = (hole - 1) / 2)
+        heap[hole] = heap[(hole - 1) / 2];
+    heap[hole] = (Candidate){bound, pass->segment, row};
+}
+
+static Candidate take_best(Pass *pass)
+{
+    Candidate *heap = (Candidate *) pass->candidates.data;
+    Candidate best = heap[0];
+    Candidate last = heap[--pass->count];
+    size_t hole = 0;
+
+    for (size_t child; (child = 2 * hole + 1) < pass->count; hole = child) {
+        child += heap[child + 1].bound < heap[child].bound;
+        if (last.bound <= heap[child].bound)
+            break;
+        heap[hole] = heap[child];
+    }
+    heap[hole] = last;
+    return best;
+}
+
+static void rank_record(Pass *pass, ItemPointerData tid, const void *record)
+{
+    Round *round = pass->round;
+    Ranked row = {.id = id_of_tid(tid)};
+
+    CHECK_FOR_INTERRUPTS();
+    if (was_returned(round, tid))
+        return;
+    row.distance = pass->metric->distance(pass->metric, PointerGetDatum(record),
+                                          pass->ranking->limit, round->work);
+    if (row.distance >= round->returned->floor && ranking_admits(pass->ranking, &row) &&
+        table_rows_fetch(round->table, tid)) {
+        ranking_add(pass->ranking, &row);
+        pass->sink.limit = pass->ranking->limit;
+    }
+}
+
+static void refine(Pass *pass, int segment, uint32 row)
+{
+    Reader *reader = &pass->round->layout.reader;
+    RowEntry entries[2];
+
+    round_open_segment(pass->round, segment);
+    reader_copy(reader, row_entry_at(&pass->round->layout.segments[segment], row), sizeof(entries),
+                entries);
+    if (!row_is_live(&entries[0]))
+        return;
+
+    size_t size = entries[1].record_at - entries[0].record_at;
+
+    bytes_reserve(&pass->record, size);
+    reader_copy(reader, entries[0].record_at, size, pass->record.data);
+    rank_record(pass, entries[0].tid, pass->record.data);
+}
+
+static void refine_best(Pass *pass, int64 most)
+{
+    for (; most > 0 && pass->count > 0; most--) {
+        Candidate best = take_best(pass);
+
+        if (best.bound > pass->ranking->limit)
+            pass->count = 0;
+        else
+            refine(pass, (int) best.segment, best.row);
+    }
+}
+
+/* Refining the best few now and then lowers the limit, which keeps most rows out of the heap. */
+static void between_chunks(BoundSink *sink, uint32 rows)
+{
+    Pass *pass = (Pass *) sink;
+    bool is_crowded = sizeof(Candidate) * pass->count > (size_t) work_mem * 1024 / 2;
+
+    pass->rows_passed += rows;
+    if (!is_crowded && pass->rows_passed < pass->next_refinement)
+        return;
+    refine_best(pass, is_crowded ? PG_INT64_MAX : pass->ranking->k);
+    pass->next_refinement = 3 * pass->rows_passed;
+    round_open_segment(pass->round, pass->segment);
+}
+
+static void scan_summaries(Pass *pass)
+{
+    const Layout *layout = &pass->round->layout;
+    int shape = (int) layout->meta.tail.shape;
+    GraphSummaryQuery *graph = NULL;
+    TileQuery set;
+
+    if (layout->kind == VALUE_ATTRGRAPH) {
+        if (shape != 0)
+            check_same_directedness(shape == DIRECTED_SHAPE,
+                                    pass->metric->query.graph.header->directed);
+        graph = palloc(sizeof(GraphSummaryQuery));
+        graph_summary_query(graph, &pass->metric->query.graph);
+    } else {
+        check_same_dimensions(&(VectorSet){shape != 0, shape}, &pass->metric->query.set.set);
+        set_summary_query(&set, &pass->metric->query.set, shape);
+    }
+    for (pass->segment = 0; pass->segment < layout->count; pass->segment++) {
+        Stream *stream = round_open_segment(pass->round, pass->segment);
+        uint32 rows = layout->segments[pass->segment].summarized;
+
+        if (graph)
+            graph_summary_scan(graph, stream, rows, &pass->sink);
+        else
+            set_summary_scan(&set, stream, rows, &pass->sink);
+    }
+}
+
+void rank_by_metric(Round *round)
+{
+    const Layout *layout = &round->layout;
+    Ranking *ranking = &round->levels.rankings[0];
+    Pass pass = {
+        .sink = {ranking->limit, add_candidate, between_chunks},
+        .round = round,
+        .ranking = ranking,
+        .metric = metric_create(layout->kind, round->strategy, round->query),
+        .next_refinement = Min(ranking->k, PG_INT32_MAX) * 64,
+    };
+
+    round->work->method = "index";
+    scan_summaries(&pass);
+    refine_best(&pass, PG_INT64_MAX);
+
+    /* Rows without a summary come last, when the limit is at its lowest. */
+    for (int i = 0; i < layout->count; i++) {
+        for (uint32 row = layout->segments[i].summarized; row < layout->segments[i].values; row++)
+            refine(&pass, i, row);
+        round->work->rows_filtered += layout->segments[i].values;
+    }
+    FOR_EACH_ROW (row, &round->tail) {
+        if (row->size > 0) {
+            rank_record(&pass, row->tid, row + 1);
+            round->work->rows_filtered++;
+        }
+    }
+}

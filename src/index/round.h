@@ -1,0 +1,67 @@
+/* One pass of a scan over the index, which ranks the best rows that have not been returned. */
+#ifndef SIMILARITY_INDEX_ROUND_H
+#define SIMILARITY_INDEX_ROUND_H
+
+#include "index/guide.h"
+#include "index/segment.h"
+#include "index/table_rows.h"
+
+#include "catalog/index.h"
+
+/* What a scan has returned: every row nearer than `floor`, and those in the list. */
+typedef struct Returned {
+    double floor;
+    Bytes ids; /* sorted when a round starts */
+} Returned;
+
+typedef struct Round {
+    /* Set by the scan */
+    Datum query;
+    Strategy strategy;
+    MatchMethod method;
+    const Returned *returned;
+    TableRows *table;
+    SearchWork *work;
+    MatchLevels levels; /* just one unless for frequent k-n-match; a row's id is its encoded TID */
+
+    Layout layout;
+    Bytes tail;
+    char **copies; /* by segment: NULL, or all of it in memory */
+} Round;
+
+static inline uint64 id_of_tid(ItemPointerData tid)
+{
+    return itemptr_encode(&tid);
+}
+
+int compare_row_ids(const void *a, const void *b);
+
+static inline bool was_returned(const Round *round, ItemPointerData tid)
+{
+    const Bytes *ids = &round->returned->ids;
+    uint64 id = id_of_tid(tid);
+
+    return ids->size > 0 &&
+           bsearch(&id, ids->data, ids->size / sizeof(id), sizeof(id), compare_row_ids);
+}
+
+/* Turns the layout's reader to the segment. */
+static inline Stream *round_open_segment(Round *round, int segment)
+{
+    reader_open(&round->layout.reader, &round->layout.segments[segment].extent,
+                round->copies[segment]);
+    return &round->layout.reader.stream;
+}
+
+/*
+ * Calls `pass` on the index as it is now, again if pages are reused under it. The current memory
+ * context is reset before each attempt.
+ */
+void round_run(Round *round, Relation index, void (*pass)(Round *round, void *context),
+               void *context);
+
+/* The passes that fill the levels: for sets and graphs, and for arrays. */
+void rank_by_metric(Round *round);
+void rank_by_nmatch(Round *round);
+
+#endif

@@ -1,0 +1,137 @@
+#include "index/am.h"
+
+#include "commands/vacuum.h"
+#include "utils/memutils.h"
+
+#include "index/merge.h"
+
+typedef struct Deletion {
+    IndexBulkDeleteResult *stats;
+    IndexBulkDeleteCallback is_dead;
+    void *context;
+    uint64 last_stamp; /* of the segments that are done */
+} Deletion;
+
+static void empty_tail(Relation index, ValueKind kind)
+{
+    Bytes batch = {0};
+
+    index_lock(index, TAIL_LOCK);
+    seal_tail(index, kind, &batch, meta_read(index).tail.shape);
+    index_unlock(index, TAIL_LOCK);
+}
+
+static void delete_from_segment(Deletion *deletion, Layout *layout, const Segment *segment)
+{
+    RowEntry *table = segment_read_table(layout, segment);
+
+    /* Rows are written back some at a time: few WAL records, and few pages dirtied needlessly. */
+    for (uint32 first = 0, end; first < segment->rows; first = end) {
+        double removed_before = deletion->stats->tuples_removed;
+
+        end = Min(first + PAYLOAD_SIZE / sizeof(RowEntry), segment->rows);
+        for (RowEntry *entry = table + first; entry < table + end; entry++) {
+            if (row_is_live(entry) && deletion->is_dead(&entry->tid, deletion->context)) {
+                entry->tid.ip_posid = InvalidOffsetNumber;
+                deletion->stats->tuples_removed++;
+            }
+            deletion->stats->num_index_tuples += row_is_live(entry);
+        }
+        if (deletion->stats->tuples_removed > removed_before)
+            extent_update(layout->index, &segment->extent, row_entry_at(segment, first),
+                          table + first, sizeof(RowEntry) * (end - first));
+    }
+    pfree(table);
+}
+
+/* Goes through enough rows to outpace any inserts, and no more. False once it has reached the end.
+ */
+static bool delete_some(Deletion *deletion, Relation index, ValueKind kind)
+{
+    Layout layout;
+    int64 rows = 0;
+    int next = 0;
+
+    index_lock(index, LAYOUT_LOCK);
+    layout_read(&layout, index, kind, NULL);
+    for (; next < layout.count && rows < 2 * MAX_SEGMENT_ROWS; next++) {
+        const Segment *segment = &layout.segments[next];
+
+        if (segment->extent.stamp > deletion->last_stamp) {
+            delete_from_segment(deletion, &layout, segment);
+            deletion->last_stamp = segment->extent.stamp;
+            rows += segment->rows;
+        }
+    }
+    index_unlock(index, LAYOUT_LOCK);
+    return next < layout.count;
+}
+
+static MemoryContext step_memory(void)
+{
+    return AllocSetContextCreate(CurrentMemoryContext, "similarity vacuum", ALLOCSET_DEFAULT_SIZES);
+}
+
+/* Cost-based sleeping is only done here, where no inserter waits for us. */
+static void end_step(void)
+{
+    MemoryContextReset(CurrentMemoryContext);
+    VacuumDelayPoint();
+}
+
+IndexBulkDeleteResult *index_delete_rows(IndexVacuumInfo *info, IndexBulkDeleteResult *stats,
+                                         IndexBulkDeleteCallback is_dead, void *context)
+{
+    Deletion deletion = {stats ? stats : palloc0(sizeof(IndexBulkDeleteResult)), is_dead, context};
+    ValueKind kind = index_cache(info->index)->kind;
+    MemoryContext caller = MemoryContextSwitchTo(step_memory());
+
+    deletion.stats->num_index_tuples = 0;
+    empty_tail(info->index, kind);
+    while (delete_some(&deletion, info->index, kind))
+        end_step();
+    MemoryContextDelete(MemoryContextSwitchTo(caller));
+    return deletion.stats;
+}
+
+static void count_pages(Relation index, ValueKind kind, IndexBulkDeleteResult *stats,
+                        bool counts_rows)
+{
+    Layout layout;
+
+    index_lock(index, LAYOUT_LOCK);
+    layout_read(&layout, index, kind, NULL);
+    index_unlock(index, LAYOUT_LOCK);
+
+    int64 used = 1 + TAIL_PAGES + pages_for(layout.meta.directory.size);
+
+    for (int i = 0; i < layout.count; i++) {
+        used += pages_for(layout.segments[i].extent.size);
+        stats->num_index_tuples += counts_rows ? layout.segments[i].rows : 0;
+    }
+    stats->num_pages = RelationGetNumberOfBlocks(index);
+    stats->pages_free = stats->pages_deleted = Max(stats->num_pages - used, 0);
+}
+
+IndexBulkDeleteResult *index_clean_up(IndexVacuumInfo *info, IndexBulkDeleteResult *stats)
+{
+    if (info->analyze_only)
+        return stats;
+
+    bool has_deleted = stats != NULL;
+    IndexBulkDeleteResult *result = stats ? stats : palloc0(sizeof(IndexBulkDeleteResult));
+    ValueKind kind = index_cache(info->index)->kind;
+    MemoryContext caller = MemoryContextSwitchTo(step_memory());
+    uint64 checked = has_deleted ? 0 : PG_UINT64_MAX;
+
+    empty_tail(info->index, kind);
+    /* Inserts may keep bringing small segments; this is enough for those that are here now. */
+    for (uint64 steps = 3 * meta_read(info->index).directory.size / sizeof(Segment);
+         steps > 0 && merge_for_vacuum(info->index, kind, &checked); steps--)
+        end_step();
+    empty_tail(info->index, kind);
+    count_pages(info->index, kind, result, !has_deleted);
+    result->estimated_count = !has_deleted;
+    MemoryContextDelete(MemoryContextSwitchTo(caller));
+    return result;
+}

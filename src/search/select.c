@@ -1,0 +1,236 @@
+#include "search/select.h"
+
+#include "catalog/pg_namespace.h"
+#include "catalog/pg_type.h"
+#include "executor/executor.h"
+#include "miscadmin.h"
+#include "tcop/tcopprot.h"
+#include "utils/acl.h"
+#include "utils/builtins.h"
+#include "utils/guc.h"
+#include "utils/lsyscache.h"
+#include "utils/memutils.h"
+#include "utils/snapmgr.h"
+#include "utils/syscache.h"
+
+/* The limit that a range search is planned with: a filter on the rows does not make it read further. */
+#define RANGE_ROWS 1
+
+typedef struct Receiver {
+    DestReceiver receiver;
+    const RowSource *source;
+    RowVisitor *visit;
+    void *context;
+    bool is_ordered;
+    MemoryContext row_memory;
+    uint64 arrivals;
+    uintptr_t prefetched_from;
+} Receiver;
+
+static void check_columns(DestReceiver *receiver, int operation, TupleDesc columns)
+{
+    TupleDesc expected = ((Receiver *) receiver)->source->selected;
+
+    /* The table is locked, but its schema can be renamed and another put in its place. */
+    for (int i = 0; i < expected->natts; i++)
+        if (TupleDescAttr(columns, i)->atttypid != TupleDescAttr(expected, i)->atttypid)
+            elog(ERROR, "searched relation was replaced concurrently");
+}
+
+static RowPlace place_of(Receiver *self, const TupleTableSlot *slot)
+{
+    int last = self->source->selected->natts - 1;
+    RowPlace place = {0, self->arrivals++};
+
+    if (self->source->has_place) {
+        ItemPointer tid = (ItemPointer) DatumGetPointer(slot->tts_values[last]);
+
+        place.table = DatumGetObjectId(slot->tts_values[last - 1]);
+        /* A foreign partition may have no ctid to give. */
+        if (!slot->tts_isnull[last] && ItemPointerIsValid(tid))
+            place.row = (uint64) ItemPointerGetBlockNumberNoCheck(tid) << 16 | tid->ip_posid;
+    }
+    return place;
+}
+
+/*
+ * A heap page is filled from its end, and the processor does not see that pattern coming. So the
+ * first value met on a page fetches the rest. If the guess is wrong, a prefetch does no harm.
+ */
+static void prefetch_page(Receiver *self, const char *value)
+{
+    if (self->prefetched_from - (uintptr_t) value < BLCKSZ)
+        return;
+    self->prefetched_from = (uintptr_t) value;
+    for (int offset = 0; offset < BLCKSZ; offset += CACHE_LINE)
+        __builtin_prefetch(value - offset);
+}
+
+static bool receive_row(TupleTableSlot *slot, DestReceiver *receiver)
+{
+    Receiver *self = (Receiver *) receiver;
+    int column = self->source->column;
+
+    slot_getallattrs(slot);
+    if (slot->tts_isnull[column])
+        return true;
+    if (!self->is_ordered)
+        prefetch_page(self, DatumGetPointer(slot->tts_values[column]));
+
+    MemoryContext executor_memory = MemoryContextSwitchTo(self->row_memory);
+
+    self->visit(&(Row){slot, slot->tts_values[column], place_of(self, slot),
+                       self->is_ordered ? &slot->tts_values[self->source->selected->natts] : NULL},
+                self->context);
+    MemoryContextSwitchTo(executor_memory);
+    if (!self->row_memory->isReset)
+        MemoryContextReset(self->row_memory);
+    return true;
+}
+
+static void no_cleanup(DestReceiver *receiver)
+{
+}
+
+/* `extra` is one more output column, or empty. */
+static char *select_text(const RowSource *source, const char *extra)
+{
+    const char *schema = get_namespace_name(get_rel_namespace(source->relation));
+    StringInfoData sql;
+
+    initStringInfo(&sql);
+    for (int i = 0; i < source->selected->natts; i++)
+        appendStringInfo(&sql, "%s t.%s", i == 0 ? "SELECT" : ",",
+                         quote_identifier(column_name(source, i)));
+    appendStringInfo(&sql, "%s FROM %s t", extra,
+                     quote_qualified_identifier(schema, get_rel_name(source->relation)));
+    return sql.data;
+}
+
+static PlannedStmt *plan_select(const char *sql, ParamListInfo parameters)
+{
+    int count = parameters ? parameters->numParams : 0;
+    Oid *types = palloc(sizeof(Oid) * count);
+
+    for (int i = 0; i < count; i++)
+        types[i] = parameters->params[i].ptype;
+
+    List *queries =
+        pg_analyze_and_rewrite_fixedparams(linitial(pg_parse_query(sql)), sql, types, count, NULL);
+
+    /* Not parallel: workers would spend longer passing rows on than the search spends on them. */
+    return pg_plan_query(linitial(queries), sql, 0, parameters);
+}
+
+static void run_select(PlannedStmt *plan, const char *sql, ParamListInfo parameters,
+                       Receiver receiver)
+{
+    receiver.receiver =
+        (DestReceiver){receive_row, check_columns, no_cleanup, no_cleanup, DestNone};
+    receiver.row_memory =
+        AllocSetContextCreate(CurrentMemoryContext, "similarity row", ALLOCSET_DEFAULT_SIZES);
+
+    QueryDesc *query = CreateQueryDesc(plan, sql, GetActiveSnapshot(), InvalidSnapshot,
+                                       &receiver.receiver, parameters, NULL, 0);
+
+    ExecutorStart(query, 0);
+    RunExecutor(query);
+    ExecutorFinish(query);
+    ExecutorEnd(query);
+    FreeQueryDesc(query);
+    MemoryContextDelete(receiver.row_memory);
+}
+
+void visit_all_rows(const RowSource *source, RowVisitor *visit, void *context)
+{
+    char *sql = select_text(source, "");
+
+    run_select(plan_select(sql, NULL), sql, NULL,
+               (Receiver){.source = source, .visit = visit, .context = context});
+}
+
+static bool orders_by_index(const Plan *plan);
+
+static bool any_orders_by_index(const List *plans)
+{
+    for (int i = 0; i < list_length(plans); i++)
+        if (orders_by_index(list_nth(plans, i)))
+            return true;
+    return false;
+}
+
+/* Whether the plan's order comes, at least for some partitions, from an index and not a sort. */
+static bool orders_by_index(const Plan *plan)
+{
+    check_stack_depth();
+    switch (nodeTag(plan)) {
+    case T_IndexScan:
+        return ((const IndexScan *) plan)->indexorderby != NIL;
+    case T_MergeAppend:
+        return any_orders_by_index(((const MergeAppend *) plan)->mergeplans);
+    case T_Append:
+        return any_orders_by_index(((const Append *) plan)->appendplans);
+    case T_SubqueryScan:
+        return orders_by_index(((const SubqueryScan *) plan)->subplan);
+    case T_Sort:
+        return false;
+    default:
+        return plan->lefttree && orders_by_index(plan->lefttree);
+    }
+}
+
+static Oid query_type(const RowSource *source)
+{
+    if (!is_array_kind(source->kind))
+        return source->column_type;
+    return GetSysCacheOid2(TYPENAMENSP, Anum_pg_type_oid, CStringGetDatum("nmatch"),
+                           ObjectIdGetDatum(source->schema));
+}
+
+bool visit_indexed_rows(const RowSource *source, Strategy strategy, const SearchGuide *guide,
+                        RowVisitor *visit, void *context)
+{
+    /* The operator is written with its schema, which a view's reader may have no right to. */
+    if (object_aclcheck(NamespaceRelationId, source->schema, GetUserId(), ACL_USAGE) != ACLCHECK_OK)
+        return false;
+
+    char *distance =
+        psprintf(", t.%s OPERATOR(%s.%s) $1", quote_identifier(column_name(source, source->column)),
+                 quote_identifier(get_namespace_name(source->schema)), strategy_symbols[strategy]);
+    char *sql = psprintf("%s ORDER BY %d LIMIT $2", select_text(source, distance),
+                         source->selected->natts + 1);
+    int64 k = guide->levels->rankings[0].k;
+    ParamListInfo parameters = makeParamList(2);
+    int settings = NewGUCNestLevel();
+
+    /* Neither is marked constant: the query must keep its address, and the limit is only for
+     * planning. */
+    parameters->params[0] = (ParamExternData){guide->query, false, 0, query_type(source)};
+    parameters->params[1] =
+        (ParamExternData){Int64GetDatum(k == PG_INT64_MAX ? RANGE_ROWS : k), false, 0, INT8OID};
+    if (guide->method != MATCH_AUTO)
+        set_config_option("enable_sort", "off", PGC_USERSET, PGC_S_SESSION, GUC_ACTION_SAVE, true,
+                          0, false);
+
+    PlannedStmt *plan = plan_select(sql, parameters);
+    const SearchGuide *outer_guide = active_guide;
+
+    AtEOXact_GUC(true, settings);
+    if (!orders_by_index(plan->planTree))
+        return false;
+
+    parameters->params[1].isnull = true;
+    active_guide = guide;
+    PG_TRY();
+    {
+        run_select(
+            plan, sql, parameters,
+            (Receiver){.source = source, .visit = visit, .context = context, .is_ordered = true});
+    }
+    PG_FINALLY();
+    {
+        active_guide = outer_guide;
+    }
+    PG_END_TRY();
+    return true;
+}

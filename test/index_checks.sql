@@ -1,0 +1,104 @@
+-- Random values of many sorts, and a check that the index of a table (id, tag, value) gives what a
+-- sequential scan gives. Beside concurrent writers, call it at REPEATABLE READ.
+
+CREATE FUNCTION random_number(style text) RETURNS float8 LANGUAGE sql AS $$
+    SELECT CASE style
+        WHEN 'ties' THEN floor(random() * 3)
+        WHEN 'far' THEN 1e7 + floor(random() * 50)
+        WHEN 'tiny' THEN (0.01 + random()) * 1e-30
+        WHEN 'outliers' THEN (random() - 0.5) * CASE WHEN random() < 0.02 THEN 1e6 ELSE 1 END
+        WHEN 'wild' THEN (CASE WHEN random() < 0.5 THEN 1 ELSE -1 END) * 10 ^ (random() * 74 - 37)
+        WHEN 'binary' THEN (random() < 0.1)::integer
+        WHEN 'constant' THEN 0.1
+        WHEN 'fine' THEN 1 + random() * 1e-10
+        WHEN 'missing' THEN CASE WHEN random() < 0.7 THEN random() WHEN random() < 0.5 THEN 'NaN' END
+        ELSE random() END $$;
+
+CREATE FUNCTION random_set(most integer, dimensions integer, style text) RETURNS vecset LANGUAGE sql AS $$
+    SELECT coalesce(vecset_agg(ARRAY(SELECT random_number(style) FROM generate_series(1, dimensions + 0 * i))), '[]')
+    FROM generate_series(1, floor(random() * (most + 1))::integer) i $$;
+
+-- With no style its attributes are all categorical.
+CREATE FUNCTION random_graph(most integer, directed boolean, style text) RETURNS attrgraph LANGUAGE sql AS $$
+    SELECT jsonb_build_object(
+        'directed', directed,
+        'nodes', (SELECT jsonb_agg(jsonb_build_object('c', (ARRAY['C', 'C', 'N'])[1 + floor(random() * 4)],
+                                                      'x', CASE WHEN style IS NOT NULL THEN random_number(style) END))
+                  FROM generate_series(1, 4)),
+        'edges', (SELECT jsonb_agg(jsonb_build_object('source', floor(random() * 4), 'target', floor(random() * 4),
+                                                      'double', random() < 0.3))
+                  FROM generate_series(1, floor(random() * (most + 1))::integer)))::attrgraph $$;
+
+-- The styles take turns over the dimensions.
+CREATE FUNCTION random_point(dimensions integer, VARIADIC styles text[]) RETURNS float8[] LANGUAGE sql AS $$
+    SELECT array_agg(random_number(styles[1 + i % cardinality(styles)])) FROM generate_series(0, dimensions - 1) i $$;
+
+CREATE FUNCTION run_by(use_index boolean, query text) RETURNS text[] LANGUAGE plpgsql AS $$
+DECLARE
+    plan text;
+    result text[];
+BEGIN
+    PERFORM set_config('enable_indexscan', use_index::text, true), set_config('enable_seqscan', (NOT use_index)::text, true);
+    IF query !~ '_search|_n_match' THEN
+        EXECUTE 'EXPLAIN (FORMAT JSON) ' || query INTO plan;
+        ASSERT (plan ~ '"Index Scan"') = use_index, 'wrong plan for ' || query;
+    END IF;
+    EXECUTE format('SELECT ARRAY(SELECT r::text FROM (%s) r)', query) INTO result;
+    RETURN result;
+END $$ SET enable_indexscan = on SET enable_seqscan = on SET jit = off;
+
+CREATE FUNCTION check_same(query text, reference text DEFAULT NULL) RETURNS void LANGUAGE plpgsql AS $$
+DECLARE
+    indexed text[] := run_by(true, query);
+    scanned text[] := run_by(false, coalesce(reference, query));
+BEGIN
+    ASSERT indexed = scanned, format(E'%s\nindex: %s\nscan:  %s', left(query, 500), indexed[1:20], scanned[1:20]);
+END $$;
+
+-- Ties may come in any order under a bare ORDER BY, so those queries compare the distances.
+CREATE FUNCTION check_index(t regclass, query anyelement, operator text DEFAULT '<->') RETURNS void
+LANGUAGE plpgsql AS $$
+DECLARE
+    operand text := format('%L::%s', query, pg_typeof(query));
+    distance text := format('value %s %s', operator, operand);
+    ordered text := format('SELECT id, %s AS d FROM %s ORDER BY d', distance, t);
+    sorted text[] := run_by(false, format('SELECT %s FROM %s WHERE value IS NOT NULL ORDER BY 1', distance, t));
+    radius text := format('%L::float8', coalesce(btrim(sorted[least(15, cardinality(sorted))], '()'), '0'));
+    farthest text := format('%L::float8', coalesce(btrim(sorted[cardinality(sorted) - 3], '()'), '0'));
+    k integer := 1 + floor(random() ^ 3 * 60);
+    method text;
+BEGIN
+    PERFORM check_same(format('SELECT d FROM (%s LIMIT %s) s', ordered, k));
+    PERFORM check_same(format('SELECT * FROM (%s FETCH FIRST %s ROWS WITH TIES) s ORDER BY d, id', ordered, k));
+    PERFORM check_same(format('SELECT md5(array_agg(d)::text), count(DISTINCT id), sum(id) FROM (%s) s', ordered));
+    PERFORM check_same(format('SELECT %s FROM %s WHERE %1$s >= %3$s ORDER BY 1 LIMIT 3', distance, t, farthest));
+    PERFORM check_same(format('SELECT %s FROM %s WHERE id %% 7 = 0 ORDER BY 1 LIMIT 5', distance, t));
+    IF operator = '<->' THEN
+        PERFORM check_same(format('SELECT id FROM %s WHERE dwithin(value, %s, %s) ORDER BY id', t, operand, radius));
+        PERFORM check_same(format('SELECT %s FROM %s WHERE dwithin(value, %s, %s) ORDER BY 1', distance, t, operand, radius));
+    END IF;
+
+    IF pg_typeof(query) <> 'nmatch'::regtype THEN
+        method := format('SELECT (item).id, distance FROM knn_search(NULL::%s, ''value'', %s, %s, %%L, %L)', t, operand, k, operator);
+        PERFORM check_same(format(method, 'auto'), format(method, 'exhaustive'));
+        method := format('SELECT (item).id, distance FROM range_search(NULL::%s, ''value'', %s, %s, %%L, %L)', t, operand, radius, operator);
+        PERFORM check_same(format(method, 'auto'), format(method, 'exhaustive'));
+        RETURN;
+    END IF;
+
+    DECLARE
+        parts jsonb := query::text::jsonb;
+        point text := format('%L::float8[]', translate(parts->>'query', '[]', '{}'));
+        scale text := format('%L::float8[]', translate(parts->>'scale', '[]', '{}'));
+        single text := format('SELECT (item).id, difference FROM k_n_match(NULL::%s, ''value'', %s, %s, %s, %s, %%L)',
+                              t, point, k, parts->>'n', scale);
+        frequent text := format('SELECT (item).id, frequency FROM frequent_k_n_match(NULL::%s, ''value'', %s, %s, %s, NULL, %s, %%L)',
+                                t, point, k, 1 + floor(random() ^ 3 * (parts->>'n')::integer), scale);
+        expected text[] := run_by(false, format(single, 'exhaustive')) || run_by(false, format(frequent, 'exhaustive'));
+    BEGIN
+        FOREACH method IN ARRAY '{auto,ad,scan}'::text[] LOOP
+            ASSERT run_by(true, format(single, method)) || run_by(true, format(frequent, method)) = expected,
+                format(E'%s differs in one of\n%s\n%s', method, left(single, 500), left(frequent, 500));
+        END LOOP;
+    END;
+END $$;
