@@ -29,8 +29,11 @@ SHLIB_LINK = -lm
 PG_CPPFLAGS = -I$(ROOT)/src '-DPGDLLEXPORT=__attribute__((visibility("default")))'
 PG_CFLAGS = $(CORE_CFLAGS) -fvisibility=hidden -Wno-declaration-after-statement
 
-REGRESS = $(sort $(basename $(notdir $(wildcard $(ROOT)/expected/*.out))))
+names_of = $(sort $(basename $(notdir $(wildcard $(ROOT)/$(1)))))
+REGRESS = $(filter-out similarity--%,$(call names_of,sql/*.sql))
 REGRESS_OPTS = --load-extension=similarity --encoding=UTF8 --no-locale
+ISOLATION = $(call names_of,specs/*.spec)
+ISOLATION_OPTS = --load-extension=similarity
 
 CORE_TEST_OBJS = $(call objects_in,test/core)
 EXTRA_CLEAN = $(CORE_TEST_OBJS) test/core/run

@@ -82,7 +82,15 @@ class Line:
         cells += [duration(self.peer), f"{self.ratio:,.{(self.ratio < 100) + (self.ratio < 3)}f}x"]
         return (
             "| "
-            + " | ".join([*cells, f"{round(self.must, 2):g}x", f"{round(self.aim, 2):g}x", verdict, self.note])
+            + " | ".join(
+                [
+                    *cells,
+                    f"{round(self.must, 2):g}x",
+                    f"{round(self.aim, 2):g}x",
+                    verdict,
+                    self.note,
+                ]
+            )
             + " |"
         )
 

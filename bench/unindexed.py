@@ -58,7 +58,9 @@ PLAIN_N_MATCH = f"""
 
 
 def vector_search(database: Database, data: DataFolder) -> Iterator[Line]:
-    queries = [array_literal(q) for q in load_vectors(database, uniform(1_000_000 + QUERIES, 16))[1]]
+    queries = [
+        array_literal(q) for q in load_vectors(database, uniform(1_000_000 + QUERIES, 16))[1]
+    ]
     ours = timed_in_server(
         database, lambda query: database.search("k_n_match", "items", query, f"{K}, 8"), queries
     )

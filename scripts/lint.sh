@@ -41,7 +41,7 @@ task_lint() {
     need_python_linters
     cd "$ROOT" || exit
     files_named '*.[ch]' | xargs --delimiter='\n' clang-format --dry-run --Werror
-    shellcheck --external-sources --source-path=scripts scripts/* sql/install/*.sh .ci/run
+    shellcheck --external-sources --source-path=scripts scripts/* test/tap/*.sh sql/install/*.sh .ci/run
     "$LINTERS/ruff" format --no-cache --check --quiet
     "$LINTERS/ruff" check --no-cache --quiet
     "$LINTERS/mypy" --cache-dir="$CACHE/mypy"

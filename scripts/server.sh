@@ -35,17 +35,18 @@ give_to_server_user() {
     ((EUID != 0)) || chown -R nobody: "$@"
 }
 
-clean_up() {
-    if [[ -e $WORK/cluster/data/postmaster.pid ]]; then
-        as_server_user pg_ctl stop --silent --mode=immediate --pgdata="$WORK/cluster/data" || true
-    fi
-    rm -rf "$WORK"
+stop_servers() {
+    local pid_file
+    for pid_file in "$WORK"/*/data/postmaster.pid; do
+        [[ ! -e $pid_file ]] ||
+            as_server_user pg_ctl stop --silent --mode=immediate --pgdata="${pid_file%/*}" || true
+    done
 }
 
 open_work_folder() {
     WORK=$(mktemp -d "$CACHE/run-XXXXXX")
     chmod 755 "$WORK"
-    trap clean_up EXIT
+    trap 'stop_servers; rm -rf "$WORK"' EXIT
     copy_postgres
 }
 
@@ -58,22 +59,40 @@ install_extension() {
     say "Building similarity for $(pg_config --version)"
     mkdir "$WORK/build"
     tar --create --directory="$ROOT" --exclude='*.o' --exclude='similarity--*.sql' \
-        Makefile similarity.control expected sql src test | tar --extract --directory="$WORK/build"
+        Makefile similarity.control expected specs sql src test | tar --extract --directory="$WORK/build"
     make_in_copy --jobs="$(nproc)" "$@" all
     make_in_copy install
 }
 
-# start_server [SETTING=VALUE...]: listens only on a socket that nobody else can reach.
-start_server() {
-    local cluster=$WORK/cluster
-    mkdir -m 700 "$cluster"
-    give_to_server_user "$cluster"
-    quietly as_server_user initdb --pgdata="$cluster/data" --username=postgres --auth=trust \
+# A cluster NAME lives in $WORK/NAME, and listens only on a socket there that nobody else can reach.
+make_cluster_folder() {
+    mkdir -m 700 "$WORK/$1"
+    give_to_server_user "$WORK/$1"
+}
+
+# configure NAME [SETTING=VALUE...]
+configure() {
+    printf '%s\n' "listen_addresses=''" "unix_socket_directories='$WORK/$1'" fsync=off "${@:2}" \
+        >>"$WORK/$1/data/postgresql.conf"
+}
+
+# control NAME ARGUMENT...: pg_ctl, in a session of its own so that Ctrl-C in psql spares the server.
+control() {
+    as_server_user setsid --wait pg_ctl --silent --pgdata="$WORK/$1/data" --log="$WORK/$1/log" "${@:2}" ||
+        fail "pg_ctl ${*:2}: $(tail "$WORK/$1/log")"
+}
+
+# make_cluster NAME [SETTING=VALUE...]
+make_cluster() {
+    make_cluster_folder "$1"
+    quietly as_server_user initdb --pgdata="$WORK/$1/data" --username=postgres --auth=trust \
         --encoding=UTF8 --no-locale --no-sync
-    printf '%s\n' "listen_addresses=''" "unix_socket_directories='$cluster'" fsync=off "$@" \
-        >>"$cluster/data/postgresql.conf"
-    # In a session of its own, so that Ctrl-C in psql cancels a query and not the server.
-    as_server_user setsid --wait pg_ctl start --silent --pgdata="$cluster/data" --log="$cluster/log" ||
-        fail "the server did not start: $(cat "$cluster/log")"
-    export PGHOST=$cluster PGUSER=postgres PGDATABASE=postgres
+    configure "$@"
+}
+
+# start_server NAME [SETTING=VALUE...]: a new cluster, to which the clients then connect.
+start_server() {
+    make_cluster "$@"
+    control "$1" start
+    export PGHOST=$WORK/$1 PGUSER=postgres PGDATABASE=postgres
 }

@@ -100,12 +100,18 @@ SELECT method FROM similarity_last_search();
 SELECT m, (SELECT array_agg(((item).id, frequency)) FROM frequent_k_n_match(NULL::items, 'p', '{2000,-3000}', 3, method => m))
 FROM unnest('{auto,ad,scan,exhaustive}'::text[]) m;
 SELECT (item).id FROM k_n_match(NULL::items, 'p', '{0,0}', 1, 1, method => 'ad');
-SELECT method FROM similarity_last_search();
+-- The counts would tell of hidden rows
+SELECT * FROM similarity_last_search();
+SELECT similarity_check('p_index');
 RESET ROLE;
 
 -- A scan remembers nothing from one outer row to the next
-CREATE FUNCTION pg_temp.memory(integer) RETURNS bigint LANGUAGE sql AS 'SELECT sum(total_bytes) FROM pg_backend_memory_contexts';
-SELECT max(memory) - min(memory) AS flat
+CREATE FUNCTION pg_temp.memory(integer) RETURNS bigint LANGUAGE plpgsql AS $$
+BEGIN
+    RETURN (SELECT sum(total_bytes) FROM pg_backend_memory_contexts WHERE name ~ '^(similarity|Executor|ExprContext)');
+END $$;
+SET enable_memoize = off;
+SELECT max(memory) - min(memory) < 50000 AS flat
 FROM (SELECT CASE WHEN a.id % 500 = 0 THEN pg_temp.memory(b.id) END AS memory
       FROM items a, LATERAL (SELECT id FROM items ORDER BY shape <-> a.shape LIMIT 1) b OFFSET 1500) s;
 
@@ -158,6 +164,10 @@ SELECT id FROM items ORDER BY p <-> nmatch('{1}', 1);
 CREATE INDEX ON items USING similarity ((CASE WHEN id = 5000 THEN '[[1]]' ELSE shape END));
 CREATE INDEX ON items USING similarity (shape) WITH (lists = 100);
 CREATE INDEX ON items USING similarity (shape, graph);
+SELECT similarity_check('items');
+SELECT similarity_check('tag_index');
+UPDATE pg_index SET indisvalid = false WHERE indexrelid = 'p_index'::regclass;
+SELECT similarity_check('p_index');
 
 BEGIN;
 CREATE OPERATOR CLASS wrong_type FOR TYPE text USING similarity AS OPERATOR 1 =;

@@ -42,6 +42,7 @@ BEGIN
     EXCEPTION WHEN invalid_parameter_value THEN
     END;
     EXECUTE format('SELECT check_index(%L, %s, %L)', sort.name, coalesce(sort.query, sort.value), sort.operator);
+    PERFORM similarity_check((sort.name || '_value_idx')::regclass);
     UPDATE sorts SET checks = checks + 1 WHERE name = sort_name;
 END $$;
 

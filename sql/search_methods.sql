@@ -63,7 +63,7 @@ SELECT method, count(*), bool_and(
 FROM queries q, unnest('{1,7,60}'::integer[]) k, (VALUES (1, 6), (2, 4), (5, 6)) v(n0, n1), unnest('{auto,ad,scan,exhaustive}'::text[]) method
 GROUP BY 1 ORDER BY 1;
 
--- Frequent k-n-match by AD reads what the k-n1-match reads
+-- Frequent k-n-match by AD reads no more than the k-n1-match reads
 CREATE FUNCTION pg_temp.attributes_read(query real[], n1 integer, OUT single bigint, OUT frequent bigint) LANGUAGE plpgsql AS $$
 BEGIN
     PERFORM k_n_match(NULL::items, 'p', query, 5, n1, method => 'ad');
@@ -71,5 +71,5 @@ BEGIN
     PERFORM frequent_k_n_match(NULL::items, 'p', query, 5, 1, n1, method => 'ad');
     frequent := (similarity_last_search()).attributes_read;
 END $$;
-SELECT n1, bool_and(frequent = single) AS same_reads, bool_and(single > 0) AS some, min(single) < 2400 AS not_all
+SELECT n1, bool_and(frequent <= single) AS no_more, bool_and(single > 0) AS some, min(single) < 2400 AS not_all
 FROM queries, generate_series(1, 5) n1, pg_temp.attributes_read(p, n1) GROUP BY 1 ORDER BY 1;

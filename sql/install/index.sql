@@ -24,3 +24,7 @@ CREATE OPERATOR CLASS float8_nmatch_ops DEFAULT FOR TYPE float8[] USING similari
     OPERATOR 1 <@ (anyarray, nmatch_ball),
     OPERATOR 2 <-> (anyarray, nmatch) FOR ORDER BY pg_catalog.float_ops;
 
+CREATE FUNCTION similarity_check(index regclass) RETURNS void
+    AS 'MODULE_PATHNAME' LANGUAGE c VOLATILE STRICT PARALLEL UNSAFE COST 1000000;
+COMMENT ON FUNCTION similarity_check IS 'verify a similarity index against its table';
+

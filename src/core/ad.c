@@ -3,7 +3,7 @@
 #include "core/host.h"
 
 #define BATCH_SHARE 0.125
-#define FIRST_STRIDE_WITH_REACH 16
+#define FIRST_HURRIED_STRIDE 16
 #define MAX_STRIDE 65536
 
 static double least_difference(SortedLists *lists, int ahead)
@@ -15,14 +15,15 @@ static double least_difference(SortedLists *lists, int ahead)
     return least;
 }
 
-void ad_begin(AdSearch *search, SortedLists *lists, double reach)
+void ad_begin(AdSearch *search, SortedLists *lists, bool is_hurried)
 {
     size_t bytes = sizeof(int16_t) * lists->rows;
 
     search->lists = lists;
     search->appearances = memset(host_alloc(bytes), 0, bytes);
-    search->stride = reach < INFINITY ? FIRST_STRIDE_WITH_REACH : 1;
-    search->reach = reach;
+    search->stride = is_hurried ? FIRST_HURRIED_STRIDE : 1;
+    search->is_hurried = is_hurried;
+    search->batch_radius = -1;
     search->attributes_read = 0;
     search->frontier = least_difference(lists, 0);
 }
@@ -32,15 +33,35 @@ void ad_end(AdSearch *search)
     host_free(search->appearances);
 }
 
-void ad_advance(AdSearch *search, int n, RowCallback *report, void *context)
+static void begin_batch(AdSearch *search)
+{
+    double share = search->is_hurried ? 2 : BATCH_SHARE;
+
+    if (search->attributes_read > 0) {
+        double shortfall = share * (double) search->attributes_read /
+                           (double) (search->attributes_read - search->batch_start);
+
+        search->stride =
+            max_double(1, min_double(search->stride * min_double(shortfall, 2), MAX_STRIDE));
+    }
+
+    int ahead = (int) search->stride - 1;
+
+    search->batch_start = search->attributes_read;
+    search->batch_radius =
+        max_double(ahead > 0 ? least_difference(search->lists, ahead) : 0, search->frontier);
+}
+
+void ad_advance(AdSearch *search, int n, double most, RowCallback *report, void *context)
 {
     SortedLists *lists = search->lists;
     int16_t *appearances = search->appearances;
-    int ahead = (int) search->stride - 1;
-    double radius = ahead > 0 ? least_difference(lists, ahead) : search->frontier;
-    uint64_t read = 0;
 
-    radius = max_double(min_double(radius, search->reach), search->frontier);
+    if (search->batch_radius < search->frontier)
+        begin_batch(search);
+
+    double radius = min_double(search->batch_radius, most);
+
     for (int list = 0; list < lists->count; list++) {
         const uint32_t *rows;
         int count;
@@ -52,17 +73,11 @@ void ad_advance(AdSearch *search, int n, RowCallback *report, void *context)
                     report(rows[i], context);
                 }
             }
-            read += count;
+            search->attributes_read += count;
             host_check_interrupts();
         }
     }
-    search->attributes_read += read;
     search->frontier = least_difference(lists, 0);
-
-    double share = search->reach < INFINITY ? 2 : BATCH_SHARE;
-    double shortfall = share * (double) search->attributes_read / max_double((double) read, 1);
-    search->stride =
-        max_double(1, min_double(search->stride * min_double(shortfall, 2), MAX_STRIDE));
 }
 
 void ad_report_rest(AdSearch *search, RowCallback *report, void *context)
@@ -80,13 +95,13 @@ uint64_t ad_search(SortedLists *lists, const MatchLevels *levels, int n1, RowCal
 {
     AdSearch search;
 
-    ad_begin(&search, lists, level_ranking(levels, n1)->limit);
+    ad_begin(&search, lists, level_ranking(levels, n1)->limit < INFINITY);
     for (int n = levels->n0; n <= n1;) {
         *batch_from = search.frontier;
         if (level_ranking(levels, n)->limit < search.frontier) {
             n++;
         } else if (search.frontier < INFINITY) {
-            ad_advance(&search, n, report, context);
+            ad_advance(&search, n, level_ranking(levels, n)->limit, report, context);
         } else {
             ad_report_rest(&search, report, context);
             break;

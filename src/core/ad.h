@@ -29,29 +29,31 @@ typedef struct AdSearch {
     SortedLists *lists;
     int16_t *appearances; /* negative once the row has been reported */
     double stride;        /* entries of the densest list in a batch */
-    double reach;
+    bool is_hurried;
+    double batch_radius;  /* below the frontier between batches */
+    uint64_t batch_start; /* attributes read before it */
     uint64_t attributes_read;
     double frontier; /* no unread attribute is nearer, so no unreported row is either */
 } AdSearch;
 
-/* `reach` is a radius known to be enough, or infinity. No batch goes past it, and they grow faster.
- */
-void ad_begin(AdSearch *search, SortedLists *lists, double reach);
+/* With `is_hurried` batches start larger and double, for when a limit will stop them in time. */
+void ad_begin(AdSearch *search, SortedLists *lists, bool is_hurried);
 void ad_end(AdSearch *search);
 
 /*
- * Reads one batch and reports, once each, the rows that have now appeared n times. Between calls
- * n may rise; the batches do not depend on it. When the lists run out the frontier is infinite.
+ * Reads on to the end of a batch or to `most`, and reports, once each, the rows that have now
+ * appeared n times. Between calls n may rise; the batches depend on neither. When the lists run out
+ * the frontier is infinite.
  */
-void ad_advance(AdSearch *search, int n, RowCallback *report, void *context);
+void ad_advance(AdSearch *search, int n, double most, RowCallback *report, void *context);
 
 /* Reports the other rows: those with fewer than n values to compare. */
 void ad_report_rest(AdSearch *search, RowCallback *report, void *context);
 
 /*
  * Reports rows until the levels up to n1 are settled, which `report` brings about by entering them.
- * Returns the attributes read, the same whatever n0 is. During a report, *batch_from is the least
- * that the row's difference can be at any level not yet settled.
+ * Returns the attributes read, no more than if n0 were n1. During a report, *batch_from is the
+ * least that the row's difference can be at any level not yet settled.
  */
 uint64_t ad_search(SortedLists *lists, const MatchLevels *levels, int n1, RowCallback *report,
                    void *context, double *batch_from);

@@ -89,15 +89,20 @@ ALWAYS_INLINE void spread_cells(const Side *side, const AttributeSpace *space,
                                 const int *word_number, double *values, size_t class_step,
                                 size_t axis_step)
 {
-    const AttributeTable *table = side->table;
+    AttributeTable table = *side->table;
+    const int *axis_of = side->axis;
+    const double *cap = space->cap;
 
-    for (int row = 0; row < table->classes; row++) {
-        for (uint32_t cell = table->first_cell[row]; cell < table->first_cell[row + 1]; cell++) {
-            int axis = side->axis[table->cell_column[cell]];
-            double value = table->cell_value[cell];
+    for (int row = 0; row < table.classes; row++) {
+        double *restrict row_values = values + row * class_step;
 
-            values[row * class_step + axis * axis_step] =
-                space->cap[axis] == 1 ? word_number[(int) value] : value;
+        for (uint32_t cell = table.first_cell[row], end = table.first_cell[row + 1]; cell < end;
+             cell++) {
+            int axis = axis_of[table.cell_column[cell]];
+            double value = table.cell_value[cell];
+
+            row_values[axis * axis_step] =
+                __builtin_expect(cap[axis] < INFINITY, 0) ? word_number[(int) value] : value;
         }
         if (row % 256 == 255)
             host_check_interrupts();

@@ -39,6 +39,8 @@ struct Stream {
     const void *(*view)(Stream *stream, size_t offset, size_t size);
     /* For reading on through an array: from 1 to *count items, as many as need no copying. */
     const void *(*view_items)(Stream *stream, size_t offset, size_t item_size, int *count);
+    /* After that: where the bytes a page further on probably are, or NULL. Only for prefetching. */
+    const char *ahead;
 };
 
 /* A row's value as an index keeps it. */

@@ -1,35 +1,23 @@
 #include "core/column_filter.h"
 
 #include "core/host.h"
+#include "core/simd.h"
 
-#define CELL_SLOTS 256
+/* Not a power of two, which would put every dimension's cells into the same few cache sets. */
+#define CELL_SLOTS 264
 
 /* The largest limit of a sum, in the units of its terms; it leaves room for rounding up. */
 #define FULL_SUM 250
 
-void column_filter_init(ColumnFilter *filter, int dimensions)
+void column_filter_init(ColumnFilter *filter, int dimensions, int levels)
 {
+    filter->most_tests = min_int(levels, MAX_CODE_TESTS);
+    filter->codes.tests_up_to = host_alloc(dimensions + 1);
     filter->dimensions = filter->codes.dimensions = dimensions;
     filter->gaps = host_alloc(sizeof(CellGaps) * dimensions);
-    filter->values = host_alloc(sizeof(double) * CELL_SLOTS * dimensions);
-    filter->ranges = host_alloc(sizeof(CodeRange) * 2 * MAX_CODE_TESTS * dimensions);
+    filter->values = host_alloc(sizeof(double) * 2 * CELL_SLOTS * dimensions);
+    filter->ranges = host_alloc(sizeof(CodeRange) * 2 * filter->most_tests * dimensions);
     filter->codes.terms = host_alloc(sizeof(filter->codes.terms[0]) * dimensions);
-}
-
-ALWAYS_INLINE void measure_cells(CellGaps *gaps, const void *cells, int room, bool is_single,
-                                 double target)
-{
-    Point edges = {2 * room, is_single, cells};
-    int nearest = 0;
-
-    for (int cell = 0; cell < gaps->cells; cell++) {
-        double above = point_value(&edges, cell) - target;
-        double below = target - point_value(&edges, room + cell);
-
-        gaps->of_cell[cell] = max_double(max_double(above, below), 0);
-        nearest += below > 0;
-    }
-    gaps->nearest = nearest;
 }
 
 void column_filter_load(ColumnFilter *filter, Stream *stream, const ColumnShape *shape,
@@ -39,33 +27,36 @@ void column_filter_load(ColumnFilter *filter, Stream *stream, const ColumnShape 
 
     filter->unknown = 0;
     filter->sum_limit = NAN;
+    for (int i = 0; i < filter->most_tests; i++)
+        filter->codes.tests[i].limit = NAN;
     for (int k = 0; k < filter->dimensions; k++) {
         double target = nmatch_target(query, shape->is_single)[k];
         const void *cells = stream->view(stream, cells_at(shape, k), value_size(shape) * 2 * room);
         CellGaps *gaps = &filter->gaps[k];
 
-        *gaps = (CellGaps){isfinite(target) ? info[k].cells : 0, info[k].shift, 0,
-                           filter->values + k * CELL_SLOTS};
+        double *values = filter->values + (size_t) 2 * CELL_SLOTS * k;
+
+        *gaps = (CellGaps){isfinite(target) ? info[k].cells : 0, info[k].shift, 0, values,
+                           values + CELL_SLOTS};
+        gaps->least[MISSING_CODE] = gaps->most[MISSING_CODE] = INFINITY;
         filter->unknown += gaps->cells == 0;
-        if (shape->is_single)
-            measure_cells(gaps, cells, room, true, target);
-        else
-            measure_cells(gaps, cells, room, false, target);
-        for (int cell = 0; query->scale && cell < gaps->cells; cell++)
-            gaps->of_cell[cell] /= query->scale[k];
+        kernels.measure_cells(gaps, (Point){2 * room, shape->is_single, cells}, target,
+                              query->scale ? query->scale[k] : 1);
     }
 }
 
-void column_filter_bounds(const ColumnFilter *filter, const uint8_t *block, int row,
-                          double *differences)
+void column_filter_bounds(const ColumnFilter *filter, const uint8_t *block, int row, double *least,
+                          double *most)
 {
     for (int k = 0; k < filter->dimensions; k++) {
-        const CellGaps *gaps = &filter->gaps[k];
+        const double *values = filter->values + (size_t) 2 * CELL_SLOTS * k;
         int code = block[(size_t) k * BLOCK_ROWS + row];
+        int cell = code == MISSING_CODE || filter->gaps[k].cells == 0
+                       ? MISSING_CODE
+                       : code >> filter->gaps[k].shift;
 
-        differences[k] = code == MISSING_CODE || gaps->cells == 0
-                             ? INFINITY
-                             : gaps->of_cell[code >> gaps->shift];
+        least[k] = values[cell];
+        most[k] = values[CELL_SLOTS + cell];
     }
 }
 
@@ -85,7 +76,7 @@ ALWAYS_INLINE int cells_within(const double *start, int step, int available, dou
 
 static CodeRange range_within(const CellGaps *gaps, double limit)
 {
-    const double *nearest = gaps->of_cell + gaps->nearest;
+    const double *nearest = gaps->least + gaps->nearest;
     int first = gaps->nearest - cells_within(nearest - 1, -1, gaps->nearest, limit);
     int end = gaps->nearest + cells_within(nearest, 1, gaps->cells - gaps->nearest, limit);
     uint32_t width = first < end ? ((end - 1 - first) << gaps->shift) + 1 : 0;
@@ -109,7 +100,7 @@ static void make_terms(ColumnFilter *filter, double sum_limit)
 
             /* The least gap of these cells is on one side or the other of `nearest`. */
             for (int cell = gaps->nearest - 1; first < end && cell <= gaps->nearest; cell++)
-                gap = min_double(gap, gaps->of_cell[max_int(first, min_int(cell, end - 1))]);
+                gap = min_double(gap, gaps->least[max_int(first, min_int(cell, end - 1))]);
             filter->codes.terms[k][upper] = (uint8_t) min_double(gap * per_unit, UINT8_MAX);
         }
     }
@@ -126,16 +117,10 @@ static double tie_sum_limit(const ColumnFilter *filter, const Ranking *ranking)
     return worst->tie.sum;
 }
 
-/* One test for the levels from `low` to `high`. Returns its limit of the sum. */
-static double make_test(ColumnFilter *filter, CodeTest *test, const MatchLevels *levels, int low,
-                        int high)
+static void make_ranges(ColumnFilter *filter, CodeTest *test, double limit)
 {
-    double limit = level_ranking(levels, high)->limit;
-    double sum_limit = 0;
-    bool has_ties = false;
-
-    /* With no limit yet, even a row without any value enters. */
-    test->n = limit < INFINITY ? low : 0;
+    test->limit = limit;
+    test->has_ties = false;
     test->within = filter->ranges + 2 * (test - filter->codes.tests) * filter->dimensions;
     test->below = limit > 0 ? test->within + filter->dimensions : NULL;
     for (int k = 0; k < filter->dimensions; k++) {
@@ -143,21 +128,35 @@ static double make_test(ColumnFilter *filter, CodeTest *test, const MatchLevels 
         CodeRange range = range_within(gaps, limit);
         int first = (uint8_t) range.first >> gaps->shift;
         int last = first + (((uint8_t) range.width - 1) >> gaps->shift);
-        bool ties = range.width && (gaps->of_cell[first] == limit || gaps->of_cell[last] == limit);
+        bool ties = range.width && (gaps->least[first] == limit || gaps->least[last] == limit);
 
         test->within[k] = range;
         if (test->below)
             test->below[k] = ties ? range_within(gaps, next_below(limit)) : range;
-        has_ties |= ties;
+        test->has_ties |= ties;
     }
+}
+
+/* One test for the levels from `low` to `high`. Returns its limit of the sum. */
+static double make_test(ColumnFilter *filter, CodeTest *test, const MatchLevels *levels, int low,
+                        int high)
+{
+    double limit = level_ranking(levels, high)->limit;
+    double sum_limit = 0;
+
+    /* With no limit yet, even a row without any value enters. */
+    test->n = limit < INFINITY ? low : 0;
+    if (test->limit != limit)
+        make_ranges(filter, test, limit);
     /* A lower level with a smaller limit is covered by `below`. */
     for (int n = high; n >= low && level_ranking(levels, n)->limit == limit; n--)
         sum_limit = max_double(sum_limit, tie_sum_limit(filter, level_ranking(levels, n)));
-    return has_ties && limit < INFINITY ? sum_limit : INFINITY;
+    return test->has_ties && limit < INFINITY ? sum_limit : INFINITY;
 }
 
-void column_filter_update(ColumnFilter *filter, const MatchLevels *levels, int n0)
+void column_filter_update(ColumnFilter *filter, const MatchLevels *levels)
 {
+    int n0 = levels->n0;
     CodeFilter *codes = &filter->codes;
     double sum_limits[MAX_CODE_TESTS];
     double largest = 0;
@@ -167,7 +166,7 @@ void column_filter_update(ColumnFilter *filter, const MatchLevels *levels, int n
         limits += level_ranking(levels, n)->limit != level_ranking(levels, n + 1)->limit;
 
     /* Levels with one limit share a test, and so do neighbours when there are too many. */
-    int per_test = (limits + MAX_CODE_TESTS - 1) / MAX_CODE_TESTS;
+    int per_test = (limits + filter->most_tests - 1) / filter->most_tests;
 
     codes->test_count = 0;
     for (int low = n0, high = n0, seen = 0; high <= levels->n1; high++) {
@@ -183,6 +182,12 @@ void column_filter_update(ColumnFilter *filter, const MatchLevels *levels, int n
         low = high + 1;
     }
 
+    /* A test without a limit lets every row pass, and it is the last, which is never skipped. */
+    for (int count = 0, tests = 0; count <= filter->dimensions; count++) {
+        while (tests < codes->test_count && codes->tests[tests].n <= count)
+            tests++;
+        codes->tests_up_to[count] = tests;
+    }
     for (int i = 0; i < codes->test_count; i++) {
         codes->tests[i].most_sum = UINT8_MAX;
         if (sum_limits[i] == INFINITY)

@@ -1,21 +1,13 @@
 #include "core/column_search.h"
 
+#include "core/column_choice.h"
 #include "core/column_lists.h"
 #include "core/host.h"
 #include "core/simd.h"
 
-#define MAX_BLOCKS 128
-
 /* AD's first rows in a segment are refined as they come; beyond that the codes are worth loading.
  */
 #define UNFILTERED_REPORTS 64
-
-/* The cost model of MATCH_AUTO, in nanoseconds */
-#define LOCATE_COST 900.0 /* a dimension of a segment */
-#define ENTRY_COST 2.0
-#define FILTER_COST 300.0 /* a dimension of a segment */
-#define CODE_COST 0.03
-#define REFINE_COST 500.0
 
 void column_search_begin(ColumnSearch *search)
 {
@@ -23,12 +15,16 @@ void column_search_begin(ColumnSearch *search)
 
     search->info = host_alloc(sizeof(ColumnInfo) * dimensions);
     search->refined = host_alloc(MAX_COLUMN_ROWS / 8);
-    search->bounds = host_alloc(sizeof(double) * padded(dimensions));
-    for (int k = 0; k < padded(dimensions); k++)
-        search->bounds[k] = INFINITY;
+    search->least = host_alloc(sizeof(double) * 2 * padded(dimensions));
+    search->most = search->least + padded(dimensions);
+    for (int k = 0; k < 2 * padded(dimensions); k++)
+        search->least[k] = INFINITY;
+    search->has_failed = false;
+    if (search->is_hopeful)
+        hopes_init(&search->hopes, search->levels, search->total_rows);
     search->tied = NAN;
     search->used_ad = search->used_scan = false;
-    column_filter_init(&search->filter, dimensions);
+    column_filter_init(&search->filter, dimensions, search->levels->n1 - search->levels->n0 + 1);
 }
 
 static void load_filter(ColumnSearch *search)
@@ -39,23 +35,23 @@ static void load_filter(ColumnSearch *search)
     search->has_filter = true;
 }
 
-static bool codes_admit(ColumnSearch *search, uint32_t row)
+/* Leaves the bounds of the row in `least` and `most`. */
+static bool codes_admit(ColumnSearch *search, const MatchLevels *levels, uint32_t row)
 {
     size_t size = (size_t) BLOCK_ROWS * search->shape.dimensions;
-    Ranked ranked = {0};
 
     load_filter(search);
     column_filter_bounds(
         &search->filter,
         search->stream->view(search->stream, block_at(&search->shape, row / BLOCK_ROWS), size),
-        (int) (row % BLOCK_ROWS), search->bounds);
-    return match_levels_highest(search->levels, search->bounds, &ranked) >= search->levels->n0;
+        (int) (row % BLOCK_ROWS), search->least, search->most);
+    return match_levels_may_enter(levels, search->least);
 }
 
 static void refine(ColumnSearch *search, uint32_t row)
 {
     search->refined[row / BLOCK_ROWS] |= (uint64_t) 1 << (row % BLOCK_ROWS);
-    search->refine(row, search->context);
+    search->refine(search->segment, row, search->context);
 }
 
 static void on_report(uint32_t row, void *context)
@@ -64,8 +60,32 @@ static void on_report(uint32_t row, void *context)
 
     if (search->batch_from > level_ranking(search->levels, search->levels->n1)->limit)
         return;
-    if (++search->reported <= UNFILTERED_REPORTS || codes_admit(search, row))
+    if (++search->reported <= UNFILTERED_REPORTS || codes_admit(search, search->levels, row))
         refine(search, row);
+}
+
+static void stop_hoping(ColumnSearch *search)
+{
+    search->has_failed = !hopes_settle(&search->hopes, search->refine, search->context);
+    search->is_hopeful = false;
+}
+
+/* The levels from n0 on, whose limits the scan goes by. */
+static MatchLevels scanned_levels(const ColumnSearch *search, int n0)
+{
+    return match_levels_from(search->is_hopeful ? &search->hopes.levels : search->levels, n0);
+}
+
+static void consider(ColumnSearch *search, int n0, uint32_t row)
+{
+    MatchLevels levels = scanned_levels(search, n0);
+
+    if (row >= search->shape.rows || search->has_failed || !codes_admit(search, &levels, row))
+        return;
+    if (!search->is_hopeful)
+        refine(search, row);
+    else if (!hopes_defer(&search->hopes, n0, search->segment, row, search->least, search->most))
+        stop_hoping(search);
 }
 
 static void search_by_ad(ColumnSearch *search, int n1)
@@ -84,92 +104,42 @@ static void search_by_scan(ColumnSearch *search, int n0)
 {
     const ColumnShape *shape = &search->shape;
     size_t size = (size_t) BLOCK_ROWS * shape->dimensions;
-    uint64_t passed[MAX_BLOCKS];
+    uint64_t passed[MAX_FILTERED_BLOCKS];
     int since_update = INT32_MAX;
 
     load_filter(search);
     for (int block = 0, count; block < (int) block_count(shape); block += count) {
-        if (level_ranking(search->levels, search->levels->n1)->limit < 0)
+        MatchLevels levels = scanned_levels(search, n0);
+
+        if (level_ranking(&levels, levels.n1)->limit < 0 || search->has_failed)
             break;
         /* An update costs about as much as this many rows that pass needlessly. */
         if (since_update >= 8 * search->filter.codes.test_count) {
-            column_filter_update(&search->filter, search->levels, n0);
+            column_filter_update(&search->filter, &levels);
             since_update = 0;
         }
-        count = min_int(min_int((int) block_count(shape) - block, MAX_BLOCKS), 1 + block / 2);
+        count =
+            min_int(min_int((int) block_count(shape) - block, MAX_FILTERED_BLOCKS), 1 + block / 2);
 
         const uint8_t *codes =
             search->stream->view_items(search->stream, block_at(shape, block), size, &count);
 
+        search->filter.codes.ahead = search->stream->ahead;
         kernels.filter_codes(&search->filter.codes, codes, count, passed);
         for (int i = 0; i < count; i++) {
             for (uint64_t rows = passed[i] & ~search->refined[block + i]; rows; rows &= rows - 1) {
-                uint32_t row = (block + i) * BLOCK_ROWS + __builtin_ctzll(rows);
-
                 since_update++;
-                if (row < shape->rows && codes_admit(search, row))
-                    refine(search, row);
+                consider(search, n0, (block + i) * BLOCK_ROWS + __builtin_ctzll(rows));
             }
         }
-        search->work->attributes_read +=
-            (int64_t) min_int(count * BLOCK_ROWS, (int) shape->rows - block * BLOCK_ROWS) *
-            shape->dimensions;
+
+        int rows = min_int(count * BLOCK_ROWS, (int) shape->rows - block * BLOCK_ROWS);
+
+        search->work->attributes_read += (int64_t) rows * shape->dimensions;
+        if (search->is_hopeful)
+            hopes_advance(&search->hopes, rows);
     }
     search->used_scan = true;
-}
-
-/* From the codes of a block of rows: those in a cell that holds only the query's value. */
-static double count_ties(ColumnSearch *search)
-{
-    const ColumnShape *shape = &search->shape;
-    int room = cell_room(shape);
-    int rows = min_int((int) shape->rows, BLOCK_ROWS);
-    int tied = 0;
-
-    load_filter(search);
-    for (int k = 0; k < shape->dimensions; k++) {
-        const CellGaps *gaps = &search->filter.gaps[k];
-        double target = nmatch_target(search->query, shape->is_single)[k];
-        Point edges = {
-            2 * room, shape->is_single,
-            search->stream->view(search->stream, cells_at(shape, k), value_size(shape) * 2 * room)};
-
-        if (gaps->nearest == gaps->cells || point_value(&edges, gaps->nearest) != target ||
-            point_value(&edges, room + gaps->nearest) != target)
-            continue;
-
-        const uint8_t *codes = search->stream->view(
-            search->stream, block_at(shape, block_count(shape) / 2) + (size_t) k * BLOCK_ROWS,
-            BLOCK_ROWS);
-
-        for (int row = 0; row < rows; row++)
-            tied += codes[row] == gaps->nearest << gaps->shift;
-    }
-    return (double) tied / rows;
-}
-
-/*
- * With independent dimensions, a row's matches within some radius are roughly Poisson. Their mean
- * at the k-th answer is what AD reads of each row; whole cells add to it what fools the scan.
- */
-static bool prefers_ad(const ColumnSearch *search, int n)
-{
-    double rows = search->shape.rows;
-    double dimensions = search->shape.dimensions;
-    double share = min_double((double) search->levels->rankings[0].k / search->total_rows, 1);
-    double matches = exp((lgamma(n + 1) + log(share)) / n);
-    double in_cells = matches + dimensions / cell_room(&search->shape);
-    double fooled = min_double(share * pow(in_cells / matches, n) * exp(matches - in_cells), 1);
-    double by_ad = dimensions * LOCATE_COST + rows * max_double(matches, search->tied) * ENTRY_COST;
-    double by_scan = dimensions * (FILTER_COST + rows * CODE_COST);
-
-    /* Where rows tie at zero, AD reports them all, while the scan tells them apart by their sums.
-     */
-    if (search->tied >= matches)
-        return by_ad +
-                   rows * min_double(pow(search->tied, n) / tgamma(n + 1), 1) * REFINE_COST / 10 <
-               by_scan;
-    return by_ad < by_scan + rows * (in_cells >= n ? 1 : fooled) * REFINE_COST;
 }
 
 /* The levels up to the result go to AD, and the rest to the scan. */
@@ -179,17 +149,21 @@ static int last_level_for_ad(ColumnSearch *search)
 
     if (search->method != MATCH_AUTO)
         return search->method == MATCH_AD ? search->levels->n1 : n;
-    if (isnan(search->tied))
+    if (isnan(search->tied)) {
+        load_filter(search);
         search->tied = count_ties(search);
+    }
     while (n < search->levels->n1 && prefers_ad(search, n + 1))
         n++;
     return n;
 }
 
-void column_search_segment(ColumnSearch *search, Stream *stream, const ColumnShape *shape)
+void column_search_segment(ColumnSearch *search, int segment, Stream *stream,
+                           const ColumnShape *shape)
 {
     size_t info_size = sizeof(ColumnInfo) * shape->dimensions;
 
+    search->segment = segment;
     search->stream = stream;
     search->shape = *shape;
     search->has_filter = false;
@@ -203,4 +177,11 @@ void column_search_segment(ColumnSearch *search, Stream *stream, const ColumnSha
     if (last_by_ad < search->levels->n1)
         search_by_scan(search, last_by_ad + 1);
     search->work->method = !search->used_scan ? "ad" : search->used_ad ? "ad+scan" : "scan";
+}
+
+bool column_search_end(ColumnSearch *search)
+{
+    if (search->is_hopeful)
+        stop_hoping(search);
+    return !search->has_failed;
 }

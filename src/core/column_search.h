@@ -4,6 +4,7 @@
 
 #include "core/ad.h"
 #include "core/column_filter.h"
+#include "core/hopes.h"
 #include "core/work.h"
 
 typedef enum MatchMethod {
@@ -19,10 +20,12 @@ typedef struct ColumnSearch {
     MatchMethod method;
     double total_rows;
     SearchWork *work;
-    RowCallback *refine; /* enters the row's true differences; it may use the stream */
+    RefineRow *refine; /* it may use the stream, and leaves that on the current segment */
     void *context;
+    bool is_hopeful; /* whether the scan may use `hopes` */
 
     /* The segment being searched */
+    int segment;
     Stream *stream;
     ColumnShape shape;
     ColumnInfo *info;
@@ -32,15 +35,22 @@ typedef struct ColumnSearch {
     double batch_from; /* what AD reports now has at least this difference */
 
     ColumnFilter filter;
-    double *bounds;
+    double *least; /* bounds of a row's differences */
+    double *most;
+    Hopes hopes;
     double tied; /* how many of a row's values equal the query's, on average; NaN until known */
+    bool has_failed;
     bool used_ad;
     bool used_scan;
 } ColumnSearch;
 
 void column_search_begin(ColumnSearch *search);
 
-/* Refines, once each, every row of the segment that may enter a level. */
-void column_search_segment(ColumnSearch *search, Stream *stream, const ColumnShape *shape);
+/* Has every row of the segment that may enter a level refined, once, now or at the end. */
+void column_search_segment(ColumnSearch *search, int segment, Stream *stream,
+                           const ColumnShape *shape);
+
+/* False if hope was misplaced: the levels may then lack rows, and need a search without it. */
+bool column_search_end(ColumnSearch *search);
 
 #endif

@@ -4,14 +4,6 @@
 #include "core/host.h"
 #include "core/radix.h"
 
-static void store_value(void *values, size_t index, double value, bool is_single)
-{
-    if (is_single)
-        ((float *) values)[index] = (float) value;
-    else
-        ((double *) values)[index] = value;
-}
-
 static uint32_t end_of_ties(const KeyedRow *sorted, uint32_t first, uint32_t count)
 {
     uint32_t end = first + 1;

@@ -66,6 +66,14 @@ static inline uint32_t block_count(const ColumnShape *shape)
     return (shape->rows + BLOCK_ROWS - 1) / BLOCK_ROWS;
 }
 
+static inline void store_value(void *values, size_t index, double value, bool is_single)
+{
+    if (is_single)
+        ((float *) values)[index] = (float) value;
+    else
+        ((double *) values)[index] = value;
+}
+
 /* Keys are in the order of the numbers. */
 static inline uint64_t key_of_value(double value, bool is_single)
 {
@@ -102,32 +110,5 @@ void columns_decode(Stream *stream, const ColumnShape *shape, const Record *reco
 /* Reads run `index` of a dimension's list, and returns its length. */
 int columns_read_run(Stream *stream, const ColumnShape *shape, const ColumnInfo *info, int index,
                      double *values, uint32_t *rows);
-
-/* Codes from `first` to before `first + width`, each byte repeated four times. */
-typedef struct CodeRange {
-    uint32_t first;
-    uint32_t width;
-} CodeRange;
-
-/*
- * A row passes if at least n of its codes are in the `within` ranges, unless it could at best tie
- * (fewer than n are in the `below` ranges) and its sum is above `most_sum`.
- */
-typedef struct CodeTest {
-    int n;
-    int most_sum; /* 255 lets every tie pass */
-    CodeRange *within;
-    CodeRange *below;
-} CodeTest;
-
-#define MAX_CODE_TESTS 16
-
-/* A row passes if it passes any test. */
-typedef struct CodeFilter {
-    int dimensions;
-    int test_count;
-    CodeTest tests[MAX_CODE_TESTS];
-    uint8_t (*terms)[16]; /* of the sum, by dimension and the upper four bits of the code */
-} CodeFilter;
 
 #endif

@@ -23,27 +23,27 @@ typedef double PackedDouble __attribute__((aligned(1)));
 /* Arrays that a kernel reads or writes whole are padded to the widest register. */
 #define MAX_LANES 8
 
-static inline int padded(int count)
+ALWAYS_INLINE int padded(int count)
 {
     return (count + MAX_LANES - 1) & -MAX_LANES;
 }
 
-static inline int min_int(int a, int b)
+ALWAYS_INLINE int min_int(int a, int b)
 {
     return a < b ? a : b;
 }
 
-static inline int max_int(int a, int b)
+ALWAYS_INLINE int max_int(int a, int b)
 {
     return a > b ? a : b;
 }
 
-static inline double min_double(double a, double b)
+ALWAYS_INLINE double min_double(double a, double b)
 {
     return a < b ? a : b;
 }
 
-static inline double max_double(double a, double b)
+ALWAYS_INLINE double max_double(double a, double b)
 {
     return a > b ? a : b;
 }
@@ -60,6 +60,11 @@ static inline double next_below(double x)
 }
 
 #define THREE_WAY(a, b) (((a) > (b)) - ((a) < (b)))
+
+static inline int compare_doubles(const void *a, const void *b)
+{
+    return THREE_WAY(*(const double *) a, *(const double *) b);
+}
 
 /* Takes off more than `steps` roundings of numbers up to `magnitude` can have added. */
 static inline double round_down(double bound, double magnitude, double steps)

@@ -15,8 +15,9 @@ KERNEL_OBJS = $(foreach set,$(INSTRUCTION_SETS),\
 	$(patsubst %.o,%.$(set).o,$(call objects_in,src/core/kernels)))
 CORE_OBJS = $(call objects_in,src/core) $(KERNEL_OBJS)
 
+# PostgreSQL's -fwrapv keeps index arithmetic inside the kernels' inner loops.
 define kernel_rule
 src/core/kernels/%.$(1).o: src/core/kernels/%.c
-	$$(COMPILE.c) $$(ISA_FLAGS_$(1)) -DINSTRUCTION_SET=$(1) -o $$@ $$<
+	$$(COMPILE.c) -fno-wrapv $$(ISA_FLAGS_$(1)) -DINSTRUCTION_SET=$(1) -o $$@ $$<
 endef
 $(foreach set,$(INSTRUCTION_SETS),$(eval $(call kernel_rule,$(set))))

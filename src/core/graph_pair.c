@@ -116,7 +116,7 @@ static CostCache cost_cache(const AttributeSpace *space, const uint16_t *column_
         cache.slots = (int) (CACHE_BYTES / (sizeof(double) * length));
     cache.held = SCRATCH_ARRAY(scratch, int, cache.slots + 1);
     cache.costs = SCRATCH_ARRAY(scratch, double, (size_t) (cache.slots + 1) * length);
-    cache.by_class = SCRATCH_ARRAY(scratch, double, padded(space->column_classes));
+    cache.by_class = SCRATCH_ARRAY(scratch, double, padded(space->column_classes) + GATHER_SPARE);
     memset(cache.held, -1, sizeof(int) * (cache.slots + 1));
     return cache;
 }
@@ -134,8 +134,8 @@ static const double *cached_costs(CostCache *cache, int row_class, const double 
     if (cache->held[slot] != row_class) {
         cache->held[slot] = row_class;
         kernels.attribute_costs(cache->space, row_class, cache->by_class);
-        for (int j = 0; j < cache->length; j++)
-            costs[j] = cache->by_class[cache->column_class[j]];
+        kernels.gather(cache->by_class, cache->space->column_classes, cache->column_class,
+                       cache->length, costs);
         host_check_interrupts();
     }
     return costs;

@@ -5,6 +5,13 @@
 
 #define CHUNK_ROWS 128
 
+/* The summary starts with one of these for each chunk. */
+typedef struct ChunkEntry {
+    uint32_t offset;
+    uint16_t fewest_edges;
+    uint16_t most_edges;
+} ChunkEntry;
+
 /* Before each chunk of tiles: the places that any of its graphs uses, which are its dimensions. */
 typedef struct ChunkPlaces {
     uint16_t count;
@@ -123,6 +130,11 @@ static uint64_t sort_key(const Record *record)
     return (uint64_t) (ilogb(largest) / 6) << 16 | graph.header->edges;
 }
 
+static uint32_t chunk_count(uint32_t rows)
+{
+    return (rows + CHUNK_ROWS - 1) / CHUNK_ROWS;
+}
+
 void graph_summary_encode(Bytes *out, Record *records, uint32_t count)
 {
     uint64_t *keys = host_alloc(sizeof(uint64_t) * count);
@@ -132,8 +144,18 @@ void graph_summary_encode(Bytes *out, Record *records, uint32_t count)
     for (uint32_t i = 0; i < count; i++)
         keys[i] = sort_key(&records[i]);
     sort_records(records, keys, count);
-    for (uint32_t first = 0; first < count; first += CHUNK_ROWS)
-        encode_chunk(out, records + first, min_int((int) (count - first), CHUNK_ROWS), signatures);
+    bytes_extend(out, sizeof(ChunkEntry) * chunk_count(count));
+    for (uint32_t first = 0; first < count; first += CHUNK_ROWS) {
+        int rows = min_int((int) (count - first), CHUNK_ROWS);
+        ChunkEntry entry = {out->size, UINT16_MAX, 0};
+
+        for (int i = 0; i < rows; i++) {
+            entry.fewest_edges = min_int(entry.fewest_edges, (uint16_t) keys[first + i]);
+            entry.most_edges = max_int(entry.most_edges, (uint16_t) keys[first + i]);
+        }
+        ((ChunkEntry *) out->data)[first / CHUNK_ROWS] = entry;
+        encode_chunk(out, records + first, rows, signatures);
+    }
     host_free(signatures);
     host_free(keys);
 }
@@ -147,25 +169,45 @@ void graph_summary_query(GraphSummaryQuery *query, const Graph *graph)
     tile_query_init(&query->tiles, GROUND_L1, 1, SIGNATURE_SIZE, query->in_chunk, NULL);
 }
 
+static void scan_chunk(GraphSummaryQuery *query, Stream *stream, size_t offset, uint32_t row,
+                       BoundSink *sink)
+{
+    ChunkPlaces header = *(const ChunkPlaces *) stream->view(stream, offset, sizeof(header));
+    size_t size = sizeof(uint16_t) * header.count;
+    const uint16_t *places = stream->view(stream, offset + sizeof(header), size);
+    double inside = 0;
+
+    for (int k = 0; k < header.count; k++) {
+        query->in_chunk[k] = query->signature[places[k]];
+        inside += query->in_chunk[k];
+    }
+    /* Elsewhere the chunk's graphs have zeros. The slack is for the rounding of all the sums. */
+    query->tiles.addend = safely_below(query->total) - inside;
+    query->tiles.is_whole = query->is_whole && header.is_whole;
+    offset = align_up(offset + sizeof(header) + size, sizeof(double));
+    tile_chunk_scan(&query->tiles, stream, &offset, &row, sink);
+}
+
+/* By the size filter, nearest first: the limit then falls early, and the far chunks are never read.
+ */
 void graph_summary_scan(GraphSummaryQuery *query, Stream *stream, uint32_t rows, BoundSink *sink)
 {
-    size_t offset = 0;
+    uint32_t count = chunk_count(rows);
+    int edges = (int) query->signature[0];
+    const ChunkEntry *entries = stream->view(stream, 0, sizeof(ChunkEntry) * count);
+    KeyedRow *chunks = host_alloc(sizeof(KeyedRow) * 2 * count);
+    uint32_t *offsets = host_alloc(sizeof(uint32_t) * count);
 
-    for (uint32_t row = 0; row < rows && sink->limit >= 0;) {
-        ChunkPlaces header = *(const ChunkPlaces *) stream->view(stream, offset, sizeof(header));
-        size_t size = sizeof(uint16_t) * header.count;
-        const uint16_t *places = stream->view(stream, offset + sizeof(header), size);
-        double inside = 0;
-
-        for (int k = 0; k < header.count; k++) {
-            query->in_chunk[k] = query->signature[places[k]];
-            inside += query->in_chunk[k];
-        }
-        /* Elsewhere the chunk's graphs have zeros. The slack is for the rounding of all the sums.
-         */
-        query->tiles.addend = safely_below(query->total) - inside;
-        query->tiles.is_whole = query->is_whole && header.is_whole;
-        offset = align_up(offset + sizeof(header) + size, sizeof(double));
-        tile_chunk_scan(&query->tiles, stream, &offset, &row, sink);
+    for (uint32_t i = 0; i < count; i++) {
+        chunks[i] = (KeyedRow){
+            max_int(max_int(entries[i].fewest_edges - edges, edges - entries[i].most_edges), 0), i};
+        offsets[i] = entries[i].offset;
     }
+
+    const KeyedRow *nearest = radix_sort(chunks, chunks + count, count);
+
+    for (uint32_t i = 0; i < count && (double) nearest[i].key <= sink->limit; i++)
+        scan_chunk(query, stream, offsets[nearest[i].row], nearest[i].row * CHUNK_ROWS, sink);
+    host_free(offsets);
+    host_free(chunks);
 }

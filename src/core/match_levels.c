@@ -38,32 +38,29 @@ int match_levels_highest(const MatchLevels *levels, const double *differences, R
         row->distance = ranking->limit;
         if (below >= n || ranking_admits(ranking, row))
             break;
-        n--;
+        /* Below a limit of zero all limits are zero, and the ties are harder to win. */
+        n = ranking->limit == 0 ? 0 : n - 1;
     }
     return n;
 }
 
-static int compare_doubles(const void *a, const void *b)
-{
-    return THREE_WAY(*(const double *) a, *(const double *) b);
-}
-
-/* For this many levels and more, one sort is cheaper than a selection each. */
-#define SORT_FROM_LEVELS 6
-
 bool match_levels_enter(MatchLevels *levels, const double *differences, Ranked row, int highest)
 {
-    bool is_sorted = highest - levels->n0 + 1 >= SORT_FROM_LEVELS;
+    int dimensions = levels->dimensions;
     bool entered = false;
 
-    memcpy(levels->sorted, differences, sizeof(double) * padded(levels->dimensions));
-    if (is_sorted)
-        host_sort(levels->sorted, levels->dimensions, sizeof(double), compare_doubles);
+    if (highest > levels->n0) {
+        kernels.sort_doubles(differences, dimensions, levels->sorted);
+    } else {
+        memcpy(levels->sorted, differences, sizeof(double) * padded(dimensions));
+        levels->sorted[highest - 1] = kernels.nth_smallest(levels->sorted, dimensions, highest);
+    }
     for (int n = levels->n0; n <= highest; n++) {
-        row.distance = is_sorted ? levels->sorted[n - 1]
-                                 : kernels.nth_smallest(levels->sorted, levels->dimensions, n);
-        if (ranking_admits(level_ranking(levels, n), &row)) {
-            ranking_add(level_ranking(levels, n), &row);
+        Ranking *ranking = level_ranking(levels, n);
+
+        row.distance = levels->sorted[n - 1];
+        if (ranking_admits(ranking, &row)) {
+            ranking_add(ranking, &row);
             entered = true;
         }
     }

@@ -26,6 +26,18 @@ static inline Ranking *level_ranking(const MatchLevels *levels, int n)
  */
 int match_levels_highest(const MatchLevels *levels, const double *differences, Ranked *row);
 
+static inline bool match_levels_may_enter(const MatchLevels *levels, const double *differences)
+{
+    return match_levels_highest(levels, differences, &(Ranked){0}) >= levels->n0;
+}
+
+/* The same rankings, without those below n0. */
+static inline MatchLevels match_levels_from(const MatchLevels *levels, int n0)
+{
+    return (MatchLevels){levels->dimensions, n0, levels->n1, level_ranking(levels, n0),
+                         levels->sorted};
+}
+
 /* Enters the row wherever it ranks up to level `highest`; false if nowhere. */
 bool match_levels_enter(MatchLevels *levels, const double *differences, Ranked row, int highest);
 

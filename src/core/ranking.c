@@ -4,22 +4,6 @@
 
 #define FIRST_CAPACITY 16
 
-int compare_ranked(const void *a, const void *b)
-{
-    const Ranked *x = a;
-    const Ranked *y = b;
-
-    if (x->distance != y->distance)
-        return THREE_WAY(x->distance, y->distance);
-    if (x->tie.missing != y->tie.missing)
-        return THREE_WAY(x->tie.missing, y->tie.missing);
-    if (x->tie.sum != y->tie.sum)
-        return THREE_WAY(x->tie.sum, y->tie.sum);
-    if (x->place.table != y->place.table)
-        return THREE_WAY(x->place.table, y->place.table);
-    return THREE_WAY(x->place.row, y->place.row);
-}
-
 void ranking_init(Ranking *ranking, int64_t k, double limit, TieRule rule)
 {
     *ranking =

@@ -4,8 +4,8 @@
 #include "core/radix.h"
 #include "core/simd.h"
 
-#define MAX_CHUNK_ROWS 1024
-#define CHUNK_VALUES 65536
+#define MAX_CHUNK_ROWS 2048
+#define CHUNK_VALUES 81920
 
 /* A tile of larger sets would be megabytes, even for one set. They are bounded from their records.
  */

@@ -7,7 +7,7 @@
 
 #include "core/assignment.h"
 #include "core/attribute_space.h"
-#include "core/columns.h"
+#include "core/column_filter.h"
 #include "core/nmatch.h"
 #include "core/tiles.h"
 
@@ -31,6 +31,12 @@ typedef void AttributeCosts(const AttributeSpace *space, int row, double *cost);
 typedef void EdgeCosts(const double *own, const double *source, const double *target, int count,
                        bool directed, double *cost);
 
+/* values[j] = table[indexes[j]], for a padded count. It may read GATHER_SPARE past the padded
+ * table. */
+#define GATHER_SPARE MAX_LANES
+typedef void GatherCosts(const double *table, int size, const uint16_t *indexes, int count,
+                         double *values);
+
 /* Fills padded(dimensions) differences, the padding with infinity. */
 typedef void Differences(const NMatchQuery *query, const Point *point, double *differences);
 
@@ -40,6 +46,8 @@ typedef int CountWithin(const double *values, int count, double tolerance);
 /* n counts from 1. The values are padded with infinity, and may be left in another order. */
 typedef double NthSmallest(double *values, int count, int n);
 
+typedef void SortDoubles(const double *values, int count, double *sorted);
+
 /* Fills a bound for every row of the tiles, and for each tile the rows within the threshold. */
 typedef void TileBounds(const TileProbe *probe, const void *tiles, int count, float *bounds,
                         uint16_t *within);
@@ -48,6 +56,9 @@ typedef void TileBounds(const TileProbe *probe, const void *tiles, int count, fl
 typedef void FilterCodes(const CodeFilter *filter, const uint8_t *blocks, int count,
                          uint64_t *passed);
 
+/* `edges` has the cells' least values, then their greatest. */
+typedef void MeasureCells(CellGaps *gaps, Point edges, double target, double scale);
+
 typedef struct Kernels {
     SolveAssignment *solve_assignment;
     AssignmentBound *assignment_bound;
@@ -55,11 +66,14 @@ typedef struct Kernels {
     NearestVectorBound *nearest_vector_bound;
     AttributeCosts *attribute_costs;
     EdgeCosts *edge_costs;
+    GatherCosts *gather;
     Differences *differences;
     CountWithin *count_within;
     NthSmallest *nth_smallest;
+    SortDoubles *sort_doubles;
     TileBounds *tile_bounds;
     FilterCodes *filter_codes;
+    MeasureCells *measure_cells;
 } Kernels;
 
 typedef enum SimdLevel {

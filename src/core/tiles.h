@@ -58,7 +58,8 @@ typedef struct TileProbe {
     float origin_error;
     float error_unit;
     float threshold;
-    void *nearest; /* working space: a register for each of `vectors` */
+    const char *ahead; /* to prefetch, or NULL */
+    void *nearest;     /* working space: a register for each of `vectors` */
 } TileProbe;
 
 /* Receives the rows whose bound is within `limit`, which it may lower between calls of `pause`. */

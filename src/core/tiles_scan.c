@@ -9,11 +9,6 @@
 /* More than any sum of costs that the kernels make, and safe to add up. */
 #define MAX_NORM 1e30
 
-static int compare_doubles(const void *a, const void *b)
-{
-    return THREE_WAY(*(const double *) a, *(const double *) b);
-}
-
 void tile_query_init(TileQuery *query, Ground ground, int count, int dimensions,
                      const double *values, const double *norms)
 {
@@ -89,6 +84,7 @@ static double prepare_probe(TileQuery *query, const TileChunk *chunk, const doub
     double bound = 0;
 
     probe->ground = query->ground;
+    probe->origin_error = 0;
     probe->query_vectors = query->count;
     probe->vectors = chunk->vectors;
     probe->pairs = (chunk->dimensions + 1) / 2;
@@ -139,6 +135,7 @@ static void scan_tiles(TileQuery *query, const TileChunk *chunk, Stream *stream,
 
         query->probe.threshold = (float) min_double(
             (sink->limit - query->addend) / chunk->step * (1 + 1e-6) + FLT_MIN, FLT_MAX);
+        query->probe.ahead = stream->ahead;
         kernels.tile_bounds(&query->probe, codes, count, bounds, within);
         for (int tile = 0; tile < count; tile++) {
             for (unsigned lanes = within[tile]; lanes; lanes &= lanes - 1) {

@@ -21,7 +21,14 @@ static uint32 add_array(Bytes *batch, const ItemPointerData *tid, Datum value)
         ereport(ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
                 errmsg("an array in a similarity index must have 1 to %d elements, not %d",
                        MAX_DIMENSIONS, point.dimensions));
-    memcpy(batch_add(batch, tid, size), point.values, size);
+
+    void *record = batch_add(batch, tid, size);
+
+    /* As the values come back from a segment's lists: one zero, and NaN for all that is missing. */
+    for (int i = 0; i < point.dimensions; i++)
+        store_value(record, i,
+                    isfinite(point_value(&point, i)) ? point_value(&point, i) + 0.0 : NAN,
+                    point.is_single);
     return point.dimensions;
 }
 

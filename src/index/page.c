@@ -5,8 +5,8 @@
 #include "miscadmin.h"
 #include "storage/lmgr.h"
 
-/* Before PostgreSQL 17 the quick way to a buffer does not count as a use that keeps it cached. */
-#define COUNTED_READ_EVERY 31
+/* The quick way to a buffer does not count as a use that keeps it cached. */
+#define COUNTED_READ_EVERY 127
 
 void index_is_damaged(Relation index, BlockNumber block)
 {

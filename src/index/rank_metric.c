@@ -18,7 +18,7 @@ typedef struct Pass {
     BoundSink sink;
     Round *round;
     Ranking *ranking;
-    const Metric *metric;
+    Metric *metric;
     int segment;      /* being scanned */
     Bytes candidates; /* a heap with the least bound on top */
     size_t count;
@@ -157,12 +157,14 @@ void rank_by_metric(Round *round)
         .round = round,
         .ranking = ranking,
         .metric = metric_create(layout->kind, round->strategy, round->query),
-        .next_refinement = Min(ranking->k, PG_INT32_MAX) * 64,
+        .next_refinement = Min(ranking->k, PG_INT32_MAX) * 24,
     };
 
     round->work->method = "index";
+    pass.metric->is_prefiltered = true;
     scan_summaries(&pass);
     refine_best(&pass, PG_INT64_MAX);
+    pass.metric->is_prefiltered = false;
 
     /* Rows without a summary come last, when the limit is at its lowest. */
     for (int i = 0; i < layout->count; i++) {

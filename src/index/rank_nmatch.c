@@ -11,7 +11,7 @@
 typedef struct Pass {
     Round *round;
     NMatch nmatch;
-    const Segment *segment;
+    ColumnSearch search;
     double *differences;
     MemoryContext row_memory;
 } Pass;
@@ -36,13 +36,16 @@ static void rank_point(Pass *pass, ItemPointerData tid, const Point *point, bool
         match_levels_enter(levels, pass->differences, row, highest);
 }
 
-static void refine(uint32 row, void *context)
+static void refine(int segment, uint32 row, void *context)
 {
     Pass *pass = context;
     Round *round = pass->round;
     RowEntry entry;
 
-    reader_copy(&round->layout.reader, row_entry_at(pass->segment, row), sizeof(entry), &entry);
+    round_open_segment(round, segment);
+    reader_copy(&round->layout.reader, row_entry_at(&round->layout.segments[segment], row),
+                sizeof(entry), &entry);
+    round_open_segment(round, pass->search.segment);
     if (!row_is_live(&entry) || was_returned(round, entry.tid) ||
         !table_rows_fetch(round->table, entry.tid))
         return;
@@ -56,35 +59,38 @@ static void refine(uint32 row, void *context)
     MemoryContextReset(pass->row_memory);
 }
 
-void rank_by_nmatch(Round *round)
+bool rank_by_nmatch(Round *round, bool is_hopeful)
 {
     const Layout *layout = &round->layout;
     int dimensions = (int) layout->meta.tail.shape;
     Pass pass = {round, .row_memory = AllocSetContextCreate(CurrentMemoryContext, "similarity row",
                                                             ALLOCSET_DEFAULT_SIZES)};
-    ColumnSearch search = {&pass.nmatch.query, &round->levels, round->method, 0,
-                           round->work,        refine,         &pass};
+    ColumnSearch *search = &pass.search;
 
+    *search = (ColumnSearch){&pass.nmatch.query, &round->levels, round->method, 0,
+                             round->work,        refine,         &pass,         is_hopeful};
     nmatch_open(&pass.nmatch, round->query);
     round->work->method = round->method == MATCH_AD ? "ad" : "scan";
     if (dimensions == 0)
-        return;
+        return true;
     if (dimensions != pass.nmatch.query.dimensions)
         different_lengths(dimensions, pass.nmatch.query.dimensions);
     pass.differences = palloc(sizeof(double) * padded(dimensions));
 
     for (int i = 0; i < layout->count; i++)
-        search.total_rows += layout->segments[i].values;
-    round->work->rows_filtered += (int64) search.total_rows;
-    column_search_begin(&search);
-    for (int i = 0;
-         i < layout->count && level_ranking(&round->levels, round->levels.n1)->limit >= 0; i++) {
+        search->total_rows += layout->segments[i].values;
+    round->work->rows_filtered += (int64) search->total_rows;
+    column_search_begin(search);
+    for (int i = 0; i < layout->count && !search->has_failed &&
+                    level_ranking(&round->levels, round->levels.n1)->limit >= 0;
+         i++) {
         ColumnShape shape = column_shape(layout->kind, dimensions, layout->segments[i].values);
 
-        pass.segment = &layout->segments[i];
         if (shape.rows > 0)
-            column_search_segment(&search, round_open_segment(round, i), &shape);
+            column_search_segment(search, i, round_open_segment(round, i), &shape);
     }
+    if (!column_search_end(search))
+        return false;
     reader_pause(&round->layout.reader);
 
     FOR_EACH_ROW (row, &round->tail) {
@@ -95,4 +101,5 @@ void rank_by_nmatch(Round *round)
             round->work->attributes_read += dimensions;
         }
     }
+    return true;
 }

@@ -53,21 +53,27 @@ static void check_range(const Reader *reader, size_t offset, size_t size)
         index_is_damaged(reader->index, reader->extent.first);
 }
 
-void reader_prefetch(const Reader *reader, const Extent *extent, size_t offset, size_t size)
+/* Where a byte of the extent was last seen, or NULL. */
+static const char *probable_address(const Reader *reader, size_t offset)
 {
-    Buffer buffer = recent_buffer(reader->index, extent->first + offset / PAYLOAD_SIZE);
+    Buffer buffer = recent_buffer(reader->index, reader->extent.first + offset / PAYLOAD_SIZE);
 
     if (buffer <= InvalidBuffer)
-        return;
+        return NULL;
 
-    const char *payload = page_payload((Page) (BufferBlocks + (size_t) (buffer - 1) * BLCKSZ));
-    size_t in_page = offset % PAYLOAD_SIZE;
+    Page page = BufferBlocks + (size_t) (buffer - 1) * BLCKSZ;
 
     __builtin_prefetch(GetBufferDescriptor(buffer - 1), 1);
-    __builtin_prefetch(payload - PAYLOAD_START);
-    for (size_t at = in_page & -CACHE_LINE; at < Min(in_page + size, PAYLOAD_SIZE);
-         at += CACHE_LINE)
-        __builtin_prefetch(payload + at);
+    __builtin_prefetch(page);
+    return page_payload(page) + offset % PAYLOAD_SIZE;
+}
+
+void reader_prefetch(const Reader *reader, size_t offset, size_t size)
+{
+    const char *bytes = probable_address(reader, offset);
+
+    for (size_t at = 0; bytes && at < Min(size, left_in_page(offset)); at += CACHE_LINE)
+        __builtin_prefetch(bytes + at);
 }
 
 static void gather(Reader *reader, size_t offset, size_t size, char *to)
@@ -75,7 +81,7 @@ static void gather(Reader *reader, size_t offset, size_t size, char *to)
     for (size_t part; size > 0; size -= part, offset += part, to += part) {
         part = Min(size, left_in_page(offset));
         if (size - part > PAYLOAD_SIZE / 2)
-            reader_prefetch(reader, &reader->extent, offset + part, size - part);
+            reader_prefetch(reader, offset + part, size - part);
         memcpy(to, bytes_at(reader, offset), part);
     }
 }
@@ -122,25 +128,25 @@ static const void *view_items(Stream *stream, size_t offset, size_t item_size, i
 {
     Reader *reader = (Reader *) stream;
 
+    stream->ahead = NULL;
     if (reader->in_memory) {
         CHECK_FOR_INTERRUPTS();
+    } else if (item_size <= left_in_page(offset)) {
+        *count = Min(*count, (int) (left_in_page(offset) / item_size));
+        stream->ahead = probable_address(reader, offset + PAYLOAD_SIZE);
     } else {
-        *count = Max(1, Min(*count, (int) (left_in_page(offset) / item_size)));
-
-        size_t last = offset + *count * item_size - 1;
-
-        /* On coming to a page, ask for the next: no hardware prefetcher crosses to it. */
-        if (last / PAYLOAD_SIZE != reader->prefetched_after) {
-            reader->prefetched_after = last / PAYLOAD_SIZE;
-            reader_prefetch(reader, &reader->extent, last + left_in_page(last), PAYLOAD_SIZE);
-        }
+        /* The item spans pages. What is a page further on starts in one and ends in the next. */
+        *count = 1;
+        reader_prefetch(reader, offset + PAYLOAD_SIZE, item_size);
+        reader_prefetch(reader, offset + PAYLOAD_SIZE + left_in_page(offset),
+                        item_size - left_in_page(offset));
     }
     return view(stream, offset, *count * item_size);
 }
 
 void reader_init(Reader *reader, Relation index, jmp_buf *on_reuse)
 {
-    *reader = (Reader){{view, view_items}, index, .on_reuse = on_reuse};
+    *reader = (Reader){{view, view_items, NULL}, index, .on_reuse = on_reuse};
 }
 
 void reader_open(Reader *reader, const Extent *extent, const char *in_memory)
@@ -149,5 +155,13 @@ void reader_open(Reader *reader, const Extent *extent, const char *in_memory)
     reader->extent = *extent;
     reader->in_memory = in_memory;
     reader->copy.size = 0;
-    reader->prefetched_after = SIZE_MAX;
+}
+
+void reader_verify(Reader *reader)
+{
+    for (size_t offset = 0; offset < reader->extent.size; offset += PAYLOAD_SIZE) {
+        turn_page(reader, offset);
+        page_verify(reader->index, reader->buffer);
+    }
+    reader_pause(reader);
 }

@@ -20,7 +20,6 @@ typedef struct Reader {
     size_t page_start; /* offset of the locked page's payload in the extent */
     Bytes copy;        /* of bytes that span pages */
     size_t copy_start;
-    size_t prefetched_after; /* a page of the extent */
 } Reader;
 
 void reader_init(Reader *reader, Relation index, jmp_buf *on_reuse);
@@ -29,11 +28,13 @@ void reader_open(Reader *reader, const Extent *extent, const char *in_memory);
 /* Lets go of the page, as is needed before any work that is long or uses other pages. */
 void reader_pause(Reader *reader);
 
+/* Verifies every page of the extent, even those known to be sound. */
+void reader_verify(Reader *reader);
+
 /* Copies bytes out, and pauses. */
 void reader_copy(Reader *reader, size_t offset, size_t size, void *to);
 
-/* Starts bringing some bytes of any extent into the processor's cache, if it is known where from.
- */
-void reader_prefetch(const Reader *reader, const Extent *extent, size_t offset, size_t size);
+/* Starts bringing bytes into the processor's cache, as far as the end of their page. */
+void reader_prefetch(const Reader *reader, size_t offset, size_t size);
 
 #endif

@@ -42,5 +42,4 @@ void round_run(Round *round, Relation index, void (*pass)(Round *round, void *co
         copy_small_segments(round);
     pass(round, context);
     reader_pause(&round->layout.reader);
-    table_rows_pause(round->table);
 }

@@ -60,8 +60,10 @@ static inline Stream *round_open_segment(Round *round, int segment)
 void round_run(Round *round, Relation index, void (*pass)(Round *round, void *context),
                void *context);
 
-/* The passes that fill the levels: for sets and graphs, and for arrays. */
+/* Fills the level of a search of sets or graphs. */
 void rank_by_metric(Round *round);
-void rank_by_nmatch(Round *round);
+
+/* Fills the levels of a search of arrays. It can fail only if hopeful: see core/column_search.h. */
+bool rank_by_nmatch(Round *round, bool is_hopeful);
 
 #endif

@@ -182,6 +182,7 @@ static void start_scan(IndexScanDesc descriptor)
     scan->round.returned = &scan->returned;
     scan->round.method = scan->guide ? scan->guide->method : MATCH_AUTO;
     scan->round.work = scan->guide ? scan->guide->work : &scan->work;
+    scan->round.work->counts_hidden_rows |= !may_read_all_rows(descriptor->heapRelation);
     if (scan->guide)
         scan->k = scan->guide->levels->rankings[0].k;
     else if (descriptor->numberOfOrderBys == 0)
@@ -222,10 +223,12 @@ static void rank_rows(Round *round, void *context)
     MatchLevels *levels = &round->levels;
 
     init_levels(scan);
-    if (is_array_kind(round->layout.kind))
-        rank_by_nmatch(round);
-    else
+    if (!is_array_kind(round->layout.kind)) {
         rank_by_metric(round);
+    } else if (!rank_by_nmatch(round, scan->rows_returned == 0)) {
+        init_levels(scan);
+        rank_by_nmatch(round, false);
+    }
 
     scan->worst = palloc(sizeof(Ranked) * (levels->n1 - levels->n0 + 1));
     for (int n = levels->n0; n <= levels->n1; n++) {
@@ -323,6 +326,7 @@ static void next_round(IndexScanDesc descriptor)
     round_run(&scan->round, descriptor->indexRelation,
               scan->stage == STAGE_RANKING ? rank_rows : list_unranked, scan);
     MemoryContextSwitchTo(caller);
+    table_rows_pause(scan->round.table);
     scan->next = 0;
     if (scan->stage != STAGE_RANKING)
         scan->stage = STAGE_DONE;

@@ -13,7 +13,8 @@
 #include "utils/snapmgr.h"
 #include "utils/syscache.h"
 
-/* The limit that a range search is planned with: a filter on the rows does not make it read further. */
+/* The limit that a range search is planned with: a filter on the rows does not make it read
+ * further. */
 #define RANGE_ROWS 1
 
 typedef struct Receiver {

@@ -12,6 +12,7 @@
 #define RelationLocator(relation) ((relation)->rd_locator)
 #else
 #define RelationLocator(relation) ((relation)->rd_node)
+#define object_ownercheck(catalog, relation, role) pg_class_ownercheck(relation, role)
 #define object_aclcheck(catalog, schema, role, mode) pg_namespace_aclcheck(schema, role, mode)
 /* Before 16 every input error is thrown. */
 #define errsave(context, ...) ereport(ERROR, __VA_ARGS__)

@@ -10,7 +10,8 @@ SearchWork last_search;
 SQL_FUNCTION(similarity_last_search)
 {
     bool none = !last_search.method;
-    bool nulls[] = {none, none, none, none};
+    bool no_counts = none || last_search.counts_hidden_rows;
+    bool nulls[] = {none, no_counts, no_counts, no_counts};
     Datum values[] = {
         none ? 0 : CStringGetTextDatum(last_search.method),
         Int64GetDatum(last_search.rows_filtered),

@@ -55,7 +55,8 @@ static double set_metric_distance(const Metric *metric, Datum value, double limi
 {
     const SetQuery *query = &metric->query.set;
     VectorSet set = set_for(query, value);
-    double bound = limit < INFINITY ? set_query_bound(query, &set, limit) : 0;
+    double bound =
+        limit < INFINITY && !metric->is_prefiltered ? set_query_bound(query, &set, limit) : 0;
 
     if (bound > limit)
         return bound;
@@ -98,7 +99,7 @@ static double graph_metric_distance(const Metric *metric, Datum value, double li
 
     double result = pair.leftovers;
 
-    if (result <= limit && limit < INFINITY)
+    if (result <= limit && limit < INFINITY && !metric->is_prefiltered)
         result += graph_pair_attribute_bound(&pair);
     if (result <= limit) {
         work->exact_distances++;

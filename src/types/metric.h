@@ -47,6 +47,7 @@ struct Metric {
      */
     double (*distance)(const Metric *metric, Datum value, double limit, SearchWork *work);
 
+    bool is_prefiltered; /* the values have passed the filters already */
     union {
         SetQuery set;
         Graph graph;

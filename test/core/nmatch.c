@@ -17,11 +17,6 @@ static double number_or_missing(int style)
                             : missing[random_below(3)];
 }
 
-static int compare_doubles(const void *a, const void *b)
-{
-    return THREE_WAY(*(const double *) a, *(const double *) b);
-}
-
 static void check_point(int dimensions, int style)
 {
     double target[MAX_WIDTH];
@@ -81,11 +76,11 @@ static void check_ad(int rows, int dimensions, int style)
 
     SortedLists *lists = memory_lists_create(differences, rows, dimensions);
 
-    for (ad_begin(&search, lists, rows % 2 ? INFINITY : 0.5); search.frontier < INFINITY;) {
+    for (ad_begin(&search, lists, rows % 2); search.frontier < INFINITY;) {
         uint64_t before = search.attributes_read;
         uint64_t passed = 0;
 
-        ad_advance(&search, n, count_report, reports);
+        ad_advance(&search, n, random_below(2) ? INFINITY : search.frontier, count_report, reports);
         for (int row = 0; row < rows; row++) {
             int count = 0;
 

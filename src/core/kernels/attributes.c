@@ -2,21 +2,40 @@
 #include "core/kernels/kernels.h"
 #include "core/kernels/lanes.h"
 
+/* Several registers of columns at once, so that the additions do not wait for each other. */
+#define AT_ONCE 4
+
+ALWAYS_INLINE void some_costs(const AttributeSpace *space, const double *values, int first,
+                              int registers, double *cost)
+{
+    const double *columns = space->columns + first;
+    size_t stride = padded(space->column_classes);
+    Lanes sum[AT_ONCE] = {0};
+
+    for (int k = 0; k < space->axes; k++, columns += stride) {
+        Lanes cap = lanes_of(space->cap[k]);
+
+        UNROLLED
+        for (int i = 0; i < registers; i++)
+            sum[i] += lanes_min(lanes_abs(lanes_load(columns + i * LANES) - values[k]), cap) *
+                      space->weight[k];
+    }
+    UNROLLED
+    for (int i = 0; i < registers; i++)
+        lanes_store(cost + first + i * LANES, sum[i]);
+}
+
 void KERNEL(attribute_costs)(const AttributeSpace *space, int row, double *cost)
 {
     const double *values = space->rows + (size_t) row * space->axes;
-    size_t stride = padded(space->column_classes);
+    int first = 0;
 
-    for (int j = 0; j < space->column_classes; j += LANES) {
-        Lanes sum = lanes_of(0);
-
-        for (int k = 0; k < space->axes; k++) {
-            Lanes difference = lanes_abs(lanes_load(space->columns + k * stride + j) - values[k]);
-
-            sum += lanes_min(difference, lanes_of(space->cap[k])) * space->weight[k];
-        }
-        lanes_store(cost + j, sum);
-    }
+    for (; first + (AT_ONCE - 1) * LANES < space->column_classes; first += AT_ONCE * LANES)
+        some_costs(space, values, first, AT_ONCE, cost);
+    for (; first + LANES < space->column_classes; first += 2 * LANES)
+        some_costs(space, values, first, 2, cost);
+    if (first < space->column_classes)
+        some_costs(space, values, first, 1, cost);
 }
 
 /* An end's costs against the other edges' sources come first, then those against their targets. */
@@ -32,4 +51,28 @@ void KERNEL(edge_costs)(const double *own, const double *source, const double *t
             ends = lanes_min(ends, lanes_load(source + stride + j) + lanes_load(target + j));
         lanes_store(cost + j, lanes_load(own + j) + ends);
     }
+}
+
+void KERNEL(gather)(const double *table, int size, const uint16_t *indexes, int count,
+                    double *values)
+{
+#if LANES == 8
+    /* A small table fits into a few pairs of registers, and permuting those beats loading. */
+    if (size <= 64) {
+        for (int j = 0; j < count; j += LANES) {
+            __m512i index = _mm512_cvtepu16_epi64(_mm_loadu_si128((const void *) (indexes + j)));
+            Lanes found = {0};
+
+            for (int first = 0; first < size; first += 2 * LANES)
+                found = lanes_select(_mm512_cmpge_epi64_mask(index, _mm512_set1_epi64(first)),
+                                     _mm512_permutex2var_pd(lanes_load(table + first), index,
+                                                            lanes_load(table + first + LANES)),
+                                     found);
+            lanes_store(values + j, found);
+        }
+        return;
+    }
+#endif
+    for (int j = 0; j < count; j++)
+        values[j] = table[indexes[j]];
 }

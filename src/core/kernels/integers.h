@@ -22,6 +22,16 @@ IN_MEMORY(uint8_t, OctetsForWords, 2 * INT_LANES);
 IN_MEMORY(uint8_t, OctetsForInts, INT_LANES);
 IN_MEMORY(uint16_t, WordsForInts, INT_LANES);
 
+/* Prefetching a little with each item hides the wait for memory behind the arithmetic. */
+ALWAYS_INLINE const char *prefetch_on(const char *ahead, size_t size)
+{
+    if (!ahead)
+        return NULL;
+    for (size_t offset = 0; offset < size; offset += CACHE_LINE)
+        __builtin_prefetch(ahead + offset);
+    return ahead + size;
+}
+
 /* The four bytes at `memory`, in every lane. */
 ALWAYS_INLINE Ints repeat_int(const void *memory)
 {
@@ -156,6 +166,17 @@ ALWAYS_INLINE uint64_t octets_at_most_bits(Octets a, Octets b)
 
 #endif
 #endif
+
+ALWAYS_INLINE int octets_greatest(Octets x)
+{
+    uint8_t values[REGISTER_BYTES];
+    uint8_t greatest = 0;
+
+    memcpy(values, &x, sizeof(x));
+    for (int i = 0; i < REGISTER_BYTES; i++)
+        greatest = values[i] > greatest ? values[i] : greatest;
+    return greatest;
+}
 
 #if LANES > 2
 #define ints_min(a, b) ON_TWO(Ints, min_epi32, a, b)

@@ -14,11 +14,14 @@ GroundCosts KERNEL(ground_costs);
 NearestVectorBound KERNEL(nearest_vector_bound);
 AttributeCosts KERNEL(attribute_costs);
 EdgeCosts KERNEL(edge_costs);
+GatherCosts KERNEL(gather);
 Differences KERNEL(differences);
 CountWithin KERNEL(count_within);
 NthSmallest KERNEL(nth_smallest);
+SortDoubles KERNEL(sort_doubles);
 TileBounds KERNEL(tile_bounds);
 FilterCodes KERNEL(filter_codes);
+MeasureCells KERNEL(measure_cells);
 
 extern const Kernels KERNEL(table);
 

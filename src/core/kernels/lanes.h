@@ -19,6 +19,9 @@
 #define LANES 2
 #endif
 
+/* For loops over arrays that are meant to be registers. */
+#define UNROLLED _Pragma("GCC unroll 8")
+
 typedef double Lanes __attribute__((vector_size(LANES * 8)));
 typedef double PackedLanes __attribute__((vector_size(LANES * 8), aligned(1), may_alias));
 typedef int64_t LaneBits __attribute__((vector_size(LANES * 8)));

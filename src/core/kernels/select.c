@@ -1,9 +1,20 @@
 /* The n-th smallest of some doubles. */
+#include "core/host.h"
 #include "core/kernels/kernels.h"
 #include "core/kernels/lanes.h"
 
 /* Up to here, comparing all pairs beats a search that mispredicts its branches. */
 #define MAX_RANKED (8 * LANES)
+
+/* For a register of the values, how many of all are at or below each. */
+ALWAYS_INLINE LaneBits ranks_of(Lanes candidates, const double *values, int count)
+{
+    LaneBits rank = {0};
+
+    for (int i = 0; i < count; i++)
+        rank -= (LaneBits) (values[i] <= candidates);
+    return rank;
+}
 
 /* The least value that has at least n values at or below it. */
 static double select_by_rank(const double *values, int count, int n)
@@ -12,11 +23,11 @@ static double select_by_rank(const double *values, int count, int n)
 
     for (int j = 0; j < count; j += LANES) {
         Lanes candidates = lanes_load(values + j);
-        LaneBits rank = {0};
 
-        for (int i = 0; i < count; i++)
-            rank -= (LaneBits) (values[i] <= candidates);
-        least = lanes_min((Lanes) ((LaneBits) candidates | (LaneBits) (rank < n)), least);
+        /* All bits set is a NaN, which the minimum ignores. */
+        least = lanes_min(
+            (Lanes) ((LaneBits) candidates | (LaneBits) (ranks_of(candidates, values, count) < n)),
+            least);
     }
     return lanes_least(least)[0];
 }
@@ -61,4 +72,24 @@ static double quickselect(double *values, int count, int n)
 double KERNEL(nth_smallest)(double *values, int count, int n)
 {
     return count <= MAX_RANKED ? select_by_rank(values, count, n) : quickselect(values, count, n);
+}
+
+void KERNEL(sort_doubles)(const double *values, int count, double *sorted)
+{
+    if (count > 2 * MAX_RANKED) {
+        host_sort(memcpy(sorted, values, sizeof(double) * count), count, sizeof(double),
+                  compare_doubles);
+        return;
+    }
+    for (int i = 0; i < count; i++)
+        sorted[i] = INFINITY;
+    for (int j = 0; j < count; j += LANES) {
+        LaneBits rank = ranks_of(lanes_load(values + j), values, count);
+
+        for (int lane = 0; lane < min_int(LANES, count - j); lane++)
+            sorted[rank[lane] - 1] = values[j + lane];
+    }
+    /* Equal values all went to the last of their places. */
+    for (int i = count - 1; i > 0; i--)
+        sorted[i - 1] = min_double(sorted[i - 1], sorted[i]);
 }

@@ -7,9 +7,12 @@ const Kernels KERNEL(table) = {
     .nearest_vector_bound = KERNEL(nearest_vector_bound),
     .attribute_costs = KERNEL(attribute_costs),
     .edge_costs = KERNEL(edge_costs),
+    .gather = KERNEL(gather),
     .differences = KERNEL(differences),
     .count_within = KERNEL(count_within),
     .nth_smallest = KERNEL(nth_smallest),
+    .sort_doubles = KERNEL(sort_doubles),
     .tile_bounds = KERNEL(tile_bounds),
     .filter_codes = KERNEL(filter_codes),
+    .measure_cells = KERNEL(measure_cells),
 };

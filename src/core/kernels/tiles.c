@@ -12,6 +12,13 @@
 /* Query vectors whose sums stay in registers. */
 #define AT_ONCE (LANES == 8 ? 8 : 4)
 
+/* The quicker test for narrow vectors takes this many of them at once, of up to so many pairs. */
+#define NARROW_GROUP (LANES == 8 ? 4 : 2)
+#define NARROW_PAIRS 4
+
+/* In steps: covers the rounding of doubles when the codes were made. */
+#define CODING_SLACK 1e-4F
+
 #define PAIR_BYTES ((size_t) 2 * TILE_ROWS)
 
 typedef struct Sets {
@@ -35,25 +42,28 @@ ALWAYS_INLINE void meet(const Sets *sets, int first, int width, bool is_origin, 
                         Ints *least)
 {
     const TileProbe *probe = sets->probe;
-    int pairs = probe->pairs;
+    size_t pairs = probe->pairs;
     const int16_t *query = probe->codes + (size_t) first * 2 * pairs;
     const uint8_t *codes = sets->codes;
 
+    UNROLLED
     for (int j = 0; j < width; j++)
         least[j] = INT32_MAX - (Ints){0};
     for (int i = 0; i < probe->vectors; i++) {
         Ints cost[AT_ONCE];
         Ints squares = {0};
 
+        UNROLLED
         for (int j = 0; j < width; j++)
-            cost[j] = repeat_int(&probe->constant[first + j]);
-        for (int pair = 0; pair < pairs; pair++, codes += PAIR_BYTES) {
+            cost[j] = repeat_int(probe->constant + first + j);
+        for (size_t pair = 0; pair < pairs; pair++, codes += PAIR_BYTES) {
             Words x = load_words(codes);
 
             if (ground == GROUND_L2)
                 squares = add_pair_products(squares, x, x);
+            UNROLLED
             for (int j = 0; j < width; j++) {
-                Words q = (Words) repeat_int(query + (size_t) 2 * (j * pairs + pair));
+                Words q = (Words) repeat_int(query + 2 * (j * pairs + pair));
                 Words difference = x * TILE_SUBSTEPS + q;
 
                 cost[j] = ground == GROUND_L2
@@ -65,6 +75,7 @@ ALWAYS_INLINE void meet(const Sets *sets, int first, int width, bool is_origin, 
         Ints nearest = cost[0];
 
         squares <<= 2;
+        UNROLLED
         for (int j = 0; j < width; j++) {
             nearest = ints_min(nearest, cost[j]);
             least[j] = ints_min(least[j], cost[j] + squares);
@@ -86,6 +97,7 @@ ALWAYS_INLINE Singles query_side(const Sets *sets, int first, int width, Ground 
     Ints least[AT_ONCE];
 
     meet(sets, first, width, false, ground, least);
+    UNROLLED
     for (int j = 0; j < width; j++)
         sum +=
             singles_min(cost_to_steps(least[j], ground), no_blank + sets->probe->norm[first + j]);
@@ -111,59 +123,160 @@ ALWAYS_INLINE Singles whole_query_side(const Sets *sets, Ground ground)
     return sum;
 }
 
-ALWAYS_INLINE Singles set_bounds(const TileProbe *probe, const Tile *tile, int row, Ground ground)
+/* What the blanks of a smaller set pay: at least the smallest norms of the query. */
+ALWAYS_INLINE Singles set_blanks(const Sets *sets)
 {
-    Sets sets = {probe, tile->codes + 2 * row, words_to_ints(tile->count + row), probe->nearest};
-    Singles count = ints_to_singles(sets.count);
-    Singles by_query = whole_query_side(&sets, ground);
-    Singles error = ints_to_singles(octets_to_ints(tile->error[ground] + row)) * probe->error_unit +
-                    probe->error;
-
-    if (probe->vectors > probe->query_vectors) {
-        Singles blanks = singles_max(count - (float) probe->query_vectors, (Singles){0});
-        Ints least;
-
-        meet(&sets, probe->query_vectors, 1, true, ground, &least);
-        by_query += blanks * cost_to_steps(least, ground);
-        error += blanks * probe->origin_error;
-    }
-
+    const TileProbe *probe = sets->probe;
     Singles missing =
-        singles_max((float) min_int(probe->vectors, probe->query_vectors) - count, (Singles){0});
-    Singles by_set = missing * probe->least_norm + probe->leftover_norms;
+        (float) min_int(probe->vectors, probe->query_vectors) - ints_to_singles(sets->count);
 
-    for (int i = 0; i < probe->vectors; i++)
-        by_set += (Singles) ((Ints) cost_to_steps(sets.nearest[i], ground) & (sets.count > i));
-    /* The last term covers the rounding of doubles when the codes were made. */
-    return singles_max(by_query, by_set) * TILE_SLACK - error * (1 / TILE_SLACK) - 1e-4F;
+    return singles_max(missing, (Singles){0}) * probe->least_norm + probe->leftover_norms;
 }
 
+ALWAYS_INLINE Singles query_blanks(const Sets *sets)
+{
+    return singles_max(ints_to_singles(sets->count - sets->probe->query_vectors), (Singles){0});
+}
+
+/* The cost of the sets' vector `index` where they have one. */
+ALWAYS_INLINE Singles if_present(const Sets *sets, int index, Ints cost, Ground ground)
+{
+    return singles_select(sets->count > index, cost_to_steps(cost, ground), (Singles){0});
+}
+
+ALWAYS_INLINE Singles both_sides(const Sets *sets, Ground ground)
+{
+    const TileProbe *probe = sets->probe;
+    Singles by_query = whole_query_side(sets, ground);
+    Singles by_set = set_blanks(sets);
+
+    if (probe->vectors > probe->query_vectors) {
+        Ints least;
+
+        meet(sets, probe->query_vectors, 1, true, ground, &least);
+        by_query += query_blanks(sets) * cost_to_steps(least, ground);
+    }
+    for (int i = 0; i < probe->vectors; i++)
+        by_set += if_present(sets, i, sets->nearest[i], ground);
+    return singles_max(by_query, by_set);
+}
+
+/* What `group` of the sets' vectors pay, when they are short enough to stay in registers. */
+ALWAYS_INLINE Singles narrow_group(const Sets *sets, int first, int group, int pairs)
+{
+    const TileProbe *probe = sets->probe;
+    const uint8_t *codes = sets->codes + (size_t) first * pairs * PAIR_BYTES;
+    const int16_t *query = probe->codes;
+    const int32_t *end =
+        probe->constant + probe->query_vectors + (probe->vectors > probe->query_vectors);
+    Words x[NARROW_GROUP][NARROW_PAIRS];
+    Ints nearest[NARROW_GROUP];
+    Singles sum = {0};
+
+    UNROLLED
+    for (int i = 0; i < group; i++) {
+        nearest[i] = INT32_MAX - (Ints){0};
+        UNROLLED
+        for (int pair = 0; pair < pairs; pair++)
+            x[i][pair] = load_words(codes + (i * pairs + pair) * PAIR_BYTES);
+    }
+    for (const int32_t *constant = probe->constant; constant < end;
+         constant++, query += 2 * pairs) {
+        UNROLLED
+        for (int i = 0; i < group; i++) {
+            Ints cost = repeat_int(constant);
+
+            UNROLLED
+            for (int pair = 0; pair < pairs; pair++)
+                cost = add_pair_products(cost, x[i][pair], (Words) repeat_int(query + 2 * pair));
+            nearest[i] = ints_min(nearest[i], cost);
+        }
+    }
+    UNROLLED
+    for (int i = 0; i < group; i++) {
+        Ints squares = pair_products(x[i][0], x[i][0]);
+
+        UNROLLED
+        for (int pair = 1; pair < pairs; pair++)
+            squares = add_pair_products(squares, x[i][pair], x[i][pair]);
+        sum += if_present(sets, first + i, nearest[i] + (squares << 2), GROUND_L2);
+    }
+    return sum;
+}
+
+/* The sets' side alone takes half the time, and settles nearly every tile. */
+ALWAYS_INLINE Singles narrow_set_side(const Sets *sets, int pairs)
+{
+    Singles sum = set_blanks(sets);
+    int first = 0;
+
+    for (; first + NARROW_GROUP <= sets->probe->vectors; first += NARROW_GROUP)
+        sum += narrow_group(sets, first, NARROW_GROUP, pairs);
+    /* Each call has a constant size, which is what keeps the vectors in registers. */
+    if (sets->probe->vectors - first == 1)
+        sum += narrow_group(sets, first, 1, pairs);
+    else if (NARROW_GROUP > 2 && sets->probe->vectors - first == 2)
+        sum += narrow_group(sets, first, min_int(2, NARROW_GROUP), pairs);
+    else if (NARROW_GROUP > 3 && sets->probe->vectors - first == 3)
+        sum += narrow_group(sets, first, min_int(3, NARROW_GROUP), pairs);
+    return sum;
+}
+
+static __attribute__((noinline)) Singles full_bounds(const Sets *sets)
+{
+    return sets->probe->ground == GROUND_L2 ? both_sides(sets, GROUND_L2)
+                                            : both_sides(sets, GROUND_L1);
+}
+
+/* `narrow_pairs` is the probe's pairs if they are few and the ground is L2, else 0. */
 ALWAYS_INLINE void bound_tiles(const TileProbe *probe, const char *tiles, int count, float *bounds,
-                               uint16_t *within, Ground ground)
+                               uint16_t *within, int narrow_pairs)
 {
     size_t size = tile_size(probe->vectors, 2 * probe->pairs);
+    Singles threshold = singles_of(probe->threshold);
+    float most_error =
+        UINT8_MAX * probe->error_unit + (float) probe->vectors * probe->origin_error + probe->error;
+    float narrow_threshold =
+        (probe->threshold + most_error / TILE_SLACK + CODING_SLACK) / TILE_SLACK;
+    const char *ahead = probe->ahead;
 
-    for (int tile = 0; tile < count; tile++, tiles += size, bounds += TILE_ROWS) {
+    for (int index = 0; index < count; index++, tiles += size, bounds += TILE_ROWS) {
+        const Tile *tile = (const Tile *) tiles;
         unsigned rows = 0;
 
+        ahead = prefetch_on(ahead, size);
         for (int row = 0; row < TILE_ROWS; row += INT_LANES) {
-            Singles bound = set_bounds(probe, (const Tile *) tiles, row, ground);
+            Sets sets = {probe, tile->codes + 2 * row, words_to_ints(tile->count + row),
+                         probe->nearest};
+
+            if (narrow_pairs && !singles_at_most_bits(narrow_set_side(&sets, narrow_pairs),
+                                                      singles_of(narrow_threshold)))
+                continue;
+
+            Singles error = ints_to_singles(octets_to_ints(tile->error[probe->ground] + row)) *
+                                probe->error_unit +
+                            query_blanks(&sets) * probe->origin_error + probe->error;
+            Singles bound = full_bounds(&(Sets){sets.probe, sets.codes, sets.count, sets.nearest}) *
+                                TILE_SLACK -
+                            error * (1 / TILE_SLACK) - CODING_SLACK;
 
             *(StoredSingles *) (bounds + row) = bound;
-            rows |= singles_at_most_bits(bound, singles_of(probe->threshold)) << row;
+            rows |= singles_at_most_bits(bound, threshold) << row;
         }
-        within[tile] = rows;
+        within[index] = rows;
     }
 }
 
 void KERNEL(tile_bounds)(const TileProbe *probe, const void *tiles, int count, float *bounds,
                          uint16_t *within)
 {
-    /* A copy, which the stores to working space cannot alias. */
-    TileProbe own = *probe;
-
-    if (own.ground == GROUND_L2)
-        bound_tiles(&own, tiles, count, bounds, within, GROUND_L2);
-    else
-        bound_tiles(&own, tiles, count, bounds, within, GROUND_L1);
+    switch (probe->ground == GROUND_L2 && probe->threshold < FLT_MAX ? probe->pairs : 0) {
+#define PAIRS(pairs)                                                                               \
+    case pairs:                                                                                    \
+        bound_tiles(probe, tiles, count, bounds, within, pairs);                                   \
+        break;
+        PAIRS(1)
+        PAIRS(2)
+        PAIRS(3) PAIRS(NARROW_PAIRS) default : bound_tiles(probe, tiles, count, bounds, within, 0);
+    }
 }

@@ -1,0 +1,94 @@
+# shellcheck shell=bash
+# Tests that need servers of their own. Each is a script that prints TAP; PostgreSQL's Perl modules
+# for this are missing from many of its builds.
+
+# sql [PSQL-OPTION...] <<<STATEMENTS, on the cluster in $PGHOST
+sql() {
+    psql --no-psqlrc --quiet --no-align --tuples-only --set=ON_ERROR_STOP=1 "$@"
+}
+
+# on NAME COMMAND...
+on() {
+    PGHOST=$WORK/$1 "${@:2}"
+}
+
+report() {
+    echo "$1 $((++TESTS_RUN)) - $2"
+    [[ $1 == ok ]] || {
+        printf '# %s\n' "${3//$'\n'/$'\n# '}"
+        exit 1
+    }
+}
+
+# ok DESCRIPTION COMMAND...
+ok() {
+    local output
+    if output=$("${@:2}" 2>&1); then report ok "$1"; else report "not ok" "$1" "$output"; fi
+}
+
+# is DESCRIPTION GOT EXPECTED
+is() {
+    if [[ $2 == "$3" ]]; then report ok "$1"; else report "not ok" "$1" "got $2, expected $3"; fi
+}
+
+# fails DESCRIPTION PATTERN COMMAND...
+fails() {
+    local output
+    if ! output=$("${@:3}" 2>&1) && [[ $output =~ $2 ]]; then report ok "$1"; else report "not ok" "$1" "$output"; fi
+}
+
+# await COMMAND...: until it succeeds, for at most a minute
+await() {
+    local attempt
+    for ((attempt = 0; attempt < 1200; attempt++)); do
+        "$@" &>/dev/null && return
+        sleep 0.05
+    done
+    fail "timed out waiting for: $*"
+}
+
+is_true() {
+    [[ $(sql <<<"$1") == t ]]
+}
+
+# The table `items` has an index of each kind; `verify()` compares each with a sequential scan.
+start_with_items() {
+    start_server "$1" maintenance_work_mem=1MB "${@:2}"
+    sql --command='CREATE EXTENSION similarity' --file="$ROOT/test/index_checks.sql" --file="$ROOT/test/tap/items.sql"
+}
+
+verify() {
+    sql <<<'BEGIN ISOLATION LEVEL REPEATABLE READ; SELECT verify(); COMMIT' >/dev/null
+}
+
+# Inserts, updates, deletes and vacuums for some seconds; it fails if one of them does.
+write_load() {
+    pgbench --no-vacuum --client=3 --time="$1" --file="$ROOT/test/tap/write.sql@12" \
+        --file="$ROOT/test/tap/vacuum.sql@1" &>"$WORK/load.log"
+}
+
+make_standby() {
+    make_cluster_folder "$1"
+    as_server_user pg_basebackup --pgdata="$WORK/$1/data" --checkpoint=fast --write-recovery-conf --no-sync
+    configure "$@"
+    control "$1" start
+}
+
+await_replay() {
+    await on "$1" is_true "SELECT pg_last_wal_replay_lsn() >= '$(sql <<<'SELECT pg_current_wal_flush_lsn()')'"
+}
+
+run_tap_tests() {
+    local test
+    for test in "$@"; do
+        echo "# ${test#"$ROOT"/}"
+        (
+            TESTS_RUN=0
+            trap stop_servers EXIT
+            # shellcheck source=/dev/null
+            source "$test"
+            echo "1..$TESTS_RUN"
+        )
+        rm -rf "$WORK"/*/data
+    done
+}
