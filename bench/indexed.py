@@ -1,6 +1,5 @@
 """S5 to S8: searches through an index."""
 
-import statistics
 from collections.abc import Iterator
 from functools import partial
 
@@ -19,7 +18,7 @@ def nearest_line(
     peers: dict[str, float],
     targets: tuple[float, float],
 ) -> Line:
-    """Times ORDER BY ... LIMIT, and counts the exact distances under the paper's filters and ours."""
+    """Times ORDER BY ... LIMIT, and counts the exact distances of 'coarse' and of the index."""
     database.create_index()
     ours = timed_in_server(database, partial(database.nearest, k=K), items.literals)
     counts: dict[str, list[int]] = {"coarse": [], "auto": []}
@@ -39,7 +38,7 @@ def nearest_line(
         ours,
         peers,
         targets,
-        note=note.format(*map(statistics.median, counts.values()), database.index_share()),
+        note=note.format(*np.median(list(counts.values()), axis=1), database.index_share()),
     )
 
 
@@ -93,11 +92,9 @@ def slowest_level(database: Database, queries: Floats) -> tuple[int, Timed[objec
 
 
 def indexed_vectors(database: Database, data: DataFolder) -> Iterator[tuple[str, Floats, Floats]]:
-    for name, load in (
-        ("1M x 16", lambda: uniform(1_000_000 + QUERIES, 16)),
-        ("Covertype", data.covertype),
-    ):
-        rows, queries = load_vectors(database, load())
+    for name in ("1M x 16", "Covertype"):
+        vectors = data.covertype() if name == "Covertype" else uniform(1_000_000 + QUERIES, 16)
+        rows, queries = load_vectors(database, vectors)
         database.create_index()
         yield name, rows, queries
 

@@ -108,10 +108,10 @@ RESET ROLE;
 -- A scan remembers nothing from one outer row to the next
 CREATE FUNCTION pg_temp.memory(integer) RETURNS bigint LANGUAGE plpgsql AS $$
 BEGIN
-    RETURN (SELECT sum(total_bytes) FROM pg_backend_memory_contexts WHERE name ~ '^(similarity|Executor|ExprContext)');
+    RETURN (SELECT sum(total_bytes) FROM pg_backend_memory_contexts WHERE name ~ '^(similarity scan|Executor|ExprContext)');
 END $$;
 SET enable_memoize = off;
-SELECT max(memory) - min(memory) < 50000 AS flat
+SELECT max(memory) - min(memory) < 10000 AS flat
 FROM (SELECT CASE WHEN a.id % 500 = 0 THEN pg_temp.memory(b.id) END AS memory
       FROM items a, LATERAL (SELECT id FROM items ORDER BY shape <-> a.shape LIMIT 1) b OFFSET 1500) s;
 

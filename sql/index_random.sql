@@ -41,7 +41,7 @@ BEGIN
         PERFORM set_config('similarity.simd', (ARRAY['baseline', 'avx2', 'avx512'])[1 + sort.checks % 3], true);
     EXCEPTION WHEN invalid_parameter_value THEN
     END;
-    EXECUTE format('SELECT check_index(%L, %s, %L)', sort.name, coalesce(sort.query, sort.value), sort.operator);
+    EXECUTE format('SELECT check_index(%L, ''value'', %s, %L)', sort.name, coalesce(sort.query, sort.value), sort.operator);
     PERFORM similarity_check((sort.name || '_value_idx')::regclass);
     UPDATE sorts SET checks = checks + 1 WHERE name = sort_name;
 END $$;

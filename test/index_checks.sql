@@ -1,4 +1,4 @@
--- Random values of many sorts, and a check that the index of a table (id, tag, value) gives what a
+-- Random values of many sorts, and a check that the index of a table with an id gives what a
 -- sequential scan gives. Beside concurrent writers, call it at REPEATABLE READ.
 
 CREATE FUNCTION random_number(style text) RETURNS float8 LANGUAGE sql AS $$
@@ -56,13 +56,13 @@ BEGIN
 END $$;
 
 -- Ties may come in any order under a bare ORDER BY, so those queries compare the distances.
-CREATE FUNCTION check_index(t regclass, query anyelement, operator text DEFAULT '<->') RETURNS void
+CREATE FUNCTION check_index(t regclass, col name, query anyelement, operator text DEFAULT '<->') RETURNS void
 LANGUAGE plpgsql AS $$
 DECLARE
     operand text := format('%L::%s', query, pg_typeof(query));
-    distance text := format('value %s %s', operator, operand);
+    distance text := format('%I %s %s', col, operator, operand);
     ordered text := format('SELECT id, %s AS d FROM %s ORDER BY d', distance, t);
-    sorted text[] := run_by(false, format('SELECT %s FROM %s WHERE value IS NOT NULL ORDER BY 1', distance, t));
+    sorted text[] := run_by(false, format('SELECT %s FROM %s WHERE %I IS NOT NULL ORDER BY 1', distance, t, col));
     radius text := format('%L::float8', coalesce(btrim(sorted[least(15, cardinality(sorted))], '()'), '0'));
     farthest text := format('%L::float8', coalesce(btrim(sorted[cardinality(sorted) - 3], '()'), '0'));
     k integer := 1 + floor(random() ^ 3 * 60);
@@ -74,14 +74,14 @@ BEGIN
     PERFORM check_same(format('SELECT %s FROM %s WHERE %1$s >= %3$s ORDER BY 1 LIMIT 3', distance, t, farthest));
     PERFORM check_same(format('SELECT %s FROM %s WHERE id %% 7 = 0 ORDER BY 1 LIMIT 5', distance, t));
     IF operator = '<->' THEN
-        PERFORM check_same(format('SELECT id FROM %s WHERE dwithin(value, %s, %s) ORDER BY id', t, operand, radius));
-        PERFORM check_same(format('SELECT %s FROM %s WHERE dwithin(value, %s, %s) ORDER BY 1', distance, t, operand, radius));
+        PERFORM check_same(format('SELECT id FROM %s WHERE dwithin(%I, %s, %s) ORDER BY id', t, col, operand, radius));
+        PERFORM check_same(format('SELECT %s FROM %s WHERE dwithin(%I, %s, %s) ORDER BY 1', distance, t, col, operand, radius));
     END IF;
 
     IF pg_typeof(query) <> 'nmatch'::regtype THEN
-        method := format('SELECT (item).id, distance FROM knn_search(NULL::%s, ''value'', %s, %s, %%L, %L)', t, operand, k, operator);
+        method := format('SELECT (item).id, distance FROM knn_search(NULL::%s, %L, %s, %s, %%L, %L)', t, col, operand, k, operator);
         PERFORM check_same(format(method, 'auto'), format(method, 'exhaustive'));
-        method := format('SELECT (item).id, distance FROM range_search(NULL::%s, ''value'', %s, %s, %%L, %L)', t, operand, radius, operator);
+        method := format('SELECT (item).id, distance FROM range_search(NULL::%s, %L, %s, %s, %%L, %L)', t, col, operand, radius, operator);
         PERFORM check_same(format(method, 'auto'), format(method, 'exhaustive'));
         RETURN;
     END IF;
@@ -90,10 +90,10 @@ BEGIN
         parts jsonb := query::text::jsonb;
         point text := format('%L::float8[]', translate(parts->>'query', '[]', '{}'));
         scale text := format('%L::float8[]', translate(parts->>'scale', '[]', '{}'));
-        single text := format('SELECT (item).id, difference FROM k_n_match(NULL::%s, ''value'', %s, %s, %s, %s, %%L)',
-                              t, point, k, parts->>'n', scale);
-        frequent text := format('SELECT (item).id, frequency FROM frequent_k_n_match(NULL::%s, ''value'', %s, %s, %s, NULL, %s, %%L)',
-                                t, point, k, 1 + floor(random() ^ 3 * (parts->>'n')::integer), scale);
+        single text := format('SELECT (item).id, difference FROM k_n_match(NULL::%s, %L, %s, %s, %s, %s, %%L)',
+                              t, col, point, k, parts->>'n', scale);
+        frequent text := format('SELECT (item).id, frequency FROM frequent_k_n_match(NULL::%s, %L, %s, %s, %s, NULL, %s, %%L)',
+                                t, col, point, k, 1 + floor(random() ^ 3 * (parts->>'n')::integer), scale);
         expected text[] := run_by(false, format(single, 'exhaustive')) || run_by(false, format(frequent, 'exhaustive'));
     BEGIN
         FOREACH method IN ARRAY '{auto,ad,scan}'::text[] LOOP

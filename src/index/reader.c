@@ -15,8 +15,11 @@ void reader_pause(Reader *reader)
 static void wrong_stamp(Reader *reader, BlockNumber block)
 {
     reader_pause(reader);
-    if (reader->on_reuse && meta_read(reader->index).last_stamp != reader->last_stamp)
+    if (reader->on_reuse && meta_read(reader->index).last_stamp != reader->last_stamp) {
+        elog(DEBUG1, "pages of index \"%s\" were reused; reading it again",
+             RelationGetRelationName(reader->index));
         longjmp(*reader->on_reuse, 1);
+    }
     index_is_damaged(reader->index, block);
 }
 

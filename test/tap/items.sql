@@ -5,11 +5,6 @@ CREATE INDEX graph_index ON items USING similarity (graph);
 CREATE INDEX p_index ON items USING similarity (p);
 CREATE INDEX d_index ON items USING similarity (d);
 
-CREATE VIEW shapes AS SELECT id, shape AS value FROM items;
-CREATE VIEW graphs AS SELECT id, graph AS value FROM items;
-CREATE VIEW singles AS SELECT id, p AS value FROM items;
-CREATE VIEW doubles AS SELECT id, d AS value FROM items;
-
 -- Making values is slow, so writers draw them from here.
 CREATE TABLE stock AS
 SELECT i, random_set(9, 12, 'outliers') AS shape, random_graph(9, false, 'uniform') AS graph,
@@ -29,9 +24,9 @@ $$;
 CREATE FUNCTION verify() RETURNS void LANGUAGE sql AS $$
     SELECT similarity_check(indexrelid) FROM pg_index WHERE indrelid = 'items'::regclass AND indisvalid AND NOT indisprimary;
     SELECT check_same('SELECT count(*) FROM (SELECT id FROM items ORDER BY shape <-> ''[]'') s', 'SELECT sum(rows) FROM ledger');
-    SELECT check_index('shapes', random_set(9, 12, 'outliers')), check_index('graphs', random_graph(9, false, 'uniform')),
-           check_index('singles', nmatch(random_point(40, 'uniform'), 1 + floor(random() * 9)::integer)),
-           check_index('doubles', nmatch(random_point(9, 'fine'), 1 + floor(random() * 9)::integer));
+    SELECT check_index('items', 'shape', random_set(9, 12, 'outliers')), check_index('items', 'graph', random_graph(9, false, 'uniform')),
+           check_index('items', 'p', nmatch(random_point(40, 'uniform'), 1 + floor(random() * 9)::integer)),
+           check_index('items', 'd', nmatch(random_point(9, 'fine'), 1 + floor(random() * 9)::integer));
 $$;
 
 CALL add_rows(1500);
