@@ -158,7 +158,7 @@ void column_filter_update(ColumnFilter *filter, const MatchLevels *levels)
 {
     int n0 = levels->n0;
     CodeFilter *codes = &filter->codes;
-    double sum_limits[MAX_CODE_TESTS];
+    double sum_limits[MAX_CODE_TESTS] = {0};
     double largest = 0;
     int limits = 1;
 

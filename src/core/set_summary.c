@@ -92,7 +92,7 @@ static int chunk_length(const uint64_t *keys, uint32_t available, int dimensions
 uint32_t set_summary_encode(Bytes *out, Record *records, uint32_t count, SetOfRecord *set_of)
 {
     uint64_t *keys = host_alloc(sizeof(uint64_t) * count);
-    double centre[MAX_DIMENSIONS];
+    double centre[MAX_DIMENSIONS] = {0};
     double typical_reach = find_centre(records, count, set_of, centre);
     int dimensions = 0;
     uint32_t covered = 0;

@@ -32,9 +32,11 @@ static inline void *batch_add(Bytes *batch, const ItemPointerData *tid, uint32 r
     return row + 1;
 }
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): it declares its first argument */
 #define FOR_EACH_ROW(row, batch)                                                                   \
     for (const BatchRow *row = (const BatchRow *) (batch)->data;                                   \
          (const char *) (row) < (batch)->data + (batch)->size;                                     \
          (row) = (const BatchRow *) ((const char *) (row) + batch_row_size((row)->size)))
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 #endif

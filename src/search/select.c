@@ -150,34 +150,25 @@ void visit_all_rows(const RowSource *source, RowVisitor *visit, void *context)
                (Receiver){.source = source, .visit = visit, .context = context});
 }
 
-static bool orders_by_index(const Plan *plan);
-
-static bool any_orders_by_index(const List *plans)
-{
-    for (int i = 0; i < list_length(plans); i++)
-        if (orders_by_index(list_nth(plans, i)))
-            return true;
-    return false;
-}
-
 /* Whether the plan's order comes, at least for some partitions, from an index and not a sort. */
-static bool orders_by_index(const Plan *plan)
+static bool orders_by_index(Plan *top)
 {
-    check_stack_depth();
-    switch (nodeTag(plan)) {
-    case T_IndexScan:
-        return ((const IndexScan *) plan)->indexorderby != NIL;
-    case T_MergeAppend:
-        return any_orders_by_index(((const MergeAppend *) plan)->mergeplans);
-    case T_Append:
-        return any_orders_by_index(((const Append *) plan)->appendplans);
-    case T_SubqueryScan:
-        return orders_by_index(((const SubqueryScan *) plan)->subplan);
-    case T_Sort:
-        return false;
-    default:
-        return plan->lefttree && orders_by_index(plan->lefttree);
+    for (List *plans = list_make1(top); plans != NIL;) {
+        Plan *plan = llast(plans);
+
+        plans = list_delete_last(plans);
+        if (IsA(plan, IndexScan) && ((IndexScan *) plan)->indexorderby != NIL)
+            return true;
+        if (IsA(plan, MergeAppend))
+            plans = list_concat(plans, ((MergeAppend *) plan)->mergeplans);
+        else if (IsA(plan, Append))
+            plans = list_concat(plans, ((Append *) plan)->appendplans);
+        else if (IsA(plan, SubqueryScan))
+            plans = lappend(plans, ((SubqueryScan *) plan)->subplan);
+        else if (!IsA(plan, Sort) && plan->lefttree)
+            plans = lappend(plans, plan->lefttree);
     }
+    return false;
 }
 
 static Oid query_type(const RowSource *source)
