@@ -33,6 +33,11 @@ SELECT a, b, format(g, a)::attrgraph <-> format(g, b)::attrgraph AS distance, fi
 FROM (VALUES ('2', '"2"'), ('true', '"true"'), ('2', 'null'), ('0', 'null'), ('[1,-2]', '[4]'), ('2', '[2,1]')) v(a, b),
      text('{"nodes": [{"x": %s}], "edges": [{"source": 0, "target": 0}]}') g;
 
+-- Edit distance: to C-C-O, insert a C (2) and its bond (2), and change a bond (1) and two charges (0.5)
+SELECT b_name, graph_edit_distance(a, b), graph_edit_distance(b, a, '{"charge": 0}') AS uncharged FROM pairs ORDER BY 1;
+SELECT graph_edit_distance('{}', NULL), graph_edit_distance('{}', ('{"nodes": [' || repeat('{},', 31) || '{}]}')::attrgraph);
+
+SELECT graph_edit_distance('{}', ('{"nodes": [' || repeat('{},', 32) || '{}]}')::attrgraph);
 SELECT '{"directed": true}'::attrgraph <-> '{}';
 SELECT size_bound('{"directed": true}', '{}');
 SELECT edge_matching_distance('{}', '{}', '[1]');

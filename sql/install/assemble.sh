@@ -3,7 +3,7 @@
 set -eu
 cd "$(dirname "$0")"
 
-cat header.sql support.sql vecset.sql attrgraph.sql nmatch.sql
+cat header.sql support.sql vecset.sql shapes.sql attrgraph.sql nmatch.sql
 for type in vecset attrgraph nmatch; do
     sed "s/@type@/$type/g" comparison.sql
 done
@@ -15,7 +15,10 @@ done
 for query in 'float8[]' text; do
     sed "s/@query@/$query/g" search_match.sql
 done
+for query in vecset attrgraph nmatch text; do
+    sed "s/@query@/$query/g" classify.sql
+done
 for pair in vecset:vecset attrgraph:attrgraph anyarray:nmatch; do
     sed "s/@value@/${pair%:*}/g; s/@query@/${pair#*:}/g" ball.sql
 done
-cat index.sql work.sql
+cat clusters.sql index.sql work.sql

@@ -54,6 +54,11 @@ CREATE FUNCTION vertex_matching_distance(a attrgraph, b attrgraph, weights jsonb
 COMMENT ON FUNCTION vertex_matching_distance IS
     'matching distance of the vertices, ignoring structure';
 
+CREATE FUNCTION graph_edit_distance(a attrgraph, b attrgraph, weights jsonb DEFAULT NULL)
+    RETURNS float8
+    AS 'MODULE_PATHNAME', 'attrgraph_edit_distance' LANGUAGE c IMMUTABLE PARALLEL SAFE COST 100000;
+COMMENT ON FUNCTION graph_edit_distance IS 'exact edit distance of graphs of up to 32 vertices';
+
 CREATE FUNCTION edge_matching(a attrgraph, b attrgraph, weights jsonb DEFAULT NULL)
     RETURNS TABLE (a_index integer, b_index integer, cost float8)
     AS 'MODULE_PATHNAME', 'attrgraph_edge_matching'

@@ -10,7 +10,8 @@ COMMENT ON ACCESS METHOD similarity IS 'exact nearest-neighbour index for matchi
 CREATE OPERATOR CLASS vecset_ops DEFAULT FOR TYPE vecset USING similarity AS
     OPERATOR 1 <@ (vecset, vecset_ball),
     OPERATOR 2 <-> (vecset, vecset) FOR ORDER BY pg_catalog.float_ops,
-    OPERATOR 3 <+> (vecset, vecset) FOR ORDER BY pg_catalog.float_ops;
+    OPERATOR 3 <+> (vecset, vecset) FOR ORDER BY pg_catalog.float_ops,
+    OPERATOR 4 <~> (vecset, vecset) FOR ORDER BY pg_catalog.float_ops;
 
 CREATE OPERATOR CLASS attrgraph_ops DEFAULT FOR TYPE attrgraph USING similarity AS
     OPERATOR 1 <@ (attrgraph, attrgraph_ball),

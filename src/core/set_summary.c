@@ -139,6 +139,22 @@ void set_summary_query(TileQuery *query, const SetQuery *set, int dimensions)
                     values, set->norms);
 }
 
+void set_summary_oriented_query(TileQuery *queries, const OrientedQuery *set)
+{
+    const VectorSet *folded = &set->folded.set;
+    size_t length = (size_t) folded->count * COVER_DIMENSIONS;
+
+    for (int permutation = 0; permutation < PERMUTATIONS; permutation++) {
+        double *values = host_alloc(sizeof(double) * length);
+
+        for (size_t i = 0; i < length; i++)
+            values[i] = folded->values[i - i % 3 + axis_orders[permutation][i % 3]];
+        tile_query_init(&queries[permutation], GROUND_L2, folded->count, COVER_DIMENSIONS, values,
+                        set->folded.norms);
+    }
+    queries->variants = PERMUTATIONS;
+}
+
 void set_summary_scan(TileQuery *query, Stream *stream, uint32_t rows, BoundSink *sink)
 {
     size_t offset = 0;

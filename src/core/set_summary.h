@@ -2,6 +2,7 @@
 #ifndef SIMILARITY_CORE_SET_SUMMARY_H
 #define SIMILARITY_CORE_SET_SUMMARY_H
 
+#include "core/oriented.h"
 #include "core/tiles.h"
 
 typedef VectorSet SetOfRecord(const Record *record);
@@ -11,6 +12,10 @@ uint32_t set_summary_encode(Bytes *out, Record *records, uint32_t count, SetOfRe
 
 /* `dimensions` are the index's, since an empty query has none. */
 void set_summary_query(TileQuery *query, const SetQuery *set, int dimensions);
+
+/* For the least distance over the orientations. Fills PERMUTATIONS queries, to scan with the first.
+ */
+void set_summary_oriented_query(TileQuery *queries, const OrientedQuery *set);
 
 void set_summary_scan(TileQuery *query, Stream *stream, uint32_t rows, BoundSink *sink);
 

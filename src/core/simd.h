@@ -8,6 +8,7 @@
 #include "core/assignment.h"
 #include "core/attribute_space.h"
 #include "core/column_filter.h"
+#include "core/grid.h"
 #include "core/nmatch.h"
 #include "core/tiles.h"
 
@@ -59,6 +60,13 @@ typedef void FilterCodes(const CodeFilter *filter, const uint8_t *blocks, int co
 /* `edges` has the cells' least values, then their greatest. */
 typedef void MeasureCells(CellGaps *gaps, Point edges, double target, double scale);
 
+typedef void FoldTiles(const TileFold *fold, const void *tiles, int count, int vectors,
+                       void *folded);
+
+/* Lowers `least` and sets `box` if some box costs less. Among equals the first in a fixed order
+ * wins. */
+typedef void CheapestBox(BoxSearch *search);
+
 typedef struct Kernels {
     SolveAssignment *solve_assignment;
     AssignmentBound *assignment_bound;
@@ -74,6 +82,8 @@ typedef struct Kernels {
     TileBounds *tile_bounds;
     FilterCodes *filter_codes;
     MeasureCells *measure_cells;
+    FoldTiles *fold_tiles;
+    CheapestBox *cheapest_box;
 } Kernels;
 
 typedef enum SimdLevel {

@@ -62,6 +62,15 @@ typedef struct TileProbe {
     void *nearest;     /* working space: a register for each of `vectors` */
 } TileProbe;
 
+/* Takes the signs off the centres of cover sets: code = max(code ^ flip, mirror - (code ^ flip)).
+ */
+#define FOLDED_VECTOR_BYTES (3 * TILE_ROWS * 2)
+
+typedef struct TileFold {
+    uint8_t flip[FOLDED_VECTOR_BYTES];
+    uint8_t mirror[FOLDED_VECTOR_BYTES];
+} TileFold;
+
 /* Receives the rows whose bound is within `limit`, which it may lower between calls of `pause`. */
 typedef struct BoundSink BoundSink;
 struct BoundSink {
@@ -82,6 +91,9 @@ typedef struct TileQuery {
     bool is_whole;
     TileProbe probe;
     Bytes nearest;
+    /* More than 1 in the first of several that are tried on folded tiles, for the least bound. */
+    int variants;
+    Bytes folded;
 } TileQuery;
 
 /* `norms` may be NULL if every set is as large as the query. */

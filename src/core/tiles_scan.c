@@ -1,4 +1,5 @@
 #include "core/host.h"
+#include "core/oriented.h"
 #include "core/simd.h"
 
 #define MAX_TILES 64
@@ -12,7 +13,7 @@
 void tile_query_init(TileQuery *query, Ground ground, int count, int dimensions,
                      const double *values, const double *norms)
 {
-    *query = (TileQuery){ground, count, dimensions, values, norms};
+    *query = (TileQuery){ground, count, dimensions, values, norms, .variants = 1};
     query->probe.codes = host_alloc(sizeof(int16_t) * (count + 1) * (dimensions + 1));
     query->probe.constant = host_alloc(sizeof(int32_t) * (count + 1));
     query->probe.norm = host_alloc(sizeof(float) * (count + 1));
@@ -120,8 +121,58 @@ static double finish_bound(const TileQuery *query, const TileChunk *chunk, doubl
     return query->is_whole ? ceil(bound) : bound;
 }
 
-static void scan_tiles(TileQuery *query, const TileChunk *chunk, Stream *stream, size_t offset,
-                       uint32_t first_row, BoundSink *sink)
+/* Plans the fold, moves the corner to match, and returns how far its rounding moves a vector. */
+static double plan_fold(TileFold *fold, double *corner, double step)
+{
+    double squares = 0;
+
+    *fold = (TileFold){0};
+    for (int k = 0; k < 3; k++) {
+        /* The longer side of zero is kept, so that the codes still fit. */
+        bool flips = -corner[k] / step > 127.5;
+
+        corner[k] = flips ? -(corner[k] + 255 * step) : corner[k];
+
+        double mirror = max_double(-2 * corner[k] / step, 0);
+
+        for (int row = 0; row < TILE_ROWS; row++) {
+            fold->flip[k / 2 * TILE_ROWS * 2 + 2 * row + k % 2] = flips ? UINT8_MAX : 0;
+            fold->mirror[k / 2 * TILE_ROWS * 2 + 2 * row + k % 2] = (uint8_t) round(mirror);
+        }
+        /* The last term is for the rounding of the new corner. */
+        squares += pow(fabs(mirror - round(mirror)) + fabs(corner[k]) / step * DBL_EPSILON, 2);
+    }
+    return sqrt(squares);
+}
+
+/* Bounds the tiles by every variant of the query, and keeps each row's least. */
+static void bound_folded(TileQuery *query, const TileFold *fold, const void *tiles, int count,
+                         float *bounds, uint16_t *within)
+{
+    float own_bounds[MAX_TILES * TILE_ROWS];
+    uint16_t own_within[MAX_TILES];
+
+    bytes_reserve(&query->folded, count * tile_size(query->probe.vectors, COVER_DIMENSIONS));
+    kernels.fold_tiles(fold, tiles, count, query->probe.vectors, query->folded.data);
+    kernels.tile_bounds(&query->probe, query->folded.data, count, bounds, within);
+    for (TileQuery *variant = query + 1; variant < query + query->variants; variant++) {
+        variant->probe.threshold = query->probe.threshold;
+        kernels.tile_bounds(&variant->probe, query->folded.data, count, own_bounds, own_within);
+        for (int tile = 0; tile < count; tile++) {
+            for (unsigned lanes = own_within[tile]; lanes; lanes &= lanes - 1) {
+                int at = tile * TILE_ROWS + __builtin_ctz(lanes);
+
+                if (!(within[tile] & lanes & -lanes) || own_bounds[at] < bounds[at])
+                    bounds[at] = own_bounds[at];
+            }
+            within[tile] |= own_within[tile];
+        }
+    }
+}
+
+/* `fold` is NULL for the tiles as they are. */
+static void scan_tiles(TileQuery *query, const TileChunk *chunk, const TileFold *fold,
+                       Stream *stream, size_t offset, uint32_t first_row, BoundSink *sink)
 {
     size_t size = tile_size(chunk->vectors, chunk->dimensions);
     int tiles = (int) (chunk->rows + TILE_ROWS - 1) / TILE_ROWS;
@@ -136,7 +187,10 @@ static void scan_tiles(TileQuery *query, const TileChunk *chunk, Stream *stream,
         query->probe.threshold = (float) min_double(
             (sink->limit - query->addend) / chunk->step * (1 + 1e-6) + FLT_MIN, FLT_MAX);
         query->probe.ahead = stream->ahead;
-        kernels.tile_bounds(&query->probe, codes, count, bounds, within);
+        if (fold)
+            bound_folded(query, fold, codes, count, bounds, within);
+        else
+            kernels.tile_bounds(&query->probe, codes, count, bounds, within);
         for (int tile = 0; tile < count; tile++) {
             for (unsigned lanes = within[tile]; lanes; lanes &= lanes - 1) {
                 int at = tile * TILE_ROWS + __builtin_ctz(lanes);
@@ -157,10 +211,23 @@ void tile_chunk_scan(TileQuery *query, Stream *stream, size_t *offset, uint32_t 
     size_t corner_at = *offset + sizeof(chunk);
     size_t corner_size = sizeof(double) * chunk.dimensions;
     size_t tiles_at = align_up(corner_at + corner_size, TILE_ROWS * 2);
-    double bound = prepare_probe(query, &chunk, stream->view(stream, corner_at, corner_size));
+    const double *corner = stream->view(stream, corner_at, corner_size);
+    bool folds = query->variants > 1 && chunk.dimensions == COVER_DIMENSIONS;
+    double folded_corner[COVER_DIMENSIONS];
+    double fold_error = 0;
+    double bound = INFINITY;
+    TileFold fold;
 
+    if (folds) {
+        corner = memcpy(folded_corner, corner, sizeof(folded_corner));
+        fold_error = chunk.vectors * plan_fold(&fold, folded_corner, chunk.step);
+    }
+    for (TileQuery *variant = query; variant < query + query->variants; variant++) {
+        bound = min_double(bound, prepare_probe(variant, &chunk, corner) - fold_error);
+        variant->probe.error += (float) fold_error;
+    }
     if (finish_bound(query, &chunk, bound) <= sink->limit)
-        scan_tiles(query, &chunk, stream, tiles_at, *row, sink);
+        scan_tiles(query, &chunk, folds ? &fold : NULL, stream, tiles_at, *row, sink);
     *offset = tiles_at + tile_size(chunk.vectors, chunk.dimensions) *
                              ((chunk.rows + TILE_ROWS - 1) / TILE_ROWS);
     *row += chunk.rows;

@@ -125,7 +125,7 @@ static void scan_summaries(Pass *pass)
     const Layout *layout = &pass->round->layout;
     int shape = (int) layout->meta.tail.shape;
     GraphSummaryQuery *graph = NULL;
-    TileQuery set;
+    TileQuery sets[PERMUTATIONS];
 
     if (layout->kind == VALUE_ATTRGRAPH) {
         if (shape != 0)
@@ -133,9 +133,12 @@ static void scan_summaries(Pass *pass)
                                     pass->metric->query.graph.header->directed);
         graph = palloc(sizeof(GraphSummaryQuery));
         graph_summary_query(graph, &pass->metric->query.graph);
+    } else if (pass->round->strategy == STRATEGY_ORIENTED) {
+        check_cover_dimensions(shape);
+        set_summary_oriented_query(sets, &pass->metric->query.oriented);
     } else {
         check_same_dimensions(&(VectorSet){shape != 0, shape}, &pass->metric->query.set.set);
-        set_summary_query(&set, &pass->metric->query.set, shape);
+        set_summary_query(sets, &pass->metric->query.set, shape);
     }
     for (pass->segment = 0; pass->segment < layout->count; pass->segment++) {
         Stream *stream = round_open_segment(pass->round, pass->segment);
@@ -144,7 +147,7 @@ static void scan_summaries(Pass *pass)
         if (graph)
             graph_summary_scan(graph, stream, rows, &pass->sink);
         else
-            set_summary_scan(&set, stream, rows, &pass->sink);
+            set_summary_scan(sets, stream, rows, &pass->sink);
     }
 }
 

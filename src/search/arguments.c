@@ -4,20 +4,19 @@
 #include "utils/builtins.h"
 #include "utils/lsyscache.h"
 
-Datum query_argument(FunctionCallInfo fcinfo, const RowSource *source)
+Datum query_argument(FunctionCallInfo fcinfo, int number, const RowSource *source, Oid wanted)
 {
-    Oid type = get_fn_expr_argtype(fcinfo->flinfo, QUERY_ARGUMENT);
+    Oid type = get_fn_expr_argtype(fcinfo->flinfo, number);
     Oid input;
     Oid parameter;
 
     if (type != TEXTOID) {
-        if (!is_array_kind(source->kind) && value_kind(type) != source->kind)
+        if (getBaseType(type) != wanted && !type_is_array(wanted))
             wrong_column_type(source, psprintf("The query is of type %s.", format_type_be(type)));
-        return PG_GETARG_DATUM(QUERY_ARGUMENT);
+        return PG_GETARG_DATUM(number);
     }
-    getTypeInputInfo(source->column_type, &input, &parameter);
-    return OidInputFunctionCall(input, TextDatumGetCString(PG_GETARG_DATUM(QUERY_ARGUMENT)),
-                                parameter, -1);
+    getTypeInputInfo(wanted, &input, &parameter);
+    return OidInputFunctionCall(input, TextDatumGetCString(PG_GETARG_DATUM(number)), parameter, -1);
 }
 
 int k_argument(FunctionCallInfo fcinfo, int number)
@@ -43,4 +42,25 @@ int method_argument(FunctionCallInfo fcinfo, int number, const char *const *name
         appendStringInfo(&choices, "%s'%s'", i == 0 ? "" : names[i + 1] ? ", " : " or ", names[i]);
     ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
             errmsg("unknown search method \"%s\"", method), errhint("Use %s.", choices.data));
+}
+
+Strategy strategy_argument(FunctionCallInfo fcinfo, int number, ValueKind kind)
+{
+    require_argument(fcinfo, number, "distance_op");
+
+    char *symbol = TextDatumGetCString(PG_GETARG_DATUM(number));
+
+    for (Strategy strategy = STRATEGY_DISTANCE; kind_has_strategy(kind, strategy); strategy++)
+        if (strcmp(symbol, strategy_symbols[strategy]) == 0)
+            return strategy;
+    ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+            errmsg("distance operator \"%s\" is not available for this column", symbol),
+            errhint("Use '<->', or '<+>' or '<~>' for a vecset."));
+}
+
+void require_metric_column(const RowSource *source)
+{
+    if (source->kind != VALUE_VECSET && source->kind != VALUE_ATTRGRAPH)
+        wrong_column_type(source,
+                          "Search a vecset or attrgraph column, or use k_n_match() for an array.");
 }

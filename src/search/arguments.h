@@ -6,8 +6,11 @@
 
 #define QUERY_ARGUMENT 2
 
-/* The query as the function's type, or, if that is text, read as the column's. */
-Datum query_argument(FunctionCallInfo fcinfo, const RowSource *source);
+/* The query, which if it is text is read as type `wanted`. */
+Datum query_argument(FunctionCallInfo fcinfo, int number, const RowSource *source, Oid wanted);
+
+Strategy strategy_argument(FunctionCallInfo fcinfo, int number, ValueKind kind);
+void require_metric_column(const RowSource *source);
 
 int k_argument(FunctionCallInfo fcinfo, int number);
 

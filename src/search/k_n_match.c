@@ -4,10 +4,9 @@
 #include "core/host.h"
 #include "core/memory_lists.h"
 #include "core/simd.h"
-#include "search/row_store.h"
+#include "search/nearest.h"
 #include "search/select.h"
 #include "types/last_search.h"
-#include "types/nmatch.h"
 
 /* The others are those of an index. */
 #define EXHAUSTIVE (MATCH_SCAN + 1)
@@ -120,9 +119,10 @@ static bool begin_search(Search *search, FunctionCallInfo fcinfo, int scale_argu
         last_search = NO_SEARCH;
         return false;
     }
-    nmatch_query_of_arrays(&search->query, query_argument(fcinfo, &search->source),
-                           PG_ARGISNULL(scale_argument) ? NULL
-                                                        : PG_GETARG_VARLENA_P(scale_argument));
+    nmatch_query_of_arrays(
+        &search->query,
+        query_argument(fcinfo, QUERY_ARGUMENT, &search->source, search->source.column_type),
+        PG_ARGISNULL(scale_argument) ? NULL : PG_GETARG_VARLENA_P(scale_argument));
     return true;
 }
 
@@ -142,14 +142,29 @@ static void run_search(Search *search, int k, int n0, int n1)
     row_store_init(&search->store, &search->source);
     search->differences = palloc(sizeof(double) * padded(search->query.dimensions));
     search->work.method = search->method == EXHAUSTIVE ? "exhaustive" : "filter";
-    if (search->method == EXHAUSTIVE ||
-        !visit_indexed_rows(&search->source, STRATEGY_DISTANCE, &guide, visit_row, search)) {
-        if (search->method == MATCH_AD)
-            search_by_ad(search);
-        else
-            visit_all_rows(&search->source, visit_row, search);
-    }
+
+    const IndexedSelect *indexed =
+        search->method == EXHAUSTIVE
+            ? NULL
+            : plan_indexed_select(&search->source, STRATEGY_DISTANCE, &guide);
+
+    if (indexed)
+        visit_indexed_rows(indexed, &guide, visit_row, search);
+    else if (search->method == MATCH_AD)
+        search_by_ad(search);
+    else
+        visit_all_rows(&search->source, visit_row, search);
     last_search = search->work;
+}
+
+Ranking *find_matches(const RowSource *source, const NMatch *nmatch, int k, RowStore *store)
+{
+    Search search = {*source, nmatch->query, MATCH_AUTO};
+
+    run_search(&search, k, nmatch->n, nmatch->n);
+    *store = search.store;
+    store->source = source;
+    return level_ranking(&search.levels, nmatch->n);
 }
 
 SQL_FUNCTION(similarity_k_n_match)
@@ -165,7 +180,7 @@ SQL_FUNCTION(similarity_k_n_match)
     return (Datum) 0;
 }
 
-static Datum frequency_score(const Ranked *answer)
+static Datum frequency_score(const Ranked *answer, bool *is_null)
 {
     return Int32GetDatum((int32) -answer->distance);
 }

@@ -1,10 +1,8 @@
 /* knn_search and range_search: filter first, then refine. */
 #include "search/arguments.h"
 
-#include "utils/builtins.h"
-
+#include "search/nearest.h"
 #include "search/row_sort.h"
-#include "search/row_store.h"
 #include "search/select.h"
 #include "types/last_search.h"
 
@@ -23,7 +21,7 @@ typedef struct Search {
     const Metric *metric;
     MatchLevels level; /* just one, as which an index takes the ranking */
     Ranking *ranking;
-    RowStore store;
+    RowStore *store;
     RowSort *by_bound;
     SearchWork work;
 } Search;
@@ -33,11 +31,11 @@ static void rank(Search *search, const Row *row, double distance)
     if (distance > search->ranking->limit)
         return;
 
-    Ranked ranked = {.distance = distance, .place = row->place, .id = search->store.count};
+    Ranked ranked = {.distance = distance, .place = row->place, .id = search->store->count};
 
     if (ranking_admits(search->ranking, &ranked)) {
         ranking_add(search->ranking, &ranked);
-        row_store_add(&search->store, row);
+        row_store_add(search->store, row);
     }
 }
 
@@ -89,16 +87,8 @@ static bool refine_in_order(double bound, const Row *row, void *context)
     return true;
 }
 
-static void run_search(Search *search, const RowSource *source, int method, Strategy strategy,
-                       Datum query)
+static void search_without_index(Search *search, const RowSource *source, int method)
 {
-    SearchGuide guide = {PointerGetDatum(PG_DETOAST_DATUM(query)), &search->level, MATCH_AUTO,
-                         &search->work};
-
-    search->work.method = method == AUTO ? "filter" : methods[method];
-    if (method == AUTO && visit_indexed_rows(source, strategy, &guide, visit_from_index, search))
-        return;
-    search->metric = metric_create(source->kind, strategy, guide.query);
     if (method == COARSE) {
         search->by_bound = row_sort_begin(source);
         visit_all_rows(source, visit_for_bound, search);
@@ -108,41 +98,57 @@ static void run_search(Search *search, const RowSource *source, int method, Stra
     }
 }
 
-static Strategy strategy_argument(FunctionCallInfo fcinfo, ValueKind kind)
+static Ranking *run_search(const RowSource *source, Strategy strategy, Datum query, int64 k,
+                           double radius, int method, RowStore *store)
 {
-    require_argument(fcinfo, OPERATOR_ARGUMENT, "distance_op");
+    Search search = {.store = store, .work = {method == AUTO ? "filter" : methods[method]}};
+    SearchGuide guide = {PointerGetDatum(PG_DETOAST_DATUM(query)), &search.level, MATCH_AUTO,
+                         &search.work};
 
-    char *symbol = TextDatumGetCString(PG_GETARG_DATUM(OPERATOR_ARGUMENT));
+    match_levels_init(&search.level, 1, 1, 1, k, radius, TIES_SETTLED);
+    search.ranking = level_ranking(&search.level, 1);
+    row_store_init(store, source);
 
-    for (Strategy strategy = STRATEGY_DISTANCE; kind_has_strategy(kind, strategy); strategy++)
-        if (strcmp(symbol, strategy_symbols[strategy]) == 0)
-            return strategy;
-    ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-            errmsg("distance operator \"%s\" is not available for this column", symbol),
-            errhint("Use '<->', or '<+>' for a vecset."));
+    const IndexedSelect *indexed =
+        method == AUTO ? plan_indexed_select(source, strategy, &guide) : NULL;
+
+    if (indexed) {
+        visit_indexed_rows(indexed, &guide, visit_from_index, &search);
+    } else {
+        search.metric = metric_create(source->kind, strategy, guide.query);
+        search_without_index(&search, source, method);
+    }
+    last_search = search.work;
+    return search.ranking;
+}
+
+Ranking *find_nearest(const RowSource *source, Strategy strategy, Datum query, int k,
+                      RowStore *store)
+{
+    return run_search(source, strategy, query, k, INFINITY, AUTO, store);
 }
 
 static Datum nearest_rows(FunctionCallInfo fcinfo, int64 k, double radius)
 {
     int method = method_argument(fcinfo, METHOD_ARGUMENT, methods);
     RowSource source;
-    Search search = {0};
+    RowStore store;
 
     row_source_open(&source, fcinfo);
-    if (source.kind != VALUE_VECSET && source.kind != VALUE_ATTRGRAPH)
-        wrong_column_type(&source,
-                          "Search a vecset or attrgraph column, or use k_n_match() for an array.");
+    require_metric_column(&source);
+
+    Strategy strategy = strategy_argument(fcinfo, OPERATOR_ARGUMENT, source.kind);
+
     begin_rows(fcinfo);
-    search.work = NO_SEARCH;
-    if (!PG_ARGISNULL(QUERY_ARGUMENT) && k > 0) {
-        match_levels_init(&search.level, 1, 1, 1, k, radius, TIES_SETTLED);
-        search.ranking = level_ranking(&search.level, 1);
-        row_store_init(&search.store, &source);
-        run_search(&search, &source, method, strategy_argument(fcinfo, source.kind),
-                   query_argument(fcinfo, &source));
-        row_store_return_ranking(&search.store, search.ranking, fcinfo);
+    if (k == 0 || PG_ARGISNULL(QUERY_ARGUMENT)) {
+        last_search = NO_SEARCH;
+        return (Datum) 0;
     }
-    last_search = search.work;
+
+    Datum query = query_argument(fcinfo, QUERY_ARGUMENT, &source, source.column_type);
+
+    row_store_return_ranking(
+        &store, run_search(&source, strategy, query, k, radius, method, &store), fcinfo);
     return (Datum) 0;
 }
 

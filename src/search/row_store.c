@@ -4,7 +4,6 @@
 #include "miscadmin.h"
 
 #include "core/host.h"
-#include "search/row_sort.h"
 
 void row_store_init(RowStore *store, const RowSource *source)
 {
@@ -27,11 +26,10 @@ typedef struct Output {
 static bool return_answer(double rank, const Row *row, void *context)
 {
     const Output *output = context;
+    bool nulls[] = {false, false};
+    Datum score = output->score(&output->answers[(int64) rank], &nulls[1]);
 
-    return_row(output->fcinfo,
-               (Datum[]){row_item(output->source, row->slot),
-                         output->score(&output->answers[(int64) rank])},
-               (bool[]){false, false});
+    return_row(output->fcinfo, (Datum[]){row_item(output->source, row->slot), score}, nulls);
     return true;
 }
 
@@ -40,8 +38,8 @@ static int compare_ids(const void *a, const void *b)
     return THREE_WAY((*(const Ranked *const *) a)->id, (*(const Ranked *const *) b)->id);
 }
 
-void row_store_return(RowStore *store, const Ranked *answers, int64 count, Score *score,
-                      FunctionCallInfo fcinfo)
+void row_store_visit(RowStore *store, const Ranked *answers, int64 count, SortedRowVisitor *visit,
+                     void *context)
 {
     const Ranked **wanted = host_alloc(sizeof(Ranked *) * count);
     TupleTableSlot *slot = MakeSingleTupleTableSlot(store->source->selected, &TTSOpsMinimalTuple);
@@ -58,10 +56,17 @@ void row_store_return(RowStore *store, const Ranked *answers, int64 count, Score
     }
     ExecDropSingleTupleTableSlot(slot);
     tuplestore_end(store->rows);
-    row_sort_finish(by_rank, return_answer, &(Output){store->source, answers, score, fcinfo});
+    row_sort_finish(by_rank, visit, context);
 }
 
-static Datum distance_score(const Ranked *answer)
+void row_store_return(RowStore *store, const Ranked *answers, int64 count, Score *score,
+                      FunctionCallInfo fcinfo)
+{
+    row_store_visit(store, answers, count, return_answer,
+                    &(Output){store->source, answers, score, fcinfo});
+}
+
+static Datum distance_score(const Ranked *answer, bool *is_null)
 {
     return Float8GetDatum(answer->distance);
 }

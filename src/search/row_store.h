@@ -2,7 +2,7 @@
 #ifndef SIMILARITY_SEARCH_ROW_STORE_H
 #define SIMILARITY_SEARCH_ROW_STORE_H
 
-#include "search/rows.h"
+#include "search/row_sort.h"
 
 #include "utils/tuplestore.h"
 
@@ -17,10 +17,15 @@ void row_store_init(RowStore *store, const RowSource *source);
 /* The row will be number `count`, as it was before the call. */
 void row_store_add(RowStore *store, const Row *row);
 
-/* The second result column of an answer. */
-typedef Datum Score(const Ranked *answer);
+/* Visits the answers in the order given, each with its place there as its key, and ends the store.
+ */
+void row_store_visit(RowStore *store, const Ranked *answers, int64 count, SortedRowVisitor *visit,
+                     void *context);
 
-/* Returns the answers from the SQL function, in the order given, and ends the store. */
+/* The second result column of an answer. It is not null unless it says so. */
+typedef Datum Score(const Ranked *answer, bool *is_null);
+
+/* Returns the answers from the SQL function, likewise. */
 void row_store_return(RowStore *store, const Ranked *answers, int64 count, Score *score,
                       FunctionCallInfo fcinfo);
 

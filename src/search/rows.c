@@ -8,6 +8,7 @@
 #include "utils/builtins.h"
 #include "utils/lsyscache.h"
 #include "utils/rel.h"
+#include "utils/syscache.h"
 
 static Relation open_table(Oid row_type)
 {
@@ -28,22 +29,19 @@ static bool may_read_place(Relation table)
            pg_class_aclcheck(RelationGetRelid(table), GetUserId(), ACL_SELECT) == ACLCHECK_OK;
 }
 
-static void choose_columns(RowSource *source, const char *searched)
+static void choose_columns(RowSource *source)
 {
     int count = 0;
 
     for (int i = 0; i < source->row_type->natts; i++)
         count += !TupleDescAttr(source->row_type, i)->attisdropped;
     source->selected = CreateTemplateTupleDesc(count + (source->has_place ? 2 : 0));
-    source->column = -1;
     count = 0;
     for (int i = 0; i < source->row_type->natts; i++) {
         Form_pg_attribute column = TupleDescAttr(source->row_type, i);
 
         if (column->attisdropped)
             continue;
-        if (strcmp(NameStr(column->attname), searched) == 0)
-            source->column = count;
         TupleDescInitEntry(source->selected, (AttrNumber) ++count, NameStr(column->attname),
                            column->atttypid, column->atttypmod, 0);
     }
@@ -53,11 +51,31 @@ static void choose_columns(RowSource *source, const char *searched)
     }
 }
 
+int column_argument(const RowSource *source, FunctionCallInfo fcinfo, int number, const char *name)
+{
+    require_argument(fcinfo, number, name);
+
+    char *wanted = TextDatumGetCString(PG_GETARG_DATUM(number));
+
+    for (int i = 0; i < source->selected->natts - (source->has_place ? 2 : 0); i++)
+        if (strcmp(column_name(source, i), wanted) == 0)
+            return i;
+    ereport(ERROR, errcode(ERRCODE_UNDEFINED_COLUMN),
+            errmsg("column \"%s\" of relation \"%s\" does not exist", wanted,
+                   get_rel_name(source->relation)),
+            errhint("Give the name as it is stored, without double quotes."));
+}
+
+Oid operand_type(const RowSource *source)
+{
+    if (!is_array_kind(source->kind))
+        return source->column_type;
+    return GetSysCacheOid2(TYPENAMENSP, Anum_pg_type_oid, CStringGetDatum("nmatch"),
+                           ObjectIdGetDatum(source->schema));
+}
+
 void row_source_open(RowSource *source, FunctionCallInfo fcinfo)
 {
-    require_argument(fcinfo, 1, "col");
-
-    char *searched = TextDatumGetCString(PG_GETARG_DATUM(1));
     Relation table = open_table(get_fn_expr_argtype(fcinfo->flinfo, 0));
 
     source->schema = get_func_namespace(fcinfo->flinfo->fn_oid);
@@ -66,12 +84,8 @@ void row_source_open(RowSource *source, FunctionCallInfo fcinfo)
     source->has_place = may_read_place(table);
     relation_close(table, NoLock);
 
-    choose_columns(source, searched);
-    if (source->column < 0)
-        ereport(ERROR, errcode(ERRCODE_UNDEFINED_COLUMN),
-                errmsg("column \"%s\" of relation \"%s\" does not exist", searched,
-                       get_rel_name(source->relation)),
-                errhint("Give the name as it is stored, without double quotes."));
+    choose_columns(source);
+    source->column = source->required_column = column_argument(source, fcinfo, 1, "col");
     source->column_type = getBaseType(TupleDescAttr(source->selected, source->column)->atttypid);
     source->kind = value_kind(source->column_type);
 }

@@ -21,14 +21,21 @@ typedef struct RowSource {
     TupleDesc row_type;
     TupleDesc selected; /* the columns that are not dropped, then tableoid and ctid if has_place */
     bool has_place;
-    int column;      /* in `selected`, from 0 */
-    Oid column_type; /* its base type */
+    int column;          /* in `selected`, from 0 */
+    int required_column; /* rows are skipped where it is null, as they are for `column` */
+    Oid column_type;     /* its base type */
     ValueKind kind;
     Oid schema; /* the extension's */
 } RowSource;
 
 /* From a search function's first two arguments: NULL::table and the column's name. */
 void row_source_open(RowSource *source, FunctionCallInfo fcinfo);
+
+/* The place in `selected` of the column that an argument names. */
+int column_argument(const RowSource *source, FunctionCallInfo fcinfo, int number, const char *name);
+
+/* The type that the column's distance operator takes a query in. */
+Oid operand_type(const RowSource *source);
 
 void wrong_column_type(const RowSource *source, const char *hint) __attribute__((noreturn));
 

@@ -11,7 +11,6 @@
 #include "utils/lsyscache.h"
 #include "utils/memutils.h"
 #include "utils/snapmgr.h"
-#include "utils/syscache.h"
 
 /* The limit that a range search is planned with: a filter on the rows does not make it read
  * further. */
@@ -73,7 +72,7 @@ static bool receive_row(TupleTableSlot *slot, DestReceiver *receiver)
     int column = self->source->column;
 
     slot_getallattrs(slot);
-    if (slot->tts_isnull[column])
+    if (slot->tts_isnull[column] || slot->tts_isnull[self->source->required_column])
         return true;
     if (!self->is_ordered)
         prefetch_page(self, DatumGetPointer(slot->tts_values[column]));
@@ -171,20 +170,19 @@ static bool orders_by_index(Plan *top)
     return false;
 }
 
-static Oid query_type(const RowSource *source)
-{
-    if (!is_array_kind(source->kind))
-        return source->column_type;
-    return GetSysCacheOid2(TYPENAMENSP, Anum_pg_type_oid, CStringGetDatum("nmatch"),
-                           ObjectIdGetDatum(source->schema));
-}
+struct IndexedSelect {
+    const RowSource *source;
+    char *sql;
+    PlannedStmt *plan;
+    ParamListInfo parameters;
+};
 
-bool visit_indexed_rows(const RowSource *source, Strategy strategy, const SearchGuide *guide,
-                        RowVisitor *visit, void *context)
+IndexedSelect *plan_indexed_select(const RowSource *source, Strategy strategy,
+                                   const SearchGuide *guide)
 {
     /* The operator is written with its schema, which a view's reader may have no right to. */
     if (object_aclcheck(NamespaceRelationId, source->schema, GetUserId(), ACL_USAGE) != ACLCHECK_OK)
-        return false;
+        return NULL;
 
     char *distance =
         psprintf(", t.%s OPERATOR(%s.%s) $1", quote_identifier(column_name(source, source->column)),
@@ -197,32 +195,38 @@ bool visit_indexed_rows(const RowSource *source, Strategy strategy, const Search
 
     /* Neither is marked constant: the query must keep its address, and the limit is only for
      * planning. */
-    parameters->params[0] = (ParamExternData){guide->query, false, 0, query_type(source)};
+    parameters->params[0] = (ParamExternData){guide->query, false, 0, operand_type(source)};
     parameters->params[1] =
         (ParamExternData){Int64GetDatum(k == PG_INT64_MAX ? RANGE_ROWS : k), false, 0, INT8OID};
     if (guide->method != MATCH_AUTO)
         set_config_option("enable_sort", "off", PGC_USERSET, PGC_S_SESSION, GUC_ACTION_SAVE, true,
                           0, false);
 
-    PlannedStmt *plan = plan_select(sql, parameters);
+    IndexedSelect *select = palloc(sizeof(IndexedSelect));
+
+    *select = (IndexedSelect){source, sql, plan_select(sql, parameters), parameters};
+    AtEOXact_GUC(true, settings);
+    parameters->params[1].isnull = true;
+    return orders_by_index(select->plan->planTree) ? select : NULL;
+}
+
+void visit_indexed_rows(const IndexedSelect *select, const SearchGuide *guide, RowVisitor *visit,
+                        void *context)
+{
     const SearchGuide *outer_guide = active_guide;
 
-    AtEOXact_GUC(true, settings);
-    if (!orders_by_index(plan->planTree))
-        return false;
-
-    parameters->params[1].isnull = true;
+    select->parameters->params[0].value = guide->query;
     active_guide = guide;
     PG_TRY();
     {
         run_select(
-            plan, sql, parameters,
-            (Receiver){.source = source, .visit = visit, .context = context, .is_ordered = true});
+            select->plan, select->sql, select->parameters,
+            (Receiver){
+                .source = select->source, .visit = visit, .context = context, .is_ordered = true});
     }
     PG_FINALLY();
     {
         active_guide = outer_guide;
     }
     PG_END_TRY();
-    return true;
 }

@@ -10,12 +10,15 @@ typedef void RowVisitor(const Row *row, void *context);
 
 void visit_all_rows(const RowSource *source, RowVisitor *visit, void *context);
 
-/*
- * Visits every row that could enter the guide's rankings, and few others. If no index serves the
- * column, or the planner sees a better way and the guide names no method, it visits none and
- * returns false.
- */
-bool visit_indexed_rows(const RowSource *source, Strategy strategy, const SearchGuide *guide,
-                        RowVisitor *visit, void *context);
+typedef struct IndexedSelect IndexedSelect;
+
+/* NULL if no index serves the column, or the planner sees a better way and the guide names no
+ * method. */
+IndexedSelect *plan_indexed_select(const RowSource *source, Strategy strategy,
+                                   const SearchGuide *guide);
+
+/* Visits every row that could enter the guide's rankings, and few others. Any guide will do. */
+void visit_indexed_rows(const IndexedSelect *select, const SearchGuide *guide, RowVisitor *visit,
+                        void *context);
 
 #endif

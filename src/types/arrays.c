@@ -94,24 +94,29 @@ Datum text_array_argument(FunctionCallInfo fcinfo, int number)
                                 -1);
 }
 
-ArrayType *new_array(Oid element_type, int rows, int columns)
+ArrayType *new_shaped_array(Oid element_type, int rank, const int *lengths)
 {
-    if (rows == 0)
-        return construct_empty_array(element_type);
-
-    int rank = columns ? 2 : 1;
     size_t width = element_type == FLOAT4OID ? sizeof(float4) : get_typlen(element_type);
-    size_t size = ARR_OVERHEAD_NONULLS(rank) + width * rows * Max(columns, 1);
+    size_t size = ARR_OVERHEAD_NONULLS(rank) + width * ArrayGetNItems(rank, lengths);
     ArrayType *array = palloc0(size);
 
     SET_VARSIZE(array, size);
     array->ndim = rank;
     array->elemtype = element_type;
     for (int i = 0; i < rank; i++) {
-        ARR_DIMS(array)[i] = i == 0 ? rows : columns;
+        ARR_DIMS(array)[i] = lengths[i];
         ARR_LBOUND(array)[i] = 1;
     }
     return array;
+}
+
+ArrayType *new_array(Oid element_type, int rows, int columns)
+{
+    return new_shaped_array(element_type,
+                            rows == 0      ? 0
+                            : columns == 0 ? 1
+                                           : 2,
+                            (int[]){rows, columns});
 }
 
 Datum array_of_doubles(const double *values, int count)

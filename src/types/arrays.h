@@ -44,6 +44,8 @@ Datum text_array_argument(FunctionCallInfo fcinfo, int number);
 /* Zeros of a fixed-width type, to fill through ARR_DATA_PTR(). `columns` is 0 for one dimension. */
 ArrayType *new_array(Oid element_type, int rows, int columns);
 
+ArrayType *new_shaped_array(Oid element_type, int rank, const int *lengths);
+
 Datum array_of_doubles(const double *values, int count);
 
 /* The elements of a text[], none of which may be null. */

@@ -1,6 +1,7 @@
 /* The SQL functions for the matching distances of graphs and their bounds. */
 #include "types/attrgraph.h"
 
+#include "core/edit_distance.h"
 #include "core/graph_pair.h"
 #include "core/host.h"
 
@@ -103,6 +104,21 @@ SQL_FUNCTION(attrgraph_edge_distance)
 SQL_FUNCTION(attrgraph_vertex_distance)
 {
     return weighted_distance(fcinfo, VERTICES);
+}
+
+SQL_FUNCTION(attrgraph_edit_distance)
+{
+    GraphCall call;
+
+    if (PG_ARGISNULL(0) || PG_ARGISNULL(1))
+        PG_RETURN_NULL();
+    open_graphs(&call, fcinfo);
+    if (Max(call.a.header->vertices, call.b.header->vertices) > MAX_EDIT_VERTICES)
+        ereport(ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
+                errmsg("graph edit distance cannot have more than %d vertices in a graph",
+                       MAX_EDIT_VERTICES),
+                errhint("Use edge_matching_distance() for larger graphs."));
+    PG_RETURN_FLOAT8(graph_edit_distance(&call.a, &call.b, weights_argument(fcinfo)));
 }
 
 SQL_FUNCTION(attrgraph_dwithin)

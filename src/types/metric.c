@@ -11,6 +11,7 @@ const char *const strategy_symbols[STRATEGY_END] = {
     [STRATEGY_WITHIN] = "<@",
     [STRATEGY_DISTANCE] = "<->",
     [STRATEGY_MANHATTAN] = "<+>",
+    [STRATEGY_ORIENTED] = "<~>",
 };
 
 bool kind_has_strategy(ValueKind kind, int strategy)
@@ -67,6 +68,32 @@ static double set_metric_distance(const Metric *metric, Datum value, double limi
     return set_distance(&set, &query->set, &costs, limit);
 }
 
+static VectorSet covers_for(const Metric *metric, Datum value)
+{
+    VectorSet set = set_for(&metric->query.oriented.plain, value);
+
+    check_cover_dimensions(set.dimensions);
+    return set;
+}
+
+static double oriented_metric_bound(const Metric *metric, Datum value)
+{
+    VectorSet set = covers_for(metric, value);
+
+    return oriented_centroid_bound(&set, &metric->query.oriented.plain.set);
+}
+
+static double oriented_metric_distance(const Metric *metric, Datum value, double limit,
+                                       SearchWork *work)
+{
+    VectorSet set = covers_for(metric, value);
+    int64_t solved = 0;
+    double distance = oriented_distance(&metric->query.oriented, &set, true, limit, &solved);
+
+    work->exact_distances += solved > 0;
+    return distance;
+}
+
 static void pair_with_query(GraphPair *pair, Graph *graph, const Metric *metric, Datum value)
 {
     const Graph *query = &metric->query.graph;
@@ -117,6 +144,12 @@ Metric *metric_create(ValueKind kind, Strategy strategy, Datum query)
     if (kind == VALUE_ATTRGRAPH) {
         *metric = (Metric){graph_metric_bound, graph_metric_distance};
         attrgraph_open(&metric->query.graph, PointerGetDatum(copy));
+    } else if (strategy == STRATEGY_ORIENTED) {
+        VectorSet set = vecset_open(copy);
+
+        check_cover_dimensions(set.dimensions);
+        *metric = (Metric){oriented_metric_bound, oriented_metric_distance};
+        oriented_query_init(&metric->query.oriented, &set);
     } else {
         VectorSet set = vecset_open(copy);
 

@@ -5,7 +5,7 @@
 #include "types/compat.h"
 
 #include "core/graph.h"
-#include "core/sets.h"
+#include "core/oriented.h"
 #include "core/work.h"
 
 typedef enum ValueKind {
@@ -26,6 +26,7 @@ typedef enum Strategy {
     STRATEGY_WITHIN = 1, /* <@ */
     STRATEGY_DISTANCE,   /* <-> */
     STRATEGY_MANHATTAN,  /* <+> */
+    STRATEGY_ORIENTED,   /* <~> */
     STRATEGY_END
 } Strategy;
 
@@ -50,6 +51,7 @@ struct Metric {
     bool is_prefiltered; /* the values have passed the filters already */
     union {
         SetQuery set;
+        OrientedQuery oriented;
         Graph graph;
     } query;
 };

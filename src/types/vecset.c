@@ -3,6 +3,7 @@
 
 #include "miscadmin.h"
 
+#include "core/oriented.h"
 #include "types/arrays.h"
 
 #define AT_POSITION(builder)                                                                       \
@@ -12,6 +13,15 @@ void different_dimensions(int a, int b)
 {
     ereport(ERROR, errcode(ERRCODE_DATA_EXCEPTION),
             errmsg("different vecset dimensions %d and %d", a, b));
+}
+
+void check_cover_dimensions(int dimensions)
+{
+    if (dimensions != 0 && dimensions != COVER_DIMENSIONS)
+        ereport(
+            ERROR, errcode(ERRCODE_DATA_EXCEPTION),
+            errmsg("orientations need sets of %d dimensions, not %d", COVER_DIMENSIONS, dimensions),
+            errhint("Each vector is a centre and an extent, as cover_vecset() gives them."));
 }
 
 bool check_vecset_size(int count, int dimensions, Node *error_context)

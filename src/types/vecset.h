@@ -36,6 +36,9 @@ static inline void check_same_dimensions(const VectorSet *a, const VectorSet *b)
         different_dimensions(a->dimensions, b->dimensions);
 }
 
+/* For the distance over orientations; the empty set passes. */
+void check_cover_dimensions(int dimensions);
+
 /*
  * Collects a set number by number, and checks it on the way. The functions that return false have
  * reported an error to `error_context`; without one they throw it.

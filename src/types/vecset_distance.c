@@ -3,6 +3,7 @@
 
 #include "utils/builtins.h"
 
+#include "core/oriented.h"
 #include "types/arrays.h"
 
 typedef struct SetPair {
@@ -74,6 +75,21 @@ SQL_FUNCTION(vecset_l2_distance)
 SQL_FUNCTION(vecset_l1_distance)
 {
     PG_RETURN_FLOAT8(default_distance(fcinfo, GROUND_L1, INFINITY));
+}
+
+SQL_FUNCTION(vecset_oriented_distance)
+{
+    SetPair pair = pair_arguments(fcinfo);
+    OrientedQuery query;
+
+    check_cover_dimensions(Max(pair.a.dimensions, pair.b.dimensions));
+    oriented_query_init(&query, &pair.b);
+
+    double distance = oriented_distance(&query, &pair.a, PG_NARGS() < 3 || PG_GETARG_BOOL(2),
+                                        INFINITY, &(int64_t){0});
+
+    oriented_query_free(&query);
+    PG_RETURN_FLOAT8(distance);
 }
 
 SQL_FUNCTION(vecset_dwithin)

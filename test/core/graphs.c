@@ -1,5 +1,6 @@
 #include "harness.h"
 
+#include "core/edit_distance.h"
 #include "core/graph_draft.h"
 #include "core/graph_pair.h"
 #include "core/host.h"
@@ -212,22 +213,26 @@ static void check_triple(int most, int style)
     static TestGraph graphs[3];
     static double cost[MAX_REFERENCE][MAX_REFERENCE];
     Weights weights = {NAMES, weight_list};
-    TestPair pair = {&graphs[0], &graphs[1], random_below(4) ? EDGES : VERTICES,
-                     random_below(3) ? NULL : &weights,
-                     random_below(6) ? NO_PENALTY : 4 * random_unit()};
+    TestPair pair = {&graphs[0], &graphs[1]};
     bool directed = random_below(2);
     int kinds[NAMES];
 
+    pair.matched = random_below(4) ? EDGES : VERTICES;
+    pair.weights = random_below(3) ? NULL : &weights;
+    pair.penalty = random_below(6) ? NO_PENALTY : 4 * random_unit();
     for (int name = 0; name < NAMES; name++) {
         weight_list[name].factor = random_below(4) ? 3 * random_unit() : 0;
         kinds[name] = random_below(5) - 2;
     }
     for (int i = 0; i < 3; i++) {
         /* Now and then a name changes its kind between graphs. */
-        if (!random_below(4))
-            kinds[random_below(NAMES)] = random_below(4) - 1;
-        make_graph(&graphs[i], random_below(most + 1), random_below(most + 1), directed, kinds,
-                   style);
+        int changed = random_below(4 * NAMES);
+
+        if (changed < NAMES)
+            kinds[changed] = random_below(4) - 1;
+        int vertices = random_below(most + 1);
+
+        make_graph(&graphs[i], vertices, random_below(most + 1), directed, kinds, style);
     }
 
     int size = max_int(graphs[0].draft.count[pair.matched], graphs[1].draft.count[pair.matched]);
@@ -260,4 +265,82 @@ void test_large_graphs(void)
     /* The largest overflow the cache of vertex costs. */
     for (int round = 0; round < 120; round++)
         check_triple(round % 10 < 2 ? MAX_LARGE : 90, round % 2);
+}
+
+#define MAX_EDITED 4
+
+/* Edges can be matched only if their ends are; `partner` has a vertex of b, or -1, for each of a.
+ */
+static double path_cost(const TestPair *pair, const int *partner)
+{
+    static double cost[MAX_REFERENCE][MAX_REFERENCE];
+    const GraphDraft *a = &pair->a->draft;
+    const GraphDraft *b = &pair->b->draft;
+    int size = max_int(a->count[EDGES], b->count[EDGES]);
+    unsigned taken = 0;
+    double total = 0;
+
+    for (int u = 0; u < a->count[VERTICES]; u++) {
+        if (partner[u] >= 0 && taken >> partner[u] & 1)
+            return INFINITY;
+        taken |= partner[u] >= 0 ? 1U << partner[u] : 0;
+        total += (partner[u] < 0) + own_cost(pair, VERTICES, u, partner[u]);
+    }
+    for (int v = 0; v < b->count[VERTICES]; v++)
+        total += taken >> v & 1 ? 0 : 1 + own_cost(pair, VERTICES, -1, v);
+    for (int i = 0; i < size; i++) {
+        for (int j = 0; j < size; j++) {
+            const DraftElement *e = i < a->count[EDGES] ? &a->elements[EDGES][i] : NULL;
+            const DraftElement *f = j < b->count[EDGES] ? &b->elements[EDGES][j] : NULL;
+            bool fits = e && f &&
+                        ((partner[e->source] == f->source && partner[e->target] == f->target) ||
+                         (!a->directed && partner[e->source] == f->target &&
+                          partner[e->target] == f->source));
+
+            cost[i][j] = fits ? own_cost(pair, EDGES, i, j)
+                              : (e ? 1 + own_cost(pair, EDGES, i, -1) : 0) +
+                                    (f ? 1 + own_cost(pair, EDGES, -1, j) : 0);
+        }
+    }
+    return total + reference_assignment(size, cost);
+}
+
+void test_edit_distance(void)
+{
+    static TestGraph graphs[2];
+    Weights weights = {NAMES, weight_list};
+
+    for (int round = 0; round < 1500; round++) {
+        TestPair pair = {&graphs[0], &graphs[1], .weights = round % 3 ? NULL : &weights};
+        int kinds[NAMES];
+        int paths = 1;
+        double least = INFINITY;
+
+        for (int name = 0; name < NAMES; name++) {
+            weight_list[name].factor = 3 * random_unit();
+            kinds[name] = random_below(6) - 3;
+        }
+        for (int i = 0; i < 2; i++) {
+            int vertices = random_below(MAX_EDITED + 1);
+
+            make_graph(&graphs[i], vertices, random_below(7), round % 2, kinds,
+                       round % NUMBER_STYLES);
+        }
+        for (int u = 0; u < graphs[0].draft.count[VERTICES]; u++)
+            paths *= graphs[1].draft.count[VERTICES] + 1;
+        for (int path = 0; path < paths; path++) {
+            int partner[MAX_EDITED];
+
+            for (int u = 0, rest = path; u < MAX_EDITED;
+                 u++, rest /= graphs[1].draft.count[VERTICES] + 1)
+                partner[u] = rest % (graphs[1].draft.count[VERTICES] + 1) - 1;
+            least = fmin(least, path_cost(&pair, partner));
+        }
+
+        double distance =
+            same_everywhere(graph_edit_distance(&graphs[0].graph, &graphs[1].graph, pair.weights));
+
+        CHECK(fabs(distance - least) <= 1e-12 * least);
+        CHECK(distance == graph_edit_distance(&graphs[1].graph, &graphs[0].graph, pair.weights));
+    }
 }

@@ -120,9 +120,15 @@ static const struct {
     const char *name;
     void (*run)(void);
 } tests[] = {
-    {"sets", test_sets},      {"large sets", test_large_sets},
-    {"graphs", test_graphs},  {"large graphs", test_large_graphs},
-    {"n-match", test_nmatch}, {"AD", test_ad},
+    {"sets", test_sets},
+    {"large sets", test_large_sets},
+    {"graphs", test_graphs},
+    {"large graphs", test_large_graphs},
+    {"n-match", test_nmatch},
+    {"AD", test_ad},
+    {"edit distance", test_edit_distance},
+    {"covers", test_covers},
+    {"orientations", test_orientations},
 };
 
 int main(void)

@@ -32,6 +32,9 @@ void test_sets(void);
 void test_large_sets(void);
 void test_graphs(void);
 void test_large_graphs(void);
+void test_edit_distance(void);
+void test_covers(void);
+void test_orientations(void);
 void test_nmatch(void);
 void test_ad(void);
 

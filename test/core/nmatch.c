@@ -101,5 +101,5 @@ static void check_ad(int rows, int dimensions, int style)
 void test_ad(void)
 {
     for (int round = 0; round < 300; round++)
-        check_ad(random_below(MAX_ROWS), 1 + random_below(20), round % NUMBER_STYLES);
+        check_ad(random_below(MAX_ROWS), 1 + round % 20, round % NUMBER_STYLES);
 }

@@ -22,6 +22,8 @@ SortDoubles KERNEL(sort_doubles);
 TileBounds KERNEL(tile_bounds);
 FilterCodes KERNEL(filter_codes);
 MeasureCells KERNEL(measure_cells);
+FoldTiles KERNEL(fold_tiles);
+CheapestBox KERNEL(cheapest_box);
 
 extern const Kernels KERNEL(table);
 

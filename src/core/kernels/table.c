@@ -15,4 +15,6 @@ const Kernels KERNEL(table) = {
     .tile_bounds = KERNEL(tile_bounds),
     .filter_codes = KERNEL(filter_codes),
     .measure_cells = KERNEL(measure_cells),
+    .fold_tiles = KERNEL(fold_tiles),
+    .cheapest_box = KERNEL(cheapest_box),
 };

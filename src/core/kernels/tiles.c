@@ -280,3 +280,25 @@ void KERNEL(tile_bounds)(const TileProbe *probe, const void *tiles, int count, f
         PAIRS(3) PAIRS(NARROW_PAIRS) default : bound_tiles(probe, tiles, count, bounds, within, 0);
     }
 }
+
+void KERNEL(fold_tiles)(const TileFold *fold, const void *tiles, int count, int vectors,
+                        void *folded)
+{
+    const TileFold own = *fold;
+    const uint8_t *restrict from = tiles;
+    uint8_t *restrict to = folded;
+
+    for (int tile = 0; tile < count; tile++) {
+        memcpy(to, from, sizeof(Tile));
+        from += sizeof(Tile);
+        to += sizeof(Tile);
+        for (int i = 0; i < vectors; i++, from += FOLDED_VECTOR_BYTES, to += FOLDED_VECTOR_BYTES) {
+            for (int at = 0; at < FOLDED_VECTOR_BYTES; at++) {
+                uint8_t code = from[at] ^ own.flip[at];
+                uint8_t mirrored = (own.mirror[at] > code ? own.mirror[at] : code) - code;
+
+                to[at] = code > mirrored ? code : mirrored;
+            }
+        }
+    }
+}

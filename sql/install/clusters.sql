@@ -1,0 +1,7 @@
+CREATE FUNCTION density_clusters(rel anyelement, col text, radius float8,
+    min_points integer DEFAULT 2, distance_op text DEFAULT '<->')
+    RETURNS TABLE (item anyelement, cluster integer)
+    AS 'MODULE_PATHNAME', 'similarity_density_clusters'
+    LANGUAGE c STABLE PARALLEL UNSAFE COST 10000000;
+COMMENT ON FUNCTION density_clusters IS 'DBSCAN: the cluster of each row, or null for noise';
+

@@ -1,0 +1,63 @@
+-- The twelve triangles of a box
+CREATE FUNCTION pg_temp.box(low float8[], high float8[]) RETURNS TABLE (number bigint, triangle float8[]) LANGUAGE sql AS $$
+    SELECT row_number() OVER (), ARRAY(
+        SELECT ARRAY(SELECT CASE WHEN (ARRAY[side, corner / 2, corner % 2])[1 + (k - axis + 3) % 3] = 1 THEN high[k] ELSE low[k] END
+                     FROM generate_series(1, 3) k)
+        FROM unnest(ARRAY[0, half, 3]) corner)
+    FROM generate_series(1, 3) axis, generate_series(0, 1) side, generate_series(1, 2) half $$;
+CREATE FUNCTION pg_temp.volume(voxels boolean[]) RETURNS bigint LANGUAGE sql AS 'SELECT count(*) FILTER (WHERE v) FROM unnest(voxels) v';
+CREATE TEMP TABLE cube AS SELECT * FROM pg_temp.box('{-0.1,7,1e6}', '{0.2,7.3,1000000.3}');
+
+-- A cube fills the grid: whole, with any one triangle missing, and with its normals flipped
+SELECT resolution, bool_and(pg_temp.volume(voxelize(triangles, resolution)) = resolution ^ 3) AS is_full
+FROM unnest('{1,15,16,30,32}'::integer[]) resolution,
+     (SELECT array_agg(triangle[1:1] || triangle[3:3] || triangle[2:2]) AS triangles
+      FROM cube, generate_series(0, 12) missing
+      WHERE number <> missing GROUP BY missing
+      UNION ALL SELECT array_agg(triangle) FROM cube) meshes
+GROUP BY 1 ORDER BY 1;
+SELECT array_dims(voxelize(array_agg(triangle))), pg_temp.volume(voxelize(array_agg(triangle), 128, align => true)) FROM cube;
+
+-- A box whose faces lie between voxels gets no thicker
+SELECT c.* FROM (SELECT array_agg(triangle) AS mesh FROM pg_temp.box('{0,0,0}', '{8,4,2}')) m, cover_sequence(voxelize(mesh, 16)) c;
+
+-- A tube stays hollow, however thin its wall
+CREATE TEMP TABLE tubes AS
+SELECT wall, voxelize(array_agg(triangle), 10) AS voxels
+FROM unnest('{2,0.01}'::float8[]) wall,
+     LATERAL (VALUES (ARRAY[0,0,0], ARRAY[10,wall,10]), (ARRAY[0,10-wall,0], ARRAY[10,10,10]),
+                     (ARRAY[0,wall,0], ARRAY[wall,10-wall,10]), (ARRAY[10-wall,wall,0], ARRAY[10,10-wall,10])) walls(low, high),
+     pg_temp.box(low, high)
+GROUP BY wall;
+SELECT wall, c.* FROM tubes, cover_sequence(voxels) c ORDER BY 1, 2;
+SELECT cover_vecset(voxels), cover_vector(voxels, 3), cover_vecset(voxels, 1) FROM tubes WHERE wall = 2;
+
+-- A sheet survives: in a layer of voxels, between two, or slanting
+SELECT pg_temp.volume(voxelize(flat, 15)) AS odd, pg_temp.volume(voxelize(flat, 16)) AS even, pg_temp.volume(voxelize(slanting, 16)) AS slanting
+FROM CAST('{{{0,0,0},{1,0,0},{1,1,0}},{{0,0,0},{1,1,0},{0,1,0}}}' AS float8[]) flat,
+     CAST('{{{0,0,0},{1,0,1},{1,1,1}},{{0,0,0},{1,1,1},{0,1,0}}}' AS float8[]) slanting;
+SELECT pg_temp.volume(voxelize(ARRAY[[[0,0,0],[1,0,0],[2,0,0]]], 4)) > 0 AS even_a_line;
+
+-- Aligning undoes a rotation
+SELECT cover_vecset(voxelize(mesh, 16, align => true))
+FROM (SELECT array_agg(ARRAY(SELECT ARRAY[0.6 * t[i][1] - 0.8 * t[i][3], 0.8 * t[i][1] + 0.6 * t[i][3], t[i][2]] FROM generate_series(1, 3) i)) AS mesh
+      FROM pg_temp.box('{0,0,0}', '{2,8,4}') b(number, t)) m;
+
+-- Subscripts are the array's own; an empty grid has no covers
+SELECT * FROM cover_sequence('[0:0][5:6][-1:1]={{{t,t,f},{f,f,t}}}');
+SELECT cover_vecset('{{{f}}}'), cover_vector('{{{f}}}', 1);
+
+-- Orientations: the second set is the first one's mirror image
+SELECT a <-> b > 1 AS far, a <~> b AS any_way, oriented_distance(a, b, reflections => false) > 0 AS not_by_turning, a <~> '[]' = a <-> '[]' AS empty
+FROM CAST('[[1,2,3,4,5,6],[0,0,1,1,1,2]]' AS vecset) a, CAST('[[2,1,3,5,4,6],[0,0,1,1,1,2]]' AS vecset) b;
+
+SELECT voxelize('{}');
+SELECT voxelize('{{0,0,0},{1,0,0},{0,1,0}}');
+SELECT voxelize('{{{0,0,0},{1,0,0},{0,1,NaN}}}');
+SELECT voxelize('{{{1,1,1},{1,1,1},{1,1,1}}}');
+SELECT voxelize('{{{0,0,0},{1,0,0},{0,1,0}}}', 129);
+SELECT cover_vecset('{{t}}');
+SELECT cover_vecset('{{{NULL}}}');
+SELECT cover_vecset('{{{t}}}', 0);
+SELECT cover_vecset(array_fill(true, '{1,1,129}'));
+SELECT '[[1,2]]'::vecset <~> '[]';

@@ -1,0 +1,132 @@
+#include "core/orientation.h"
+
+#include "core/host.h"
+
+const int axis_orders[PERMUTATIONS][3] = {{0, 1, 2}, {1, 2, 0}, {2, 0, 1},
+                                          {0, 2, 1}, {1, 0, 2}, {2, 1, 0}};
+
+Orientation inverse_orientation(Orientation orientation)
+{
+    /* The two cyclic permutations undo each other; each of the rest undoes itself. */
+    int permutation = orientation.permutation;
+    Orientation inverse = {permutation == 1 || permutation == 2 ? 3 - permutation : permutation, 0};
+
+    for (int k = 0; k < 3; k++)
+        inverse.signs |= (orientation.signs >> k & 1) << axis_orders[permutation][k];
+    return inverse;
+}
+
+Box turn_box(const Box *box, const int *size, Orientation orientation)
+{
+    Box turned;
+
+    for (int k = 0; k < 3; k++) {
+        int old = axis_orders[orientation.permutation][k];
+        bool reverses = orientation.signs >> k & 1;
+
+        turned.lower[k] = reverses ? size[old] - 1 - box->upper[old] : box->lower[old];
+        turned.upper[k] = reverses ? size[old] - 1 - box->lower[old] : box->upper[old];
+    }
+    return turned;
+}
+
+typedef struct Line {
+    uint64_t bits[MAX_RESOLUTION / 64];
+} Line;
+
+/* The content as lines of bits along each axis, in each direction. */
+typedef struct Lines {
+    const Grid *grid;
+    const Box *content;
+    int extent[3];
+    Line *along[3][2];
+} Lines;
+
+/* `at` holds positions in the content; that along the axis itself is ignored. */
+static Line *line_at(const Lines *lines, int axis, bool is_reversed, const int *at)
+{
+    return &lines->along[axis][is_reversed]
+                        [at[(axis + 1) % 3] * lines->extent[(axis + 2) % 3] + at[(axis + 2) % 3]];
+}
+
+static void make_lines(Lines *lines)
+{
+    const Box *content = lines->content;
+
+    for (int k = 0; k < 3; k++)
+        lines->extent[k] = content->upper[k] - content->lower[k] + 1;
+    for (int k = 0; k < 3; k++) {
+        size_t count = (size_t) lines->extent[(k + 1) % 3] * lines->extent[(k + 2) % 3];
+
+        lines->along[k][0] =
+            memset(host_alloc(sizeof(Line) * 2 * count), 0, sizeof(Line) * 2 * count);
+        lines->along[k][1] = lines->along[k][0] + count;
+    }
+    FOR_EACH_VOXEL (*content, x, y, z) {
+        int at[3] = {x - content->lower[0], y - content->lower[1], z - content->lower[2]};
+        uint64_t is_set = lines->grid->voxels[voxel_at(lines->grid->size, x, y, z)];
+
+        for (int k = 0; k < 3; k++) {
+            unsigned forward = at[k];
+            unsigned backward = lines->extent[k] - 1 - at[k];
+
+            line_at(lines, k, false, at)->bits[forward / 64] |= is_set << forward % 64;
+            line_at(lines, k, true, at)->bits[backward / 64] |= is_set << backward % 64;
+        }
+    }
+}
+
+static const Line *turned_line(const Lines *lines, Orientation orientation, int x, int y)
+{
+    const int *order = axis_orders[orientation.permutation];
+    int at[3] = {0};
+
+    at[order[0]] = orientation.signs & 1 ? lines->extent[order[0]] - 1 - x : x;
+    at[order[1]] = orientation.signs & 2 ? lines->extent[order[1]] - 1 - y : y;
+    return line_at(lines, order[2], orientation.signs & 4, at);
+}
+
+/* By the grid's size, then the content's place, then the content. */
+static int compare_turned(const Lines *lines, Orientation a, Orientation b)
+{
+    const int *size = lines->grid->size;
+    Box a_box = turn_box(lines->content, size, a);
+    Box b_box = turn_box(lines->content, size, b);
+
+    for (int k = 0; k < 3; k++) {
+        int order =
+            THREE_WAY(size[axis_orders[a.permutation][k]], size[axis_orders[b.permutation][k]]);
+
+        order = order ? order : THREE_WAY(a_box.lower[k], b_box.lower[k]);
+        order = order ? order : THREE_WAY(a_box.upper[k], b_box.upper[k]);
+        if (order)
+            return order;
+    }
+    for (int x = 0; x <= a_box.upper[0] - a_box.lower[0]; x++) {
+        for (int y = 0; y <= a_box.upper[1] - a_box.lower[1]; y++) {
+            const uint64_t *p = turned_line(lines, a, x, y)->bits;
+            const uint64_t *q = turned_line(lines, b, x, y)->bits;
+
+            if (p[0] != q[0] || p[1] != q[1])
+                return p[0] != q[0] ? THREE_WAY(p[0], q[0]) : THREE_WAY(p[1], q[1]);
+        }
+    }
+    return 0;
+}
+
+Orientation canonical_orientation(const Grid *grid, const Box *content)
+{
+    Lines lines = {grid, content};
+    Orientation least = {0, 0};
+
+    make_lines(&lines);
+    for (int i = 1; i < PERMUTATIONS * SIGN_PATTERNS; i++) {
+        Orientation other = {i / SIGN_PATTERNS, i % SIGN_PATTERNS};
+
+        if (compare_turned(&lines, other, least) < 0)
+            least = other;
+    }
+    for (int k = 0; k < 3; k++)
+        host_free(lines.along[k][0]);
+    return least;
+}

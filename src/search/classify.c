@@ -1,0 +1,114 @@
+/* knn_classify: the labels of the k nearest rows that have one, with their votes. */
+#include "search/arguments.h"
+
+#include "catalog/pg_type.h"
+#include "utils/builtins.h"
+#include "utils/lsyscache.h"
+
+#include "core/host.h"
+#include "search/nearest.h"
+
+enum {
+    LABEL_ARGUMENT = 2,
+    CLASSIFIED_ARGUMENT,
+    K_ARGUMENT,
+    OPERATOR_ARGUMENT
+};
+
+typedef struct Tally {
+    char *label;
+    int votes;
+    int64 first; /* the rank of its nearest row */
+} Tally;
+
+typedef struct Ballot {
+    const RowSource *source;
+    MemoryContext memory;
+    Tally *tallies;
+} Ballot;
+
+static bool note_label(double rank, const Row *row, void *context)
+{
+    const Ballot *ballot = context;
+    int column = ballot->source->required_column;
+    Oid type = getBaseType(TupleDescAttr(ballot->source->selected, column)->atttypid);
+    bool flag;
+    Datum label = slot_getattr(row->slot, column + 1, &flag);
+    Oid output;
+
+    /* As a cast to text spells it, which for these two types is not their output. */
+    if (type == BOOLOID || type == BPCHAROID) {
+        label = DirectFunctionCall1(type == BOOLOID ? booltext : rtrim1, label);
+        type = TEXTOID;
+    }
+    getTypeOutputInfo(type, &output, &flag);
+    ballot->tallies[(int64) rank] = (Tally){
+        MemoryContextStrdup(ballot->memory, OidOutputFunctionCall(output, label)), 1, (int64) rank};
+    return true;
+}
+
+static int compare_labels(const void *a, const void *b)
+{
+    int order = strcmp(((const Tally *) a)->label, ((const Tally *) b)->label);
+
+    return order ? order : THREE_WAY(((const Tally *) a)->first, ((const Tally *) b)->first);
+}
+
+static int compare_votes(const void *a, const void *b)
+{
+    int order = THREE_WAY(((const Tally *) b)->votes, ((const Tally *) a)->votes);
+
+    return order ? order : THREE_WAY(((const Tally *) a)->first, ((const Tally *) b)->first);
+}
+
+static void return_votes(FunctionCallInfo fcinfo, RowStore *store, Ranking *nearest)
+{
+    Tally *tallies = host_alloc(sizeof(Tally) * nearest->count);
+    int64 labels = 0;
+
+    ranking_sort(nearest);
+    row_store_visit(store, nearest->rows, nearest->count, note_label,
+                    &(Ballot){store->source, CurrentMemoryContext, tallies});
+    host_sort(tallies, nearest->count, sizeof(Tally), compare_labels);
+    for (int64 i = 0; i < nearest->count; i++) {
+        if (labels > 0 && strcmp(tallies[labels - 1].label, tallies[i].label) == 0)
+            tallies[labels - 1].votes++;
+        else
+            tallies[labels++] = tallies[i];
+    }
+    host_sort(tallies, labels, sizeof(Tally), compare_votes);
+    for (const Tally *tally = tallies; tally < tallies + labels; tally++)
+        return_row(fcinfo,
+                   (Datum[]){CStringGetTextDatum(tally->label), Int32GetDatum(tally->votes),
+                             Float8GetDatum(nearest->rows[tally->first].distance)},
+                   (bool[3]){false});
+}
+
+SQL_FUNCTION(similarity_knn_classify)
+{
+    int k = k_argument(fcinfo, K_ARGUMENT);
+    RowSource source;
+    RowStore store;
+    NMatch nmatch;
+
+    row_source_open(&source, fcinfo);
+    source.required_column = column_argument(&source, fcinfo, LABEL_ARGUMENT, "label_col");
+    if (source.kind == VALUE_OTHER)
+        wrong_column_type(&source,
+                          "Search a vecset, attrgraph, real[] or double precision[] column.");
+
+    Strategy strategy = strategy_argument(fcinfo, OPERATOR_ARGUMENT, source.kind);
+
+    begin_rows(fcinfo);
+    if (k == 0 || PG_ARGISNULL(CLASSIFIED_ARGUMENT))
+        return (Datum) 0;
+
+    Datum query = query_argument(fcinfo, CLASSIFIED_ARGUMENT, &source, operand_type(&source));
+
+    if (is_array_kind(source.kind))
+        nmatch_open(&nmatch, query);
+    return_votes(fcinfo, &store,
+                 is_array_kind(source.kind) ? find_matches(&source, &nmatch, k, &store)
+                                            : find_nearest(&source, strategy, query, k, &store));
+    return (Datum) 0;
+}

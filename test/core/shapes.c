@@ -1,0 +1,223 @@
+#include "harness.h"
+
+#include "core/host.h"
+#include "core/oriented.h"
+
+#define MAX_SIDE 32
+#define MAX_VOXELS (MAX_SIDE * MAX_SIDE * MAX_SIDE)
+#define COVERS 6
+
+static int volume_of(const Box *box)
+{
+    return (box->upper[0] - box->lower[0] + 1) * (box->upper[1] - box->lower[1] + 1) *
+           (box->upper[2] - box->lower[2] + 1);
+}
+
+static void paint(const Grid *grid, bool *voxels, const Box *box, bool value)
+{
+    FOR_EACH_VOXEL (*box, x, y, z)
+        voxels[voxel_at(grid->size, x, y, z)] = value;
+}
+
+static Box random_box(const int *size)
+{
+    Box box;
+
+    for (int k = 0; k < 3; k++) {
+        box.lower[k] = random_below(size[k]);
+        box.upper[k] = box.lower[k] + random_below(size[k] - box.lower[k]);
+    }
+    return box;
+}
+
+static int gain_of(const Grid *grid, const bool *covered, const Box *box, bool adds)
+{
+    int gain = 0;
+
+    FOR_EACH_VOXEL (*box, x, y, z) {
+        size_t at = voxel_at(grid->size, x, y, z);
+
+        gain += (covered[at] != grid->voxels[at]) - (adds != grid->voxels[at]);
+    }
+    return gain;
+}
+
+/* Over all boxes and both signs: the greatest gain, and the least volume that has it. */
+static int best_gain(const Grid *grid, const bool *covered, int *volume)
+{
+    int best = 0;
+
+    *volume = 0;
+    FOR_EACH_VOXEL (whole_grid(grid->size), x, y, z) {
+        Box rest = whole_grid(grid->size);
+
+        memcpy(rest.lower, (int[]){x, y, z}, sizeof(rest.lower));
+        FOR_EACH_VOXEL (rest, last_x, last_y, last_z) {
+            Box box = {{x, y, z}, {last_x, last_y, last_z}};
+            int gain =
+                max_int(gain_of(grid, covered, &box, true), gain_of(grid, covered, &box, false));
+
+            if (gain > best || (gain == best && volume_of(&box) < *volume)) {
+                best = gain;
+                *volume = volume_of(&box);
+            }
+        }
+    }
+    return best;
+}
+
+static void check_greedy(const Grid *grid)
+{
+    static bool covered[MAX_VOXELS];
+    Cover covers[COVERS];
+    int count = cover_sequence(grid, COVERS, covers);
+    Box all = whole_grid(grid->size);
+    int volume;
+
+    paint(grid, covered, &all, false);
+    for (int i = 0; i < count; i++) {
+        int error = 0;
+
+        CHECK(gain_of(grid, covered, &covers[i].box, covers[i].adds) ==
+              best_gain(grid, covered, &volume));
+        CHECK(volume_of(&covers[i].box) == volume);
+        paint(grid, covered, &covers[i].box, covers[i].adds);
+        for (int at = 0; at < volume_of(&all); at++)
+            error += covered[at] != grid->voxels[at];
+        CHECK(covers[i].error == error);
+        same_everywhere((double) voxel_at(grid->size, covers[i].box.lower[0],
+                                          covers[i].box.lower[1], covers[i].box.upper[2]));
+    }
+    CHECK(count == COVERS || best_gain(grid, covered, &volume) == 0);
+}
+
+static VectorSet cover_set(const Grid *grid, float *values)
+{
+    Cover covers[COVERS];
+    int count = cover_sequence(grid, COVERS, covers);
+
+    for (int i = 0; i < count; i++) {
+        double features[COVER_DIMENSIONS];
+
+        cover_features(grid, &covers[i].box, features);
+        for (int k = 0; k < COVER_DIMENSIONS; k++)
+            values[i * COVER_DIMENSIONS + k] = (float) features[k];
+    }
+    return (VectorSet){count, count ? COVER_DIMENSIONS : 0, values};
+}
+
+typedef struct OrientedPair {
+    VectorSet a;
+    VectorSet b;
+    bool reflections;
+} OrientedPair;
+
+static double limited_distance(const void *context, double limit)
+{
+    const OrientedPair *pair = context;
+    OrientedQuery query;
+
+    oriented_query_init(&query, &pair->a);
+
+    double distance = oriented_distance(&query, &pair->b, pair->reflections, limit, &(int64_t){0});
+
+    oriented_query_free(&query);
+    return distance;
+}
+
+static void check_turned(const Grid *grid)
+{
+    static bool voxels[MAX_VOXELS];
+    int number = random_below(PERMUTATIONS * SIGN_PATTERNS);
+    Orientation orientation = {number / SIGN_PATTERNS, number % SIGN_PATTERNS};
+    Grid turned = {.voxels = voxels};
+    float values[2][COVERS * COVER_DIMENSIONS];
+
+    for (int k = 0; k < 3; k++)
+        turned.size[k] = grid->size[axis_orders[orientation.permutation][k]];
+    FOR_EACH_VOXEL (whole_grid(grid->size), x, y, z) {
+        Box voxel = turn_box(&(Box){{x, y, z}, {x, y, z}}, grid->size, orientation);
+
+        paint(&turned, voxels, &voxel, grid->voxels[voxel_at(grid->size, x, y, z)]);
+    }
+    CHECK(limited_distance(
+              &(OrientedPair){cover_set(grid, values[0]), cover_set(&turned, values[1]), true},
+              INFINITY) == 0);
+}
+
+void test_covers(void)
+{
+    static bool voxels[MAX_VOXELS];
+
+    for (int round = 0; round < 600; round++) {
+        bool is_small = round % 2;
+        Grid grid = {.voxels = voxels};
+
+        for (int k = 0; k < 3; k++)
+            grid.size[k] = round % 3
+                               ? 1 + random_below(is_small ? 5 + 5 * (k == round / 2 % 3) : 20)
+                           : is_small ? 4
+                                      : 13;
+        for (int at = 0; at < MAX_VOXELS; at++)
+            voxels[at] = round % 5 == 0 && at < 8000 && random_below(2);
+        for (int boxes = random_below(6); boxes > 0; boxes--) {
+            Box box = random_box(grid.size);
+
+            paint(&grid, voxels, &box, random_below(4));
+        }
+        if (is_small)
+            check_greedy(&grid);
+        check_turned(&grid);
+    }
+}
+
+/* Every signed permutation, found by trying all matrices that have one entry a row. */
+static double least_over_matrices(const OrientedPair *pair)
+{
+    SetCosts costs = default_set_costs(GROUND_L2);
+    double least = INFINITY;
+
+    for (int number = 0; number < 27 * 8; number++) {
+        int axis[3] = {number % 3, number / 3 % 3, number / 9 % 3};
+        int sign[3] = {number / 27 & 1 ? -1 : 1, number / 27 & 2 ? -1 : 1,
+                       number / 27 & 4 ? -1 : 1};
+        int determinant = (axis[1] - axis[0]) * (axis[2] - axis[0]) * (axis[2] - axis[1]) *
+                          sign[0] * sign[1] * sign[2];
+        float values[COVERS * COVER_DIMENSIONS];
+
+        for (int i = 0; i < pair->b.count * COVER_DIMENSIONS; i++)
+            values[i] =
+                pair->b.values[i - i % 3 + axis[i % 3]] * (float) (i % 6 < 3 ? sign[i % 3] : 1);
+        if (determinant > 0 || (determinant < 0 && pair->reflections))
+            least =
+                fmin(least,
+                     set_distance(&pair->a, &(VectorSet){pair->b.count, pair->b.dimensions, values},
+                                  &costs, INFINITY));
+    }
+    return least;
+}
+
+void test_orientations(void)
+{
+    for (int round = 0; round < 3000; round++) {
+        float values[2][COVERS * COVER_DIMENSIONS];
+        VectorSet sets[2];
+
+        for (int side = 0; side < 2; side++) {
+            int count = random_below(COVERS + 1);
+
+            for (int i = 0; i < count * COVER_DIMENSIONS; i++)
+                values[side][i] = random_number(round % NUMBER_STYLES);
+            sets[side] = (VectorSet){count, count ? COVER_DIMENSIONS : 0, values[side]};
+        }
+
+        OrientedPair pair = {sets[0], sets[1], round % 3};
+        double distance = same_everywhere(limited_distance(&pair, INFINITY));
+
+        CHECK(close_to(distance, least_over_matrices(&pair)));
+        CHECK(distance ==
+              limited_distance(&(OrientedPair){sets[1], sets[0], pair.reflections}, INFINITY));
+        CHECK(oriented_centroid_bound(&sets[0], &sets[1]) <= distance);
+        check_abandoning(limited_distance, &pair, distance);
+    }
+}
