@@ -137,3 +137,24 @@ need_conda() {
     command -v micromamba >/dev/null || fail "this task takes $1 from conda-forge; install micromamba first"
     once "$1-$(cksum <<<"$*" | cut -d' ' -f1)" fetch_conda "$CACHE/$1" "${@:2}"
 }
+
+fetch_with_pip() {
+    fetch_tool python3-pip
+    # A bare machine has no certificates but those just unpacked.
+    [[ -e /etc/ssl/certs/ca-certificates.crt ]] ||
+        { cat "$TOOLS"/usr/share/ca-certificates/*/*.crt >"$TOOLS/ca.crt" && export PIP_CERT=$TOOLS/ca.crt; }
+    PYTHONPATH=$TOOLS/usr/lib/python3/dist-packages quietly python3 -m pip install --target "$@"
+}
+
+# The Python package's libraries, its tests' and the linters, of which Debian lacks several.
+need_python_tools() {
+    local packages=('ruff==0.16.*' 'mypy==1.20.*' pytest numpy psycopg tqdm trimesh gemmi freesasa rdkit
+        networkx scikit-learn)
+    if command -v micromamba >/dev/null; then
+        need_conda python-tools python=3.12 matplotlib-base "${packages[@]}"
+    else
+        once python-tools fetch_with_pip "$CACHE/python-tools" matplotlib 'psycopg[binary]' "${packages[@]}"
+        export PYTHONPATH=$CACHE/python-tools
+    fi
+    export PYTHON_TOOLS=$CACHE/python-tools/bin
+}

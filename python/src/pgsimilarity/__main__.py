@@ -1,0 +1,3 @@
+from pgsimilarity.cli import main
+
+main()

@@ -1,0 +1,128 @@
+"""A loaded table: its columns, the SQL that fills them, and the settings that stay with it."""
+
+import json
+from dataclasses import dataclass
+from typing import Any
+
+import psycopg
+from psycopg import sql
+from psycopg.adapt import Dumper
+from psycopg.pq import Format
+
+from pgsimilarity import graphs, meshes, molecules, proteins
+from pgsimilarity.adapters import graph_json
+from pgsimilarity.records import InputError, Kind, Settings
+
+Connection = psycopg.Connection[tuple[Any, ...]]
+
+KINDS: dict[str, Kind] = {
+    "meshes": meshes.KIND,
+    "proteins": proteins.KIND,
+    "molecules": molecules.KIND,
+    "graphs": graphs.KIND,
+}
+
+# The settings are the comment on the column `path`, so they follow the table through a dump.
+SETTINGS = """
+    SELECT pg_catalog.col_description(attrelid, attnum) FROM pg_catalog.pg_attribute
+    WHERE attrelid = pg_catalog.to_regclass(%s) AND attname = 'path'"""
+
+
+class TrianglesDumper(Dumper):
+    format = Format.BINARY
+    oid = psycopg.postgres.types["float8"].array_oid
+
+    def dump(self, obj: meshes.Triangles) -> bytes:
+        return obj.binary
+
+
+class GraphDumper(Dumper):
+    def dump(self, obj: dict[str, Any]) -> bytes:
+        try:
+            return graph_json(obj).encode()
+        except (TypeError, ValueError) as error:
+            raise psycopg.DataError(str(error)) from error
+
+
+def connect(dbname: str) -> Connection:
+    """As psql does: `dbname` is a name or a connection string, and PG* variables give the rest."""
+    is_string = "=" in dbname or dbname.startswith(("postgresql://", "postgres://")) or not dbname
+    connection = psycopg.connect(
+        dbname if is_string else psycopg.conninfo.make_conninfo(dbname=dbname), autocommit=True
+    )
+    connection.adapters.register_dumper(meshes.Triangles, TrianglesDumper)
+    connection.adapters.register_dumper(dict, GraphDumper)
+    return connection
+
+
+@dataclass
+class Table:
+    connection: Connection
+    name: sql.Identifier
+    settings: Settings  # empty if the table does not exist
+
+    @classmethod
+    def open(cls, connection: Connection, name: str) -> "Table":
+        """`name` is written as in SQL, with a schema or quotes if need be."""
+        parts = connection.execute("SELECT pg_catalog.parse_ident(%s)", [name]).fetchall()[0][0]
+        table = cls(connection, sql.Identifier(*parts), {})
+        quoted = table.name.as_string(connection)
+        if connection.execute("SELECT pg_catalog.to_regclass(%s)", [quoted]).fetchall()[0][0]:
+            comments = [comment for (comment,) in connection.execute(SETTINGS, [quoted])]
+            if not comments or not str(comments[0]).startswith('{"kind": '):
+                raise InputError(f"table {name} was not made by pgsimilarity load")
+            table.settings = json.loads(comments[0])
+        return table
+
+    def use_extension(self) -> None:
+        """Puts the extension's schema at the end of the search path."""
+        self.connection.execute(
+            """SELECT pg_catalog.set_config('search_path', pg_catalog.concat_ws(', ',
+                   NULLIF(pg_catalog.current_setting('search_path'), ''), extnamespace::regnamespace), false)
+               FROM pg_catalog.pg_extension WHERE extname = 'similarity'"""
+        )
+
+    def save_settings(self) -> None:
+        comment = sql.Literal(json.dumps(self.settings))
+        self.run("COMMENT ON COLUMN {table}.path IS {comment}", comment=comment)
+
+    def statement(self, text: str, **parts: sql.Composable) -> sql.Composed:
+        return sql.SQL(text).format(table=self.name, **parts)
+
+    def run(self, text: str, **parts: sql.Composable) -> psycopg.Cursor[tuple[Any, ...]]:
+        return self.connection.execute(self.statement(text, **parts))
+
+    @property
+    def kind(self) -> Kind:
+        return KINDS[self.settings["kind"]]
+
+    @property
+    def holds_meshes(self) -> bool:
+        return bool(self.settings["kind"] == "meshes")
+
+    @property
+    def searched(self) -> str:
+        return "shape" if self.holds_meshes else "graph"
+
+    def read_columns(self) -> dict[str, tuple[str, str]]:
+        """The type of each column that comes from a file, and its expression of a record's value."""
+        if not self.holds_meshes:
+            return {"raw": ("attrgraph", "%s::attrgraph")}
+        resolution, covers, align = (
+            int(self.settings[key]) for key in ("resolution", "covers", "align")
+        )
+        shape = f"cover_vecset(voxelize(%b, {resolution}, {bool(align)}), {covers})"
+        return {"shape": ("vecset(6)", shape)} | dict.fromkeys(
+            ("length", "width", "height"), ("float8", "%s")
+        )
+
+    def standardized(self, graph: sql.Composable) -> sql.Composed:
+        """Attributes of weight 0 are dropped, since they would only take time."""
+        weights = self.settings["weights"]
+        scaled = sql.SQL("standardize({}, {}, {})").format(
+            graph, *(sql.Literal(json.dumps(self.settings[key])) for key in ("stats", "weights"))
+        )
+        if self.settings["kind"] != "proteins":
+            return scaled
+        kept = [name for name in proteins.ATTRIBUTES if weights.get(name) != 0]
+        return sql.SQL("keep_attributes({}, {}::text[])").format(scaled, sql.Literal(kept))

@@ -1,0 +1,201 @@
+"""Loading files: into a staging table, and from there into the user's in one transaction."""
+
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from typing import Any
+
+import psycopg
+from psycopg import sql
+from tqdm import tqdm
+
+from pgsimilarity.catalog import KINDS, Table
+from pgsimilarity.records import InputError, Problem, Record, Settings, Source, read_source
+from pgsimilarity.tables import Labels
+
+BATCH_ROWS = 50
+BAD_VALUE = (
+    psycopg.DataError,
+    psycopg.errors.DatatypeMismatch,
+    psycopg.errors.ProgramLimitExceeded,
+)
+
+
+def settle_settings(table: Table, kind: str, given: Settings) -> None:
+    """A table keeps its settings. Only weights may change, since the raw graphs are kept."""
+    settings = table.settings or {"kind": kind} | KINDS[kind].defaults | {
+        k: v for k, v in given.items() if k != "weights"
+    }
+    for key, value in ({"kind": kind} | given).items():
+        if key != "weights" and settings[key] != value:
+            raise InputError(
+                f"the table was loaded with {key} {settings[key]}, not {value}; use another table"
+            )
+    if "weights" in given:
+        settings["weights"] = settings["weights"] | given["weights"]
+    table.settings = settings
+
+
+def error_text(error: psycopg.Error) -> str:
+    return " ".join(
+        filter(None, [error.diag.message_primary or str(error), error.diag.message_detail])
+    )
+
+
+class Loader:
+    def __init__(self, table: Table, labels: Labels | None) -> None:
+        self.table = table
+        self.labels = labels
+        self.columns = table.read_columns()
+        self.failed_paths: set[str] = set()
+        self.problems = 0
+
+    def report(self, source: Source, problem: Problem) -> None:
+        tqdm.write(problem.describe(source), file=sys.stderr)
+        self.failed_paths.add(str(source.path))
+        self.problems += 1
+
+    def records(self, sources: Sequence[Source]) -> Iterator[tuple[Source, Record]]:
+        with tqdm(total=len(sources), unit="file", disable=None, leave=False) as bar:
+            count = 0
+            for source in sources:
+                for item in read_source(self.table.kind, source, self.table.settings):
+                    if isinstance(item, Problem):
+                        self.report(source, item)
+                        continue
+                    if self.labels:
+                        item.label = self.labels.of(item, source) or item.label
+                    count += 1
+                    bar.set_postfix_str(f"{count} rows", refresh=False)
+                    bar.update(0)
+                    yield source, item
+                bar.update()
+
+    def stage(
+        self, records: Iterable[tuple[Source, Record]], sent: list[tuple[Source, Record]]
+    ) -> None:
+        """The server works on each record while the next one is read."""
+
+        def rows() -> Iterator[tuple[Any, ...]]:
+            for source, record in records:
+                sent.append((source, record))
+                yield str(source.path), record.name, record.label, *record.values
+
+        values = ", ".join(expression for _, expression in self.columns.values())
+        with self.table.connection.transaction():
+            self.table.connection.cursor().executemany(
+                f"INSERT INTO pg_temp.staged VALUES (%s, %s, %s, {values})".encode(), rows()
+            )
+
+    def stage_all(self, sources: Sequence[Source]) -> None:
+        records = self.records(sources)
+        while True:
+            batch: list[tuple[Source, Record]] = []
+            try:
+                self.stage(islice(records, BATCH_ROWS), batch)
+            except (*BAD_VALUE, UnicodeError, psycopg.errors.PipelineAborted):
+                for source, record in batch:
+                    try:
+                        self.stage([(source, record)], [])
+                    except BAD_VALUE as error:
+                        self.report(source, Problem(record.place, error_text(error)))
+                    except UnicodeError:
+                        self.report(source, Problem(record.place, "its name is not valid UTF-8"))
+            if not batch:
+                return
+
+    def drop_other_directedness(self, sources: Sequence[Source]) -> None:
+        """An index holds directed graphs or undirected ones, and so does the table."""
+        table = self.table
+        directed = sql.SQL("""starts_with(raw::text, '{"directed": true')""")
+        if "directed" not in table.settings:
+            for (usual,) in table.run(
+                "SELECT mode() WITHIN GROUP (ORDER BY {directed}) FROM pg_temp.staged HAVING count(*) > 0",
+                directed=directed,
+            ):
+                table.settings["directed"] = usual
+        usual = table.settings.get("directed")
+        by_path = {str(source.path): source for source in sources}
+        for path, name in table.run(
+            "DELETE FROM pg_temp.staged WHERE {directed} <> {usual} RETURNING path, name",
+            directed=directed,
+            usual=sql.Literal(usual),
+        ):
+            self.report(
+                by_path[path],
+                Problem(name, f"the table holds {'' if usual else 'un'}directed graphs"),
+            )
+
+    def standardize(self) -> None:
+        """The statistics are those of the whole table, so all its graphs are brought up to date."""
+        table = self.table
+        stats = table.run("SELECT attribute_stats(raw) FROM {table}").fetchall()[0][0]
+        table.settings["stats"] = stats or {}
+        table.run(
+            "UPDATE {table} SET graph = {new} WHERE graph IS DISTINCT FROM {new}",
+            new=table.standardized(sql.Identifier("raw")),
+        )
+
+    def publish(self, definition: sql.SQL, is_new: bool) -> int:
+        table = self.table
+        if is_new:
+            graph = sql.SQL("" if table.holds_meshes else ", graph attrgraph")
+            table.run(
+                "CREATE TABLE {table} (id bigint GENERATED BY DEFAULT AS IDENTITY PRIMARY KEY, {columns}{graph}, UNIQUE (path, name))",
+                columns=definition,
+                graph=graph,
+            )
+        table.run("LOCK {table} IN SHARE ROW EXCLUSIVE MODE")
+        # A file's name is its path from the folder given, which may be another this time.
+        table.run(
+            """UPDATE {table} t SET name = s.name FROM pg_temp.staged s WHERE s.path = t.path AND s.name <> t.name
+               AND right(s.path, length(s.name)) = s.name AND right(t.path, length(t.name)) = t.name"""
+        )
+        # A record that has gone from its file goes from the table, unless it may just be unreadable.
+        table.run(
+            """DELETE FROM {table} t WHERE path IN (SELECT path FROM pg_temp.staged) AND path <> ALL ({failed}::text[])
+               AND NOT EXISTS (SELECT FROM pg_temp.staged s WHERE (s.path, s.name) = (t.path, t.name))""",
+            failed=sql.Literal([path for path in self.failed_paths if path.isprintable()]),
+        )
+        count = table.run(
+            """INSERT INTO {table} AS t (path, name, label, {columns}) SELECT * FROM pg_temp.staged
+               ON CONFLICT (path, name) DO UPDATE SET label = coalesce(excluded.label, t.label), {updates}""",
+            columns=sql.SQL(", ").join(map(sql.Identifier, self.columns)),
+            updates=sql.SQL(", ").join(
+                sql.SQL("{0} = excluded.{0}").format(sql.Identifier(name)) for name in self.columns
+            ),
+        ).rowcount
+        if not table.holds_meshes:
+            self.standardize()
+        table.save_settings()
+        if is_new:
+            table.run(
+                "CREATE INDEX ON {table} USING similarity ({column})",
+                column=sql.Identifier(table.searched),
+            )
+        return count
+
+
+def load(
+    table: Table, kind: str, sources: Sequence[Source], given: Settings, labels: Labels | None
+) -> tuple[int, int]:
+    """Returns the numbers of rows loaded and of problems reported."""
+    is_new = not table.settings
+    settle_settings(table, kind, given)
+    table.connection.execute("CREATE EXTENSION IF NOT EXISTS similarity")
+    table.use_extension()
+    loader = Loader(table, labels)
+    definition = sql.SQL(
+        "path text NOT NULL, name text NOT NULL, label text, "
+        + ", ".join(f"{name} {column[0]}" for name, column in loader.columns.items())
+    )
+    table.run("CREATE TEMP TABLE staged ({columns})", columns=definition)
+    loader.stage_all(sources)
+    if kind == "graphs":
+        loader.drop_other_directedness(sources)
+    table.run("ANALYZE pg_temp.staged")
+    with table.connection.transaction():
+        count = loader.publish(definition, is_new)
+    table.run("DROP TABLE pg_temp.staged")
+    table.run("VACUUM ANALYZE {table}")
+    return count, loader.problems

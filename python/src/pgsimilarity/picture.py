@@ -1,0 +1,71 @@
+"""Draws a query part and its hits side by side."""
+
+import textwrap
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from pgsimilarity.meshes import read_triangles
+from pgsimilarity.records import InputError
+
+COLUMNS = 4
+QUERY_COLOUR, HIT_COLOUR = (0.95, 0.6, 0.2), (0.45, 0.65, 0.9)
+
+# The rows are the picture's right, its up, and the direction to the viewer.
+VIEW = np.array([[0.8, -0.6, 0.0], [0.3, 0.4, 0.866], [-0.52, -0.693, 0.5]])
+LIGHT = np.array([-0.3, 0.55, 0.78])
+PIXELS = 240
+
+
+def render(triangles: Any, colour: tuple[float, ...]) -> Any:
+    """With a depth buffer, since sorting whole triangles fails on the long ones of CAD parts."""
+    corners = triangles @ VIEW.T
+    low, high = corners.min(axis=(0, 1)), corners.max(axis=(0, 1))
+    corners = (corners - (low + high) / 2) / (high - low)[:2].max() * (PIXELS - 4) + PIXELS / 2
+    normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
+    depth = np.full((PIXELS, PIXELS), -np.inf)
+    image = np.ones((PIXELS, PIXELS, 3))
+    for triangle, normal in zip(corners, normals, strict=True):
+        if abs(normal[2]) < 1e-9:
+            continue
+        (left, bottom), (right, top) = (
+            triangle[:, :2].min(axis=0).astype(int),
+            triangle[:, :2].max(axis=0).astype(int),
+        )
+        window = np.s_[bottom : top + 1, left : right + 1]
+        y, x = (axis + 0.5 for axis in np.ogrid[window])
+        shares = [
+            ((b[0] - a[0]) * (y - a[1]) - (b[1] - a[1]) * (x - a[0])) / normal[2]
+            for a, b in (triangle[[1, 2]], triangle[[2, 0]], triangle[[0, 1]])
+        ]
+        z = sum(share * corner[2] for share, corner in zip(shares, triangle, strict=True))
+        seen = (np.min(shares, axis=0) >= 0) & (z > depth[window])
+        depth[window][seen] = z[seen]
+        image[window][seen] = np.multiply(
+            colour, 0.35 + 0.65 * min(1, abs(normal @ LIGHT) / np.linalg.norm(normal))
+        )
+    return image[::-1]
+
+
+def draw(panels: Sequence[tuple[str, Path]], output: Path) -> None:
+    """Each panel is a caption and a mesh file; the first is the query."""
+    from matplotlib.figure import Figure
+
+    columns = min(len(panels), COLUMNS)
+    rows = -(-len(panels) // columns)
+    figure = Figure(figsize=(2.6 * columns, 2.9 * rows), layout="constrained")
+    for place, (caption, path) in enumerate(panels):
+        axes = figure.add_subplot(rows, columns, place + 1)
+        axes.set_axis_off()
+        axes.set_title(
+            "\n".join(textwrap.fill(line, 32) for line in caption.split("\n")),
+            fontsize=9,
+            parse_math=False,
+        )
+        try:
+            axes.imshow(render(read_triangles(path), HIT_COLOUR if place else QUERY_COLOUR))
+        except (InputError, OSError):
+            axes.text(0.5, 0.5, "the file cannot be read", ha="center")
+    figure.savefig(output)

@@ -1,0 +1,57 @@
+"""Runs the SQL and the commands that the manual shows."""
+
+import re
+import shlex
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+
+READINGS = (
+    "day,s1,s2,s3,s4\nmon,20,21,950,19\ntue,21,,20,20\nwed,27,28,26,29\nthu,9,8,10,9\nfri,28,27,,\n"
+)
+
+
+def follow(page, run):
+    """Returns all that the blocks print. A block of plain text must be among what came before."""
+    printed = ""
+    blocks = re.findall(
+        r"^```(\w*)\n(.*?)^```$", (ROOT / page).read_text(), re.MULTILINE | re.DOTALL
+    )
+    for language, block in blocks:
+        if language == "sql":
+            psql = ["psql", "--no-psqlrc", "--quiet", "--set=ON_ERROR_STOP=1"]
+            done = subprocess.run(psql, input=block, text=True, capture_output=True, check=False)
+            assert done.returncode == 0, block + done.stderr
+            printed += done.stdout
+        elif language == "python":
+            exec(block, {})
+        elif language == "text":
+            assert " ".join(block.split()) in " ".join(printed.split())
+        for command in re.findall(
+            r"^pgsimilarity (.*)", block if language == "sh" else "", re.MULTILINE
+        ):
+            status, output, errors = run(*shlex.split(command, comments=True))
+            assert (status, errors) == (0, ""), command
+            printed += output
+    return printed
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        "README.md",
+        "docs/sql.md",
+        "docs/python.md",
+        "docs/tutorial-cad.md",
+        "docs/tutorial-proteins.md",
+        "docs/tutorial-n-match.md",
+    ],
+)
+def test_page(page, run, database, stl_folder, pdb_folder, tmp_path):
+    (tmp_path / "readings.csv").write_text(READINGS)
+    if "CREATE EXTENSION similarity;" in (ROOT / page).read_text():
+        database.execute("DROP EXTENSION similarity")
+    assert follow(page, run)
