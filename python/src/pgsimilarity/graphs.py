@@ -10,6 +10,7 @@ import numpy as np
 from pgsimilarity.records import (
     InputError,
     Kind,
+    Problem,
     Record,
     Settings,
     Source,
