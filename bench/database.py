@@ -3,11 +3,13 @@
 import json
 import time
 from collections.abc import Iterable
+from pathlib import Path
 from typing import Any
 
 import psycopg
 
 from bench.datasets import Floats
+from pgsimilarity import catalog, load, meshes, records, tables
 
 
 def set_literal(vectors: Floats) -> str:
@@ -22,6 +24,7 @@ class Database:
     def __init__(self) -> None:
         # Each query is planned afresh, as it would be when typed.
         self.connection = psycopg.connect(autocommit=True, prepare_threshold=None)
+        self.connection.adapters.register_dumper(meshes.Triangles, catalog.TrianglesDumper)
 
     def run(self, sql: str, *parameters: object) -> list[tuple[Any, ...]]:
         cursor = self.connection.execute(sql.encode(), parameters or None)
@@ -35,6 +38,17 @@ class Database:
             for row in enumerate(literals):
                 copy.write_row(row)
         self.run(f"VACUUM ANALYZE {table}")
+
+    def load_files(self, table: str, kind: str, folder: Path, **settings: object) -> None:
+        """As `pgsimilarity load` does. Every file must load."""
+        self.run(f"DROP TABLE IF EXISTS {table}")
+        index = folder / "index.csv"
+        labels = tables.Labels(index, "label") if index.exists() else None
+        sources = records.find_sources([folder], catalog.KINDS[kind].suffixes)
+        with catalog.connect("") as connection:
+            opened = catalog.Table.open(connection, table)
+            if load.load(opened, kind, sources, settings, labels)[1]:
+                raise AssertionError(f"some of {folder.name} did not load")
 
     def seconds(self, sql: str) -> float:
         start = time.perf_counter()

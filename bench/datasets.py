@@ -6,6 +6,9 @@ import gzip
 import io
 import json
 import tarfile
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
@@ -54,6 +57,16 @@ class DataFolder:
         if not (self.path / name).is_file():
             raise MissingDataError(f"{self.path / name} is missing; name the folder with DATA=...")
         return self.path / name
+
+    @contextmanager
+    def unpacked(self, name: str) -> Iterator[Path]:
+        """The one folder of an archive, for as long as it is needed."""
+        with (
+            tempfile.TemporaryDirectory() as folder,
+            tarfile.open(self.file(f"{name}.tar.xz")) as archive,
+        ):
+            archive.extractall(folder, filter="data")
+            yield Path(folder) / Path(name).name
 
     def parts(self) -> list[Floats]:
         with gzip.open(self.file("sets/parts_300k.txt.gz"), "rt") as lines:

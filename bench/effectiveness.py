@@ -4,13 +4,12 @@ Every row is a query, and is among its own answers. The score is the share of th
 are in the query's class.
 """
 
-import sys
-
 import numpy as np
 from scipy.spatial.distance import cdist
 
 from bench.database import Database, array_literal
-from bench.datasets import DataFolder, Floats, Integers, MissingDataError, argument_parser
+from bench.datasets import DataFolder, Floats, Integers
+from bench.tables import print_header, print_row
 
 ANSWERS = 20
 
@@ -41,25 +40,33 @@ def nearest_neighbours(points: Floats) -> Integers:
     return np.argsort(cdist(scaled, scaled), kind="stable")[:, :ANSWERS]
 
 
+def igrid_neighbours(points: Floats) -> Integers:
+    """IGrid (Aggarwal and Yu, KDD 2000), with theta = 1 and p = 1.
+
+    Each dimension is cut into as many ranges of equal depth as there are dimensions. Two rows
+    score in a dimension only if they share its range.
+    """
+    similarity = np.zeros((len(points), len(points)))
+    for values in points.T:
+        borders = np.quantile(values, np.linspace(0, 1, points.shape[1] + 1))
+        ranges = np.searchsorted(borders[1:-1], values, side="right")
+        widths = np.diff(borders)[ranges]
+        closeness = 1 - np.abs(values[:, None] - values) / np.where(widths > 0, widths, 1)
+        similarity += (ranges[:, None] == ranges) * closeness
+    return np.argsort(-similarity, kind="stable")[:, :ANSWERS]
+
+
 def print_effectiveness(database: Database, data: DataFolder) -> None:
-    print("| Data | Rows x dimensions | Ours | Plain k-NN | Talk | Talk: IGrid | Talk: HCINN |")
-    print("|---" * 7 + "|")
+    print_header("Data", "Size", "Ours", "k-NN", "IGrid", "Talk", "Talk: IGrid", "Talk: HCINN")
     for name, (file, *talk) in TALK.items():
         points, labels = data.vectors(file)
         scores = [
             f"{100 * np.mean(labels[answers] == labels[:, None]):.1f}"
-            for answers in (frequent_matches(database, points), nearest_neighbours(points))
+            for answers in (
+                frequent_matches(database, points),
+                nearest_neighbours(points),
+                igrid_neighbours(points),
+            )
         ]
         shape = "{:,} x {}".format(*points.shape)
-        print("| " + " | ".join([name, shape, *scores, *talk]) + " |")
-
-
-def main() -> None:
-    try:
-        print_effectiveness(Database(), argument_parser(__doc__).parse_args().data)
-    except MissingDataError as error:
-        sys.exit(str(error))
-
-
-if __name__ == "__main__":
-    main()
+        print_row(name, shape, *scores, *talk)

@@ -41,6 +41,7 @@ class EmbeddedGraph:
     labels: Integers
     vertices: Floats | None  # if there are numbers: vectors whose L1 distances are the costs
     edges: Integers  # source, target and perhaps label
+    edge_numbers: Floats | None = None
 
 
 def embed(graphs: Sequence[Graph]) -> list[EmbeddedGraph]:
@@ -76,6 +77,8 @@ def edge_costs(a: EmbeddedGraph, b: EmbeddedGraph) -> Any:
     )
     if rows.shape[1] > 2:
         costs += np.not_equal.outer(rows[:, 2], columns[:, 2])
+    if a.edge_numbers is not None:
+        costs += cdist(pad(a.edge_numbers, count), pad(b.edge_numbers, count), "cityblock")
     return costs
 
 

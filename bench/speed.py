@@ -2,9 +2,10 @@
 
 import sys
 
-from bench import indexed, unindexed, writes
+from bench import indexed, methods, shapes, structures, unindexed, writes
 from bench.database import Database
 from bench.datasets import MissingDataError, argument_parser
+from bench.tables import print_header
 from bench.timing import HEADER
 
 TARGETS = {
@@ -19,6 +20,12 @@ TARGETS = {
     "S9": writes.builds,
     "S10": writes.inserts,
     "S11": writes.grown_index,
+    "S12": shapes.covers,
+    "turned": shapes.oriented_search,
+    "loader": shapes.loader,
+    "edit": structures.edit_distances,
+    "SCOP": structures.protein_search,
+    "auto": methods.choices,
 }
 
 
@@ -30,11 +37,11 @@ def main() -> None:
         parser.error(f"no such target: {', '.join(sorted(unknown))}")
 
     database = Database()
-    print(HEADER)
+    print_header(*HEADER)
     for target in arguments.only or TARGETS:
         try:
             for line in TARGETS[target](database, arguments.data):
-                print(line.markdown(target), flush=True)
+                line.print(target)
         except MissingDataError as error:
             print(f"{target} skipped: {error}", file=sys.stderr)
 

@@ -9,6 +9,7 @@ from typing import Generic, TypeVar
 import psycopg
 
 from bench.database import Database
+from bench.tables import print_row
 
 Query = TypeVar("Query")
 Answer = TypeVar("Answer")
@@ -76,29 +77,34 @@ class Line:
     def ratio(self) -> float:
         return self.peer / self.ours
 
-    def markdown(self, target: str) -> str:
-        verdict = "aim" if self.ratio >= self.aim else "must" if self.ratio >= self.must else "NONE"
-        cells = [target, self.work, duration(self.ours), duration(self.avx2), self.peer_name]
-        cells += [duration(self.peer), f"{self.ratio:,.{(self.ratio < 100) + (self.ratio < 3)}f}x"]
-        return (
-            "| "
-            + " | ".join(
-                [
-                    *cells,
-                    f"{round(self.must, 2):g}x",
-                    f"{round(self.aim, 2):g}x",
-                    verdict,
-                    self.note,
-                ]
-            )
-            + " |"
+    def print(self, target: str) -> None:
+        print_row(
+            target,
+            self.work,
+            duration(self.ours),
+            duration(self.avx2),
+            self.peer_name,
+            duration(self.peer),
+            f"{self.ratio:,.{(self.ratio < 100) + (self.ratio < 3)}f}x",
+            f"{round(self.must, 2):g}x",
+            f"{round(self.aim, 2):g}x",
+            "aim" if self.ratio >= self.aim else "must" if self.ratio >= self.must else "NONE",
+            self.note,
         )
 
 
 HEADER = (
-    "| # | Work | Ours | AVX2 | Peer | Its time | Ratio | Must | Aim | Reached | Note |\n"
-    + "|---" * 11
-    + "|"
+    "#",
+    "Work",
+    "Ours",
+    "AVX2",
+    "Peer",
+    "Its time",
+    "Ratio",
+    "Must",
+    "Aim",
+    "Reached",
+    "Note",
 )
 
 

@@ -22,7 +22,7 @@ task_lint() {
     need_python_tools
     cd "$ROOT" || exit
     files_named '*.[ch]' | xargs --delimiter='\n' clang-format --dry-run --Werror
-    shellcheck --external-sources --source-path=scripts scripts/* test/tap/*.sh sql/install/*.sh .ci/run
+    shellcheck --external-sources --source-path=scripts scripts/* test/*/*.sh sql/install/*.sh .ci/run
     "$PYTHON_TOOLS/ruff" format --no-cache --check --quiet
     "$PYTHON_TOOLS/ruff" check --no-cache --quiet
     "$PYTHON_TOOLS/mypy" --cache-dir="$CACHE/mypy"

@@ -7,18 +7,19 @@ unset "${!PG@}"
 
 # POSTGRES=14 to 18 takes that version from conda-forge; by default it is Debian's.
 copy_postgres() {
+    local copy=$WORK/postgres${POSTGRES:-}
     if [[ -n ${POSTGRES:-} ]]; then
         need_program make
         need_conda "postgres-$POSTGRES" "postgresql=$POSTGRES" pgvector c-compiler \
             sysroot_linux-64=2.17 # the C library that its headers were configured for
-        cp -al "$CACHE/postgres-$POSTGRES" "$WORK/postgres"
-        POSTGRES_BIN=$WORK/postgres/bin
+        cp -al "$CACHE/postgres-$POSTGRES" "$copy"
+        POSTGRES_BIN=$copy/bin
     else
         need_compiler
         once postgres fetch_debian_postgres "$CACHE/postgres"
-        cp -al "$CACHE/postgres" "$WORK/postgres"
-        use_root "$WORK/postgres"
-        POSTGRES_BIN=$(echo "$WORK"/postgres/usr/lib/postgresql/*/bin)
+        cp -al "$CACHE/postgres" "$copy"
+        use_root "$copy"
+        POSTGRES_BIN=$(echo "$copy"/usr/lib/postgresql/*/bin)
     fi
     PATH=$POSTGRES_BIN:$PATH
 }
@@ -43,10 +44,15 @@ stop_servers() {
     done
 }
 
+close_work_folder() {
+    stop_servers
+    rm -rf "$WORK"
+}
+
 open_work_folder() {
     WORK=$(mktemp -d "$CACHE/run-XXXXXX")
     chmod 755 "$WORK"
-    trap 'stop_servers; rm -rf "$WORK"' EXIT
+    trap close_work_folder EXIT
     copy_postgres
 }
 
@@ -57,6 +63,7 @@ make_in_copy() {
 
 install_extension() {
     say "Building similarity for $(pg_config --version)"
+    rm -rf "$WORK/build"
     mkdir "$WORK/build"
     tar --create --directory="$ROOT" --exclude='*.o' --exclude='similarity--*.sql' \
         Makefile similarity.control expected specs sql src test | tar --extract --directory="$WORK/build"
@@ -78,7 +85,8 @@ configure() {
 
 # control NAME ARGUMENT...: pg_ctl, in a session of its own so that Ctrl-C in psql spares the server.
 control() {
-    as_server_user setsid --wait pg_ctl --silent --pgdata="$WORK/$1/data" --log="$WORK/$1/log" "${@:2}" ||
+    as_server_user env LD_PRELOAD="${SERVER_PRELOAD:-}" setsid --wait \
+        pg_ctl --silent --pgdata="$WORK/$1/data" --log="$WORK/$1/log" "${@:2}" ||
         fail "pg_ctl ${*:2}: $(tail "$WORK/$1/log")"
 }
 

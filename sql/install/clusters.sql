@@ -3,5 +3,6 @@ CREATE FUNCTION density_clusters(rel anyelement, col text, radius float8,
     RETURNS TABLE (item anyelement, cluster integer)
     AS 'MODULE_PATHNAME', 'similarity_density_clusters'
     LANGUAGE c STABLE PARALLEL UNSAFE COST 10000000;
-COMMENT ON FUNCTION density_clusters IS 'DBSCAN: the cluster of each row, or null for noise';
+COMMENT ON FUNCTION density_clusters(anyelement, text, float8, integer, text) IS
+    'DBSCAN: the cluster of each row, or null for noise';
 

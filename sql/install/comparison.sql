@@ -19,15 +19,15 @@ CREATE FUNCTION @type@_hash(@type@) RETURNS integer
 CREATE FUNCTION @type@_hash_extended(@type@, bigint) RETURNS bigint
     AS 'MODULE_PATHNAME' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE;
 
-COMMENT ON FUNCTION @type@_eq IS 'implementation of = operator';
-COMMENT ON FUNCTION @type@_ne IS 'implementation of <> operator';
-COMMENT ON FUNCTION @type@_lt IS 'implementation of < operator';
-COMMENT ON FUNCTION @type@_le IS 'implementation of <= operator';
-COMMENT ON FUNCTION @type@_gt IS 'implementation of > operator';
-COMMENT ON FUNCTION @type@_ge IS 'implementation of >= operator';
-COMMENT ON FUNCTION @type@_cmp IS 'less-equal-greater';
-COMMENT ON FUNCTION @type@_hash IS 'hash';
-COMMENT ON FUNCTION @type@_hash_extended IS 'hash';
+COMMENT ON FUNCTION @type@_eq(@type@, @type@) IS 'implementation of = operator';
+COMMENT ON FUNCTION @type@_ne(@type@, @type@) IS 'implementation of <> operator';
+COMMENT ON FUNCTION @type@_lt(@type@, @type@) IS 'implementation of < operator';
+COMMENT ON FUNCTION @type@_le(@type@, @type@) IS 'implementation of <= operator';
+COMMENT ON FUNCTION @type@_gt(@type@, @type@) IS 'implementation of > operator';
+COMMENT ON FUNCTION @type@_ge(@type@, @type@) IS 'implementation of >= operator';
+COMMENT ON FUNCTION @type@_cmp(@type@, @type@) IS 'less-equal-greater';
+COMMENT ON FUNCTION @type@_hash(@type@) IS 'hash';
+COMMENT ON FUNCTION @type@_hash_extended(@type@, bigint) IS 'hash';
 
 CREATE OPERATOR = (LEFTARG = @type@, RIGHTARG = @type@, FUNCTION = @type@_eq,
     COMMUTATOR = =, NEGATOR = <>, RESTRICT = eqsel, JOIN = eqjoinsel, HASHES, MERGES);

@@ -2,7 +2,7 @@
 
 CREATE FUNCTION similarity_handler(internal) RETURNS index_am_handler
     AS 'MODULE_PATHNAME' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE;
-COMMENT ON FUNCTION similarity_handler IS 'similarity index access method handler';
+COMMENT ON FUNCTION similarity_handler(internal) IS 'similarity index access method handler';
 
 CREATE ACCESS METHOD similarity TYPE INDEX HANDLER similarity_handler;
 COMMENT ON ACCESS METHOD similarity IS 'exact nearest-neighbour index for matching distances';
@@ -27,5 +27,5 @@ CREATE OPERATOR CLASS float8_nmatch_ops DEFAULT FOR TYPE float8[] USING similari
 
 CREATE FUNCTION similarity_check(index regclass) RETURNS void
     AS 'MODULE_PATHNAME' LANGUAGE c VOLATILE STRICT PARALLEL UNSAFE COST 1000000;
-COMMENT ON FUNCTION similarity_check IS 'verify a similarity index against its table';
+COMMENT ON FUNCTION similarity_check(regclass) IS 'verify a similarity index against its table';
 

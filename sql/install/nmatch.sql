@@ -4,19 +4,19 @@ CREATE TYPE nmatch;
 
 CREATE FUNCTION nmatch_in(cstring) RETURNS nmatch
     AS 'MODULE_PATHNAME' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE COST 100;
-COMMENT ON FUNCTION nmatch_in IS 'I/O';
+COMMENT ON FUNCTION nmatch_in(cstring) IS 'I/O';
 
 CREATE FUNCTION nmatch_out(nmatch) RETURNS cstring
     AS 'MODULE_PATHNAME' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE COST 100;
-COMMENT ON FUNCTION nmatch_out IS 'I/O';
+COMMENT ON FUNCTION nmatch_out(nmatch) IS 'I/O';
 
 CREATE FUNCTION nmatch_recv(internal) RETURNS nmatch
     AS 'MODULE_PATHNAME' LANGUAGE c STABLE STRICT PARALLEL SAFE COST 100;
-COMMENT ON FUNCTION nmatch_recv IS 'I/O';
+COMMENT ON FUNCTION nmatch_recv(internal) IS 'I/O';
 
 CREATE FUNCTION nmatch_send(nmatch) RETURNS bytea
     AS 'MODULE_PATHNAME' LANGUAGE c STABLE STRICT PARALLEL SAFE COST 100;
-COMMENT ON FUNCTION nmatch_send IS 'I/O';
+COMMENT ON FUNCTION nmatch_send(nmatch) IS 'I/O';
 
 CREATE TYPE nmatch (INPUT = nmatch_in, OUTPUT = nmatch_out, RECEIVE = nmatch_recv,
     SEND = nmatch_send, STORAGE = external, ALIGNMENT = double);
@@ -29,9 +29,10 @@ CREATE CAST (nmatch AS jsonb) WITH INOUT;
 
 CREATE FUNCTION nmatch(q float8[], n integer, scale float8[] DEFAULT NULL) RETURNS nmatch
     AS 'MODULE_PATHNAME', 'nmatch_make' LANGUAGE c IMMUTABLE PARALLEL SAFE COST 5;
-COMMENT ON FUNCTION nmatch IS 'the right operand of p <-> nmatch(q, n)';
+COMMENT ON FUNCTION nmatch(float8[], integer, float8[]) IS
+    'the right operand of p <-> nmatch(q, n)';
 
 CREATE FUNCTION nmatch_range_final(float8[]) RETURNS float8[]
     AS 'MODULE_PATHNAME' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE COST 5;
-COMMENT ON FUNCTION nmatch_range_final IS 'aggregate final function';
+COMMENT ON FUNCTION nmatch_range_final(float8[]) IS 'aggregate final function';
 

@@ -4,23 +4,23 @@ CREATE TYPE vecset;
 
 CREATE FUNCTION vecset_in(cstring, oid, integer) RETURNS vecset
     AS 'MODULE_PATHNAME' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE COST 100;
-COMMENT ON FUNCTION vecset_in IS 'I/O';
+COMMENT ON FUNCTION vecset_in(cstring, oid, integer) IS 'I/O';
 
 CREATE FUNCTION vecset_out(vecset) RETURNS cstring
     AS 'MODULE_PATHNAME' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE COST 100;
-COMMENT ON FUNCTION vecset_out IS 'I/O';
+COMMENT ON FUNCTION vecset_out(vecset) IS 'I/O';
 
 CREATE FUNCTION vecset_recv(internal, oid, integer) RETURNS vecset
     AS 'MODULE_PATHNAME' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE COST 100;
-COMMENT ON FUNCTION vecset_recv IS 'I/O';
+COMMENT ON FUNCTION vecset_recv(internal, oid, integer) IS 'I/O';
 
 CREATE FUNCTION vecset_send(vecset) RETURNS bytea
     AS 'MODULE_PATHNAME' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE COST 100;
-COMMENT ON FUNCTION vecset_send IS 'I/O';
+COMMENT ON FUNCTION vecset_send(vecset) IS 'I/O';
 
 CREATE FUNCTION vecset_typmod_in(cstring[]) RETURNS integer
     AS 'MODULE_PATHNAME' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE;
-COMMENT ON FUNCTION vecset_typmod_in IS 'I/O typmod';
+COMMENT ON FUNCTION vecset_typmod_in(cstring[]) IS 'I/O typmod';
 
 -- Floats hardly compress, and every distance would pay for trying.
 CREATE TYPE vecset (INPUT = vecset_in, OUTPUT = vecset_out, RECEIVE = vecset_recv,
@@ -29,7 +29,8 @@ COMMENT ON TYPE vecset IS 'multiset of vectors of one dimension';
 
 CREATE FUNCTION vecset_check_typmod(vecset, integer, boolean) RETURNS vecset
     AS 'MODULE_PATHNAME' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE;
-COMMENT ON FUNCTION vecset_check_typmod IS 'check the dimensions of a vecset';
+COMMENT ON FUNCTION vecset_check_typmod(vecset, integer, boolean) IS
+    'check the dimensions of a vecset';
 
 CREATE FUNCTION vecset_from_array(real[]) RETURNS vecset
     AS 'MODULE_PATHNAME' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE COST 50;
@@ -63,25 +64,25 @@ CREATE CAST (numeric[] AS vecset) WITH FUNCTION vecset_from_array(numeric[]) AS 
 
 CREATE FUNCTION vecset_from_json(json) RETURNS vecset
     AS 'MODULE_PATHNAME' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE COST 100;
-COMMENT ON FUNCTION vecset_from_json IS 'convert json to vecset';
+COMMENT ON FUNCTION vecset_from_json(json) IS 'convert json to vecset';
 
 CREATE FUNCTION vecset_from_jsonb(jsonb) RETURNS vecset
     AS 'MODULE_PATHNAME' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE COST 200;
-COMMENT ON FUNCTION vecset_from_jsonb IS 'convert jsonb to vecset';
+COMMENT ON FUNCTION vecset_from_jsonb(jsonb) IS 'convert jsonb to vecset';
 
 CREATE FUNCTION vecset_to_array(vecset) RETURNS real[]
     AS 'MODULE_PATHNAME' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE COST 5;
-COMMENT ON FUNCTION vecset_to_array IS 'convert vecset to array';
+COMMENT ON FUNCTION vecset_to_array(vecset) IS 'convert vecset to array';
 
 CREATE FUNCTION vecset_to_jsonb(vecset) RETURNS jsonb
     AS 'MODULE_PATHNAME' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE COST 200;
-COMMENT ON FUNCTION vecset_to_jsonb IS 'convert vecset to jsonb';
+COMMENT ON FUNCTION vecset_to_jsonb(vecset) IS 'convert vecset to jsonb';
 
-CREATE CAST (vecset AS vecset) WITH FUNCTION vecset_check_typmod AS IMPLICIT;
-CREATE CAST (json AS vecset) WITH FUNCTION vecset_from_json AS ASSIGNMENT;
-CREATE CAST (jsonb AS vecset) WITH FUNCTION vecset_from_jsonb AS ASSIGNMENT;
-CREATE CAST (vecset AS real[]) WITH FUNCTION vecset_to_array;
-CREATE CAST (vecset AS jsonb) WITH FUNCTION vecset_to_jsonb;
+CREATE CAST (vecset AS vecset) WITH FUNCTION vecset_check_typmod(vecset, integer, boolean) AS IMPLICIT;
+CREATE CAST (json AS vecset) WITH FUNCTION vecset_from_json(json) AS ASSIGNMENT;
+CREATE CAST (jsonb AS vecset) WITH FUNCTION vecset_from_jsonb(jsonb) AS ASSIGNMENT;
+CREATE CAST (vecset AS real[]) WITH FUNCTION vecset_to_array(vecset);
+CREATE CAST (vecset AS jsonb) WITH FUNCTION vecset_to_jsonb(vecset);
 CREATE CAST (vecset AS json) WITH INOUT;
 
 CREATE FUNCTION cardinality(s vecset) RETURNS integer
@@ -90,7 +91,7 @@ COMMENT ON FUNCTION cardinality(vecset) IS 'number of vectors';
 
 CREATE FUNCTION vecset_dims(s vecset) RETURNS integer
     AS 'MODULE_PATHNAME' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE;
-COMMENT ON FUNCTION vecset_dims IS 'number of dimensions; null for the empty set';
+COMMENT ON FUNCTION vecset_dims(vecset) IS 'number of dimensions; null for the empty set';
 
 CREATE FUNCTION unnest(s vecset) RETURNS SETOF real[]
     AS 'MODULE_PATHNAME', 'vecset_unnest' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE COST 50 ROWS 10;
@@ -98,11 +99,11 @@ COMMENT ON FUNCTION unnest(vecset) IS 'the vectors, one a row';
 
 CREATE FUNCTION vecset_agg_step(internal, float8[]) RETURNS internal
     AS 'MODULE_PATHNAME' LANGUAGE c IMMUTABLE PARALLEL SAFE COST 5;
-COMMENT ON FUNCTION vecset_agg_step IS 'aggregate transition function';
+COMMENT ON FUNCTION vecset_agg_step(internal, float8[]) IS 'aggregate transition function';
 
 CREATE FUNCTION vecset_agg_final(internal) RETURNS vecset
     AS 'MODULE_PATHNAME' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE COST 50;
-COMMENT ON FUNCTION vecset_agg_final IS 'aggregate final function';
+COMMENT ON FUNCTION vecset_agg_final(internal) IS 'aggregate final function';
 
 CREATE AGGREGATE vecset_agg(float8[]) (SFUNC = vecset_agg_step, STYPE = internal,
     FINALFUNC = vecset_agg_final, PARALLEL = SAFE);
@@ -111,21 +112,23 @@ COMMENT ON AGGREGATE vecset_agg(float8[]) IS 'collect vectors into a vecset';
 CREATE FUNCTION matching_distance(a vecset, b vecset, ground text DEFAULT 'l2',
     omega float8[] DEFAULT NULL, penalty float8 DEFAULT NULL) RETURNS float8
     AS 'MODULE_PATHNAME', 'vecset_matching_distance' LANGUAGE c IMMUTABLE PARALLEL SAFE COST 100;
-COMMENT ON FUNCTION matching_distance IS 'minimal matching distance';
+COMMENT ON FUNCTION matching_distance(vecset, vecset, text, float8[], float8) IS
+    'minimal matching distance';
 
 CREATE FUNCTION matching(a vecset, b vecset, ground text DEFAULT 'l2',
     omega float8[] DEFAULT NULL, penalty float8 DEFAULT NULL)
     RETURNS TABLE (a_vector real[], b_vector real[], cost float8)
     AS 'MODULE_PATHNAME', 'vecset_matching' LANGUAGE c IMMUTABLE PARALLEL SAFE COST 200 ROWS 10;
-COMMENT ON FUNCTION matching IS 'the pairs of a minimal matching';
+COMMENT ON FUNCTION matching(vecset, vecset, text, float8[], float8) IS
+    'the pairs of a minimal matching';
 
 CREATE FUNCTION vecset_l2_distance(vecset, vecset) RETURNS float8
     AS 'MODULE_PATHNAME' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE COST 100;
-COMMENT ON FUNCTION vecset_l2_distance IS 'implementation of <-> operator';
+COMMENT ON FUNCTION vecset_l2_distance(vecset, vecset) IS 'implementation of <-> operator';
 
 CREATE FUNCTION vecset_l1_distance(vecset, vecset) RETURNS float8
     AS 'MODULE_PATHNAME' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE COST 100;
-COMMENT ON FUNCTION vecset_l1_distance IS 'implementation of <+> operator';
+COMMENT ON FUNCTION vecset_l1_distance(vecset, vecset) IS 'implementation of <+> operator';
 
 CREATE OPERATOR <-> (LEFTARG = vecset, RIGHTARG = vecset, FUNCTION = vecset_l2_distance,
     COMMUTATOR = <->);
@@ -142,11 +145,12 @@ COMMENT ON FUNCTION dwithin(vecset, vecset, float8) IS 'value <-> query <= radiu
 CREATE FUNCTION extended_centroid(s vecset, k integer) RETURNS float8[]
     AS 'MODULE_PATHNAME', 'vecset_extended_centroid'
     LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE COST 10;
-COMMENT ON FUNCTION extended_centroid IS 'mean of the set padded with the origin to k vectors';
+COMMENT ON FUNCTION extended_centroid(vecset, integer) IS
+    'mean of the set padded with the origin to k vectors';
 
 CREATE FUNCTION centroid_bound(a vecset, b vecset) RETURNS float8
     AS 'MODULE_PATHNAME', 'vecset_centroid_bound' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE COST 10;
-COMMENT ON FUNCTION centroid_bound IS 'centroid filter: a lower bound of a <-> b';
+COMMENT ON FUNCTION centroid_bound(vecset, vecset) IS 'centroid filter: a lower bound of a <-> b';
 
 CREATE FUNCTION matching_bound(a vecset, b vecset) RETURNS float8
     AS 'MODULE_PATHNAME', 'vecset_matching_bound' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE COST 50;

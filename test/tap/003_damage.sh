@@ -3,36 +3,24 @@
 
 start_with_items damaged
 sql <<<'VACUUM items; REINDEX TABLE items'
-control damaged stop
-! pg_controldata "$PGHOST/data" | grep -q 'checksum version: *1' ||
-    quietly as_server_user pg_checksums --disable --no-sync --pgdata="$PGHOST/data"
-control damaged start
-
-# overwrite INDEX OFFSET <BYTES
-overwrite() {
-    local file
-    file=$PGHOST/data/$(sql --command="SELECT pg_relation_filepath('$1')")
-    control damaged stop </dev/null
-    dd of="$file" bs=1 seek="$2" conv=notrunc status=none
-    control damaged start </dev/null
-}
+disable_checksums damaged
 
 for column in shape graph p; do
     index=${column}_index
     query=$([[ $column == p ]] && echo "nmatch(array_fill(0, '{40}'), 9)" || echo "(SELECT $column FROM stock LIMIT 1)")
     search="SET enable_seqscan = off; SELECT id FROM items ORDER BY $column <-> $query LIMIT 1"
 
-    overwrite "$index" $((8192 + 70)) <<<'not what was written'
+    overwrite damaged "$index" $((8192 + 70)) <<<'not what was written'
     fails "$index: a search reports a damaged page" "index \"$index\" is damaged at block 1.*REINDEX" sql --command="$search"
     fails "$index: so does the check" "index \"$index\" is damaged" sql --command="SELECT similarity_check('$index')"
     sql <<<"REINDEX INDEX $index"
 
-    overwrite "$index" 8192 < <(head -c 8192 /dev/zero)
+    overwrite damaged "$index" 8192 < <(head -c 8192 /dev/zero)
     fails "$index: a search reports a lost page" "index \"$index\" is damaged at block 1" sql --command="$search"
     sql <<<"REINDEX INDEX $index"
 done
 
-overwrite shape_index 68 < <(printf '\x07\x07\x07\x07')
+overwrite damaged shape_index 68 < <(printf '\x07\x07\x07\x07')
 fails "an unknown version is refused" 'index "shape_index" has unsupported format version.*REINDEX' sql --command='CALL add_rows(1)'
 sql <<<'REINDEX INDEX shape_index'
 

@@ -67,6 +67,23 @@ write_load() {
         --file="$ROOT/test/tap/vacuum.sql@1" &>"$WORK/load.log"
 }
 
+# disable_checksums NAME
+disable_checksums() {
+    control "$1" stop
+    ! pg_controldata "$PGHOST/data" | grep -q 'checksum version: *1' ||
+        quietly as_server_user pg_checksums --disable --no-sync --pgdata="$PGHOST/data"
+    control "$1" start
+}
+
+# overwrite NAME INDEX OFFSET <BYTES
+overwrite() {
+    local file
+    file=$PGHOST/data/$(sql --command="SELECT pg_relation_filepath('$2')")
+    control "$1" stop </dev/null
+    dd of="$file" bs=1 seek="$3" conv=notrunc status=none
+    control "$1" start </dev/null
+}
+
 make_standby() {
     make_cluster_folder "$1"
     as_server_user pg_basebackup --pgdata="$WORK/$1/data" --checkpoint=fast --write-recovery-conf --no-sync
@@ -79,7 +96,7 @@ await_replay() {
 }
 
 run_tap_tests() {
-    local test
+    local test data
     for test in "$@"; do
         echo "# ${test#"$ROOT"/}"
         (
@@ -89,6 +106,6 @@ run_tap_tests() {
             source "$test"
             echo "1..$TESTS_RUN"
         )
-        rm -rf "$WORK"/*/data
+        for data in "$WORK"/*/data; do rm -rf "${data%/data}"; done
     done
 }

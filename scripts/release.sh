@@ -1,0 +1,70 @@
+# shellcheck shell=bash
+# Builds the packages into dist/, and runs the README's first example from each.
+
+# From the last commit, so that stray files stay out.
+make_source_archive() {
+    git -C "$ROOT" archive --prefix="$1/" --output="$ROOT/dist/$1.tar.gz" HEAD
+}
+
+make_debian_package() {
+    local major tree=$WORK/deb
+    major=$(pg_config --version | grep -o '[0-9]*' | head -1)
+    env -u MAKEFLAGS make --silent --directory="$1" install DESTDIR="$tree" \
+        pkglibdir="/usr/lib/postgresql/$major/lib" datadir="/usr/share/postgresql/$major"
+    mkdir "$tree/DEBIAN"
+    cat >"$tree/DEBIAN/control" <<CONTROL
+Package: postgresql-$major-similarity
+Version: $VERSION
+Architecture: $(dpkg --print-architecture)
+Maintainer: ${DEBEMAIL:-the similarity project}
+Depends: postgresql-$major, libc6 (>= $(getconf GNU_LIBC_VERSION | cut -d' ' -f2))
+Section: database
+Priority: optional
+Description: exact similarity search by matching for PostgreSQL
+ Vector sets, attributed graphs and k-n-match, with an exact index.
+CONTROL
+    quietly dpkg-deb --root-owner-group --build "$tree" "$ROOT/dist"
+}
+
+# Then removes the extension's files, so that the next package has to bring its own.
+try_first_example() {
+    start_server "$1"
+    is "the first example runs from the $1" \
+        "$(awk '/^```$/ && on {exit} on; /^```sql/ {on = 1}' "$ROOT/README.md" | sql | cut -d'|' -f1)" $'bracket\nplate'
+    [[ $1 != package ]] || try_wheel
+    stop_servers
+    find "$WORK/postgres" -name 'similarity[.-]*' -delete
+}
+
+try_wheel() {
+    quietly "$CACHE/packaging/bin/pip" install --no-deps --target="$WORK/wheel" "$ROOT/dist/pgsimilarity-$VERSION"-*.whl
+    echo '{"nodes": [{"x": 1}]}' >"$WORK/one.json"
+    ok "the wheel's command loads a file" env -C "$WORK" PYTHONPATH="$WORK/wheel" \
+        "$WORK/wheel/bin/pgsimilarity" load graphs one.json --table graphs
+}
+
+install_from() {
+    env -u MAKEFLAGS make --silent --jobs="$(nproc)" --directory="$1" install
+}
+
+task_packages() {
+    VERSION=$(sed -n "s/^default_version = '\(.*\)'/\1/p" "$ROOT/similarity.control")
+    need_conda packaging python=3.12 pip hatchling numpy psycopg tqdm
+    POSTGRES='' open_work_folder
+    mkdir -p "$ROOT/dist"
+
+    make_source_archive "similarity-$VERSION"
+    tar --extract --file="$ROOT/dist/similarity-$VERSION.tar.gz" --directory="$WORK"
+    install_from "$WORK/similarity-$VERSION"
+    try_first_example archive
+
+    (cd "$WORK/similarity-$VERSION/python" && quietly "$CACHE/packaging/bin/hatchling" build -t wheel -d "$ROOT/dist")
+    make_debian_package "$WORK/similarity-$VERSION"
+    dpkg-deb --extract "$ROOT"/dist/postgresql-*-similarity_"$VERSION"_*.deb "$WORK/postgres"
+    try_first_example package
+
+    git clone --quiet "file://$ROOT" "$WORK/git"
+    install_from "$WORK/git"
+    try_first_example clone
+    ls "$ROOT/dist"
+}

@@ -1,0 +1,36 @@
+# shellcheck shell=bash
+# The recipe in examples/shards.sql gives one server's answers, and moves few rows.
+
+for shard in shard{0,1,2}; do
+    start_server "$shard" log_statement=all
+    sql --file="$ROOT/examples/shard.sql"
+done
+start_server front
+sql --set=host{0="$WORK/shard0",1="$WORK/shard1",2="$WORK/shard2"} --file="$ROOT/examples/shards.sql" --file="$ROOT/test/index_checks.sql"
+sql <<<"CREATE TABLE whole AS SELECT i::bigint AS id, ARRAY[random_point(3, 'uniform'), random_point(3, 'uniform')]::vecset AS shape,
+            random_point(4, 'uniform', 'missing')::real[] AS features FROM generate_series(1, 9000) i;
+        INSERT INTO items TABLE whole; ANALYZE items"
+for shard in shard{0,1,2}; do
+    on "$shard" sql <<<'VACUUM ANALYZE items'
+    : >"$WORK/$shard/log"
+done
+
+nearest="ORDER BY shape <-> '[[0.1,0.2,0.3],[0.5,0.5,0.5]]' LIMIT 10"
+point="'{0.3,0.6,0.2,0.9}'"
+is "k-NN" "$(sql <<<"SELECT id FROM items $nearest")" "$(sql <<<"SELECT id FROM whole $nearest")"
+for call in "2, 2:k_n_match(NULL::TABLE, 'features', $point, 10, 2)" "1, 4:frequent_k_n_match(NULL::TABLE, 'features', $point, 10)"; do
+    query="SELECT * FROM ${call#*:}"
+    is "${call#*:}" "$(sql <<<"SELECT FROM gather_matches($point, 10, ${call%%:*}) \\g /dev/null
+        ${query/TABLE/matches}")" "$(sql <<<"${query/TABLE/whole}")"
+done
+
+# That was one k-NN and five single n.
+for shard in shard{0,1,2}; do
+    is "$shard sent one batch of rows a query" "$(grep -c 'FETCH 12 FROM' "$WORK/$shard/log")" 6
+    await on "$shard" is_true "SELECT sum(idx_scan) = 6 FROM pg_stat_user_indexes WHERE indexrelname <> 'items_pkey'"
+    report ok "$shard used its indexes for each"
+done
+
+control shard1 stop --mode=immediate
+fails "a lost shard fails a k-NN query" 'could not connect to server "shard1"' sql --command="SELECT id FROM items $nearest"
+fails "and a k-n-match" 'could not connect to server "shard1"' sql --command="SELECT gather_matches($point, 10, 1, 4)"
