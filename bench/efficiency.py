@@ -75,7 +75,7 @@ def main() -> None:
         panels[-1, column].set_xlabel(varied)
         panels[-1, column].set_xticks(values, [f"{value:,}" for value in values], fontsize=8)
         panels[-1, column].minorticks_off()
-    panels[0, 0].legend()
+    figure.legend(*panels[0, 0].get_legend_handles_labels(), loc="outside upper center", ncols=3)
     figure.savefig(plot, dpi=80)
 
 

@@ -53,19 +53,17 @@ def covers(database: Database, data: DataFolder) -> Iterator[Line]:
                 "INSERT INTO items VALUES (%s, voxelize(%b, %s))",
                 *(row, meshes.Triangles(triangles), resolution),
             )
-        ours = timed_in_server(
-            database,
-            partial(database.run, "SELECT cover_vecset(value)::text FROM items WHERE id = %s"),
-            range(QUERIES),
-        )
+        scan = "SELECT count(cover_vecset(value)) FROM items"
+        ours = timed_in_server(database, database.run, [scan] * QUERIES)
         grids = [np.array(grid) for (grid,) in database.run("SELECT value FROM items ORDER BY id")]
-        peer = timed(numpy_covers, grids)
+        peer = timed(lambda all_grids: [numpy_covers(grid) for grid in all_grids], [grids])
         # Later steps may differ, after a tie between two boxes.
         np.testing.assert_equal(
             database.run("SELECT error FROM items, cover_sequence(value, 1) ORDER BY id"),
-            [(errors[0],) for errors in peer.answers],
+            [(errors[0],) for errors in peer.answers[0]],
         )
-        yield line(f"`cover_vecset`, {resolution}³", ours, {"NumPy": peer.seconds}, (80, 300))
+        work = f"`cover_vecset`, {resolution}³, the mean of a scan"
+        yield line(work, ours, {"NumPy": peer.seconds}, (80, 300), per=QUERIES)
 
 
 def oriented_search(database: Database, data: DataFolder) -> Iterator[Line]:

@@ -51,7 +51,7 @@ def edit_distances(database: Database, _: DataFolder) -> Iterator[Line]:
 
 
 def numbers(elements: list[dict[str, Any]], names: tuple[str, ...]) -> Floats:
-    return np.array([[element[name] for name in names] for element in elements], dtype=np.float32)
+    return np.array([[element[name] for name in names] for element in elements], dtype=float)
 
 
 def embed_protein(literal: str) -> reference.EmbeddedGraph:
@@ -68,21 +68,20 @@ def embed_protein(literal: str) -> reference.EmbeddedGraph:
 
 
 def protein_search(database: Database, data: DataFolder) -> Iterator[Line]:
-    for residues in ("surface", "all"):
-        with data.unpacked("proteins/scop_proteus") as folder:
-            database.load_files("samples", "proteins", folder, residues=residues)
-        literals = [text for (text,) in database.run("SELECT graph::text FROM samples ORDER BY id")]
-        stored, held = hold_out(len(literals), QUERIES)
-        database.load("items", "attrgraph", (literals[i] for i in stored))
-        database.create_index()
-        items = Matchings(
-            [literals[i] for i in held],
-            [embed_protein(literals[i]) for i in held],
-            [embed_protein(literals[i]) for i in stored],
-            reference.edge_costs,
-            reference.edge_distance,
-        )
-        ours = timed_in_server(database, partial(database.nearest, k=K), items.literals)
-        reference.check_nearest(ours.answers[0], items.first_query_distances(), K)
-        work = f"10-NN, SCOP graphs of {residues} residues"
-        yield line(work, ours, items.peer_seconds(["SciPy"]), (15, 60))
+    with data.unpacked("proteins/scop_proteus") as folder:
+        database.load_files("samples", "proteins", folder)
+    literals = [text for (text,) in database.run("SELECT graph::text FROM samples ORDER BY id")]
+    stored, held = hold_out(len(literals), QUERIES)
+    database.load("items", "attrgraph", (literals[i] for i in stored))
+    database.create_index()
+    items = Matchings(
+        [literals[i] for i in held],
+        [embed_protein(literals[i]) for i in held],
+        [embed_protein(literals[i]) for i in stored],
+        reference.edge_costs,
+        reference.edge_distance,
+    )
+    ours = timed_in_server(database, partial(database.nearest, k=K), items.literals)
+    reference.check_nearest(ours.answers[0], items.first_query_distances(), K)
+    work = "10-NN, SCOP surface graphs"
+    yield line(work, ours, items.peer_seconds(["SciPy"]), (15, 60))

@@ -7,13 +7,17 @@
 #define IN_OBJECT 1
 #define IN_COVERS 2
 
+/* More than any line of voxels gains, so that no box reaches into the padding. */
+#define PADDING_COST 0x1p36
+
 typedef struct Work {
     int size[3];
     uint8_t *state;
     double *sums;
     double *slab;
-    double
-        voxel_worth; /* above any volume, so that a box's cost puts gain first and volume second */
+    /* Above any volume, so that a box's cost puts gain first and volume second */
+    double voxel_worth;
+    int wrong[2]; /* the voxels that a removal could put right, and those that an addition could */
 } Work;
 
 /* What each voxel state adds to the error if the box adds, or else removes. */
@@ -38,62 +42,90 @@ static void sum_costs(const Work *work, const Box *range, bool adds, BoxSearch *
                                                            range->lower[1], range->lower[2] + z);
             const double *before = work->sums + x * plane + z * stride;
             double *sums = work->sums + (x + 1) * plane + z * stride;
+            double *line_end = sums + stride;
+
+            for (int back = 1; back <= 2 * MAX_LANES; back++)
+                line_end[-back] = PADDING_COST * (x + 1);
+
             double running = sums[0] = 0;
 
             for (int y = 0; y < search->size[1]; y++) {
                 running += cost[states[(size_t) y * work->size[2]]];
                 sums[y + 1] = before[y + 1] + running;
             }
-            for (size_t y = search->size[1] + 1; y < stride; y++)
-                sums[y] = before[y] + ++running;
         }
     }
 }
 
-/* Replaces the cover if some box with this sign costs less than *least. */
-static void improve_cover(const Work *work, const Box *range, bool adds, double *least,
-                          Cover *cover)
+/* The bounds of the voxels that have a value, from the grid's shadow along x. */
+static Box bounds_of(const int *size, const uint8_t *voxels, uint8_t value)
 {
+    size_t plane = voxel_at(size, 1, 0, 0);
+    uint8_t shadow[MAX_RESOLUTION * MAX_RESOLUTION];
+    int first_x = MAX_RESOLUTION;
+    int last_x = -1;
+    Box bounds = EMPTY_BOX;
+
+    memset(shadow, 0, plane);
+    for (int x = 0; x < size[0]; x++, voxels += plane) {
+        if (!memchr(voxels, value, plane))
+            continue;
+        first_x = min_int(first_x, x);
+        last_x = x;
+        for (size_t at = 0; at < plane; at++)
+            shadow[at] |= voxels[at] == value;
+    }
+    for (int y = 0; y < size[1] && last_x >= 0; y++)
+        for (int z = 0; z < size[2]; z++)
+            if (shadow[voxel_at(size, 0, y, z)])
+                box_include(&bounds, last_x, y, z);
+    bounds.lower[0] = first_x;
+    return bounds;
+}
+
+/* Replaces the cover if some box with this sign costs less than *least. */
+static void improve_cover(const Work *work, bool adds, double *least, Cover *cover)
+{
+    if (work->wrong[adds] * (1 - work->voxel_worth) >= *least)
+        return;
+
+    /* The smallest best box has a wrong voxel on each face, so it lies within their bounds. */
+    Box range = bounds_of(work->size, work->state, adds ? IN_OBJECT : IN_COVERS);
     BoxSearch search = {.sums = work->sums, .slab = work->slab, .least = *least};
 
-    if (range->upper[0] < 0)
-        return;
-    sum_costs(work, range, adds, &search);
+    sum_costs(work, &range, adds, &search);
     kernels.cheapest_box(&search);
     if (search.least == *least)
         return;
     *least = search.least;
     cover->adds = adds;
     for (int k = 0; k < 3; k++) {
-        cover->box.lower[k] = range->lower[k] + search.box.lower[k];
-        cover->box.upper[k] = range->lower[k] + search.box.upper[k];
+        cover->box.lower[k] = range.lower[k] + search.box.lower[k];
+        cover->box.upper[k] = range.lower[k] + search.box.upper[k];
     }
 }
 
 /* False if no box reduces the error. */
-static bool next_cover(const Work *work, int *error, Cover *cover)
+static bool next_cover(Work *work, Cover *cover)
 {
-    /* The smallest best box has a wrong voxel on each face, so it lies within their bounds. */
-    Box wrong[4] = {EMPTY_BOX, EMPTY_BOX, EMPTY_BOX, EMPTY_BOX};
     double least = 0;
+    int mended = 0;
+    int spoilt = 0;
 
-    FOR_EACH_VOXEL (whole_grid(work->size), x, y, z) {
-        int state = work->state[voxel_at(work->size, x, y, z)];
-
-        if (state == IN_OBJECT || state == IN_COVERS)
-            box_include(&wrong[state], x, y, z);
-    }
-    improve_cover(work, &wrong[IN_OBJECT], true, &least, cover);
-    improve_cover(work, &wrong[IN_COVERS], false, &least, cover);
+    improve_cover(work, true, &least, cover);
+    improve_cover(work, false, &least, cover);
     if (least == 0)
         return false;
     FOR_EACH_VOXEL (cover->box, x, y, z) {
         uint8_t *state = &work->state[voxel_at(work->size, x, y, z)];
 
-        *error += error_change[cover->adds][*state];
+        mended += error_change[cover->adds][*state] < 0;
+        spoilt += error_change[cover->adds][*state] > 0;
         *state = (*state & IN_OBJECT) | (cover->adds ? IN_COVERS : 0);
     }
-    cover->error = *error;
+    work->wrong[cover->adds] -= mended;
+    work->wrong[!cover->adds] += spoilt;
+    cover->error = work->wrong[false] + work->wrong[true];
     return true;
 }
 
@@ -123,23 +155,22 @@ static int copy_content(Work *work, const Grid *grid, const Box *content, Orient
 
 int cover_sequence(const Grid *grid, int most, Cover *covers)
 {
-    Box content = EMPTY_BOX;
-    Work work;
+    Box content = bounds_of(grid->size, (const uint8_t *) grid->voxels, true);
+    Work work = {0};
     int count = 0;
 
-    FOR_EACH_VOXEL (whole_grid(grid->size), x, y, z)
-        if (grid->voxels[voxel_at(grid->size, x, y, z)])
-            box_include(&content, x, y, z);
     if (content.upper[0] < 0)
         return 0;
 
     Orientation orientation = canonical_orientation(grid, &content);
-    int error = copy_content(&work, grid, &content, orientation);
+
+    work.wrong[true] = copy_content(&work, grid, &content, orientation);
+
     size_t plane = box_search_stride(&(BoxSearch){{0, work.size[1]}}) * work.size[2];
 
     work.sums = host_alloc(sizeof(double) * plane * (work.size[0] + 2));
     work.slab = work.sums + plane * (work.size[0] + 1);
-    for (; count < most && next_cover(&work, &error, &covers[count]); count++) {
+    for (; count < most && next_cover(&work, &covers[count]); count++) {
         Box *box = &covers[count].box;
 
         *box = turn_box(box, work.size, inverse_orientation(orientation));

@@ -64,8 +64,8 @@ typedef struct Cover {
 /* The search for a step's box. All costs are whole numbers, so every sum is exact. */
 typedef struct BoxSearch {
     int size[3];
-    const double
-        *sums;    /* [x][z][y]: of the voxels before x and before y at z; rising in the padding */
+    /* [x][z][y]: of the voxels before x and before y at z; huge in the padding */
+    const double *sums;
     double *slab; /* working space for one x */
     double least;
     Box box;

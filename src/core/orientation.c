@@ -49,34 +49,31 @@ static Line *line_at(const Lines *lines, int axis, bool is_reversed, const int *
                         [at[(axis + 1) % 3] * lines->extent[(axis + 2) % 3] + at[(axis + 2) % 3]];
 }
 
-static void make_lines(Lines *lines)
+/* Most grids need only one axis: the others lose on their size or place. */
+static void need_lines(Lines *lines, int axis)
 {
     const Box *content = lines->content;
+    size_t count = (size_t) lines->extent[(axis + 1) % 3] * lines->extent[(axis + 2) % 3];
 
-    for (int k = 0; k < 3; k++)
-        lines->extent[k] = content->upper[k] - content->lower[k] + 1;
-    for (int k = 0; k < 3; k++) {
-        size_t count = (size_t) lines->extent[(k + 1) % 3] * lines->extent[(k + 2) % 3];
-
-        lines->along[k][0] =
-            memset(host_alloc(sizeof(Line) * 2 * count), 0, sizeof(Line) * 2 * count);
-        lines->along[k][1] = lines->along[k][0] + count;
-    }
+    if (lines->along[axis][0])
+        return;
+    lines->along[axis][0] =
+        memset(host_alloc(sizeof(Line) * 2 * count), 0, sizeof(Line) * 2 * count);
+    lines->along[axis][1] = lines->along[axis][0] + count;
     FOR_EACH_VOXEL (*content, x, y, z) {
+        if (!lines->grid->voxels[voxel_at(lines->grid->size, x, y, z)])
+            continue;
+
         int at[3] = {x - content->lower[0], y - content->lower[1], z - content->lower[2]};
-        uint64_t is_set = lines->grid->voxels[voxel_at(lines->grid->size, x, y, z)];
+        unsigned forward = at[axis];
+        unsigned backward = lines->extent[axis] - 1 - at[axis];
 
-        for (int k = 0; k < 3; k++) {
-            unsigned forward = at[k];
-            unsigned backward = lines->extent[k] - 1 - at[k];
-
-            line_at(lines, k, false, at)->bits[forward / 64] |= is_set << forward % 64;
-            line_at(lines, k, true, at)->bits[backward / 64] |= is_set << backward % 64;
-        }
+        line_at(lines, axis, false, at)->bits[forward / 64] |= UINT64_C(1) << forward % 64;
+        line_at(lines, axis, true, at)->bits[backward / 64] |= UINT64_C(1) << backward % 64;
     }
 }
 
-static const Line *turned_line(const Lines *lines, Orientation orientation, int x, int y)
+static inline const Line *turned_line(const Lines *lines, Orientation orientation, int x, int y)
 {
     const int *order = axis_orders[orientation.permutation];
     int at[3] = {0};
@@ -86,8 +83,8 @@ static const Line *turned_line(const Lines *lines, Orientation orientation, int 
     return line_at(lines, order[2], orientation.signs & 4, at);
 }
 
-/* By the grid's size, then the content's place, then the content. */
-static int compare_turned(const Lines *lines, Orientation a, Orientation b)
+/* By the grid's size, then the content's place. */
+static int compare_frames(const Lines *lines, Orientation a, Orientation b)
 {
     const int *size = lines->grid->size;
     Box a_box = turn_box(lines->content, size, a);
@@ -102,8 +99,18 @@ static int compare_turned(const Lines *lines, Orientation a, Orientation b)
         if (order)
             return order;
     }
-    for (int x = 0; x <= a_box.upper[0] - a_box.lower[0]; x++) {
-        for (int y = 0; y <= a_box.upper[1] - a_box.lower[1]; y++) {
+    return 0;
+}
+
+/* For two orientations with one frame */
+static int compare_contents(Lines *lines, Orientation a, Orientation b)
+{
+    const int *order = axis_orders[a.permutation];
+
+    need_lines(lines, order[2]);
+    need_lines(lines, axis_orders[b.permutation][2]);
+    for (int x = 0; x < lines->extent[order[0]]; x++) {
+        for (int y = 0; y < lines->extent[order[1]]; y++) {
             const uint64_t *p = turned_line(lines, a, x, y)->bits;
             const uint64_t *q = turned_line(lines, b, x, y)->bits;
 
@@ -119,14 +126,22 @@ Orientation canonical_orientation(const Grid *grid, const Box *content)
     Lines lines = {grid, content};
     Orientation least = {0, 0};
 
-    make_lines(&lines);
-    for (int i = 1; i < PERMUTATIONS * SIGN_PATTERNS; i++) {
-        Orientation other = {i / SIGN_PATTERNS, i % SIGN_PATTERNS};
+    for (int k = 0; k < 3; k++)
+        lines.extent[k] = content->upper[k] - content->lower[k] + 1;
+    /* Frames first, so that contents are compared only in the frame that wins. */
+    for (int by_content = 0; by_content < 2; by_content++) {
+        for (int i = 0; i < PERMUTATIONS * SIGN_PATTERNS; i++) {
+            Orientation other = {i / SIGN_PATTERNS, i % SIGN_PATTERNS};
+            int order = compare_frames(&lines, other, least);
 
-        if (compare_turned(&lines, other, least) < 0)
-            least = other;
+            if (by_content && order == 0 && memcmp(&other, &least, sizeof(other)) != 0)
+                order = compare_contents(&lines, other, least);
+            if (order < 0)
+                least = other;
+        }
     }
     for (int k = 0; k < 3; k++)
-        host_free(lines.along[k][0]);
+        if (lines.along[k][0])
+            host_free(lines.along[k][0]);
     return least;
 }

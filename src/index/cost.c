@@ -12,8 +12,8 @@
 /* Reading a row's summary, in units of cpu_operator_cost. */
 #define SUMMARY_COST 0.1
 
-/* Distances computed for each row returned, most of them abandoned early. */
-#define DISTANCES_PER_ROW 2.0
+/* What a returned row costs, in distances: its rivals' bounds, their ranking and their pages. */
+#define DISTANCES_PER_ROW 6.0
 
 /* However few rows are wanted, this share of the table is about what survives the summary. */
 #define SURVIVING_SHARE 0.001

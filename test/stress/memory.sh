@@ -27,3 +27,8 @@ for column in shape p; do
     added=$(growth "$join" "$join WHERE a.id % 20 = 0")
     is "a self-join of 100,000 rows by $column adds $added kB to one of 5,000" $((added < 2048)) 1
 done
+
+sql <<<'REINDEX INDEX items_shape_idx' &
+await is_true "SELECT tuples_done > 0 FROM pg_stat_progress_create_index WHERE phase = 'building index: reading rows'"
+report ok "a build shows its phase and its rows"
+wait
