@@ -15,6 +15,7 @@ open_sanitized_folder() {
     need_python_tools
     open_work_folder
     SERVER_PRELOAD=$(gcc -print-file-name=libasan.so)
+    export SERVER_PRELOAD
     export ASAN_OPTIONS=detect_leaks=0:abort_on_error=1:log_path=$WORK/findings/report
     export UBSAN_OPTIONS=$ASAN_OPTIONS:print_stacktrace=1
     make_cluster_folder findings

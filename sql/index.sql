@@ -87,13 +87,13 @@ SELECT (SELECT id FROM items ORDER BY shape <-> '[]' LIMIT 1), (SELECT id FROM i
 RESET enable_seqscan;
 
 -- The search functions use the index, through a view and under row-level security too
-CREATE VIEW even AS SELECT id, shape, p FROM items WHERE id % 2 = 0;
+CREATE VIEW even AS SELECT id, shape, p FROM items WHERE id % 2 < 1;
 SELECT array_agg((item).id) FROM knn_search(NULL::even, 'shape', '[]', 3);
 SELECT method FROM similarity_last_search();
 CREATE ROLE regress_reader;
 GRANT SELECT ON items TO regress_reader;
 ALTER TABLE items ENABLE ROW LEVEL SECURITY;
-CREATE POLICY some_rows ON items USING (id % 10 = 0);
+CREATE POLICY some_rows ON items USING (id % 10 < 1);
 SET ROLE regress_reader;
 SELECT array_agg((item).id) FROM range_search(NULL::items, 'graph', '{}', 1030);
 SELECT method FROM similarity_last_search();

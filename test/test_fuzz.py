@@ -23,7 +23,8 @@ SEEDS = {
 }
 TOKENS = [
     *(bytes([byte]) for byte in b'[]{},:"\\-+.e09 \xff\x7f\x80\x01'),
-    *b'null true NaN Infinity 1e39 1e-320 1e999 -0 0x1p3 2147483648 "id" "n" \\u0000 \\ud800'.split(),
+    *b"null true NaN Infinity 1e39 1e-320 1e999 -0 0x1p3 2147483648".split(),
+    *rb'"id" "n" \u0000 \ud800'.split(),
     b"\xef\xbb\xbf",
 ]
 SELF_DISTANCE = {"vecset": "v <-> v", "attrgraph": "v <-> v", "nmatch": "0"}

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 import trimesh
+
 from conftest import boxes
 
 
@@ -74,7 +75,8 @@ def test_loading_again_updates_with_the_same_settings(run, rows, database, stl_f
     trimesh.creation.icosphere(radius=50).export(stl_folder / "plate.stl")
     assert run("load", "meshes", "stl/plate.stl", "--table", "parts")[0] == 0
     assert rows(
-        "SELECT count(*), count(note), count(label), max(cardinality(shape)), max(height) FROM parts"
+        "SELECT count(*), count(note), count(label), max(cardinality(shape)), max(height)"
+        " FROM parts"
     ) == [(4, 4, 4, 2, 100)]
     status, _, errors = run("load", "meshes", stl_folder, "--table", "parts", "--covers", 3)
     assert (status, errors) == (

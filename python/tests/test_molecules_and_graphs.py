@@ -67,10 +67,16 @@ def test_sdf_equals_smiles(run, tmp_path):
             writer.write(molecule)
     (tmp_path / "query.smi").write_text("Oc1ccccc1 phenol\n")
     run("load", "molecules", "m.sdf", "--table", "t", "--label-column", "activity")
-    assert (
-        run("classify", "query.smi", "--table", "t", "-k", 1)[1].split()
-        == "# phenol label votes distance high 1 0.0000".split()
-    )
+    assert run("classify", "query.smi", "--table", "t", "-k", 1)[1].split() == [
+        "#",
+        "phenol",
+        "label",
+        "votes",
+        "distance",
+        "high",
+        "1",
+        "0.0000",
+    ]
 
 
 def test_graph_formats_agree(run, rows, tmp_path):

@@ -2,8 +2,8 @@ import gzip
 
 import gemmi
 import numpy as np
-from conftest import atom_line, chain_text, helix
 
+from conftest import atom_line, chain_text, helix
 from pgsimilarity.proteins import protein_graph
 
 
@@ -20,11 +20,13 @@ def test_classify(run, rows, pdb_folder):
         :2
     ] == ["0.0000", "helix22.pdb"]
 
-    names = "SELECT array_agg(k ORDER BY k) FROM jsonb_object_keys((SELECT attribute_stats(graph)->'nodes' FROM proteins)) k"
+    names = """SELECT array_agg(k ORDER BY k)
+        FROM jsonb_object_keys((SELECT attribute_stats(graph)->'nodes' FROM proteins)) k"""
     assert rows(names) == [(["pos", "rad", "span"],)]
     run("load", "proteins", "unknown.pdb", "--table", "proteins", "--weights", '{"charge": 2}')
     assert rows(
-        "SELECT round((attribute_stats(graph) #> '{nodes,charge,stddev}')::numeric, 9) FROM proteins"
+        "SELECT round((attribute_stats(graph) #> '{nodes,charge,stddev}')::numeric, 9)"
+        " FROM proteins"
     ) == [(2,)]
 
 
@@ -37,7 +39,8 @@ def test_what_counts_as_a_residue(tmp_path):
     others = atom_line(900, "O", "HOH", 101, (9, 9, 9), "HETATM") + atom_line(
         901, "CA", "CA", 102, (8, 0, 0), "HETATM"
     )
-    text = f"MODEL        1\n{chain_text(helix(9), special)}{others}ENDMDL\nMODEL        2\n{chain_text(helix(9) * 2)}ENDMDL\n"
+    text = f"MODEL        1\n{chain_text(helix(9), special)}{others}ENDMDL\n"
+    text += f"MODEL        2\n{chain_text(helix(9) * 2)}ENDMDL\n"
     (tmp_path / "entry.pdb").write_text(text)
     graph = protein_graph(tmp_path / "entry.pdb", "all")
     assert [node["id"] for node in graph["nodes"]] == [

@@ -26,7 +26,7 @@ keeper "CREATE TABLE things AS SELECT i AS id, CASE WHEN i % 100 = 0 THEN 'open'
     CREATE INDEX shape_index ON things USING similarity (shape); CREATE INDEX ON things USING similarity (p);
     CREATE TABLE notes AS SELECT shape, p, label AS secret FROM things;
     CREATE VIEW barrier WITH (security_barrier) AS SELECT * FROM things WHERE id % 100 = 0;
-    ALTER TABLE things ENABLE ROW LEVEL SECURITY; CREATE POLICY few ON things USING (id % 100 = 0);
+    ALTER TABLE things ENABLE ROW LEVEL SECURITY; CREATE POLICY few ON things USING (id % 100 < 1);
     GRANT SELECT ON things, barrier TO guest; GRANT SELECT (shape, p) ON notes TO guest; ANALYZE things, notes;
     CREATE FUNCTION trap.spring(vecset, vecset) RETURNS float8 RETURN 1 / 0;
     CREATE OPERATOR trap.<-> (LEFTARG = vecset, RIGHTARG = vecset, FUNCTION = trap.spring);

@@ -78,7 +78,8 @@ class Table:
         """Puts the extension's schema at the end of the search path."""
         self.connection.execute(
             """SELECT pg_catalog.set_config('search_path', pg_catalog.concat_ws(', ',
-                   NULLIF(pg_catalog.current_setting('search_path'), ''), extnamespace::regnamespace), false)
+                   NULLIF(pg_catalog.current_setting('search_path'), ''),
+                   extnamespace::regnamespace), false)
                FROM pg_catalog.pg_extension WHERE extname = 'similarity'"""
         )
 
@@ -105,7 +106,7 @@ class Table:
         return "shape" if self.holds_meshes else "graph"
 
     def read_columns(self) -> dict[str, tuple[str, str]]:
-        """The type of each column that comes from a file, and its expression of a record's value."""
+        """The type of each column that comes from a file, and its expression of a value."""
         if not self.holds_meshes:
             return {"raw": ("attrgraph", "%s::attrgraph")}
         resolution, covers, align = (

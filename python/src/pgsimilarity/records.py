@@ -79,7 +79,7 @@ def read_text(path: Path) -> str:
 
 
 def find_sources(paths: Sequence[Path], suffixes: tuple[str, ...]) -> list[Source]:
-    """The files named, and those with a known suffix under the folders named, except hidden ones."""
+    """The files named, and those with a known suffix in the folders named, but no hidden ones."""
     sources: dict[Path, Source] = {}
     for path in paths:
         if not path.exists():
