@@ -9,7 +9,7 @@ make_source_archive() {
 make_debian_package() {
     local major tree=$WORK/deb
     major=$(pg_config --version | grep -o '[0-9]*' | head -1)
-    env -u MAKEFLAGS make --silent --directory="$1" install DESTDIR="$tree" \
+    fresh_make --directory="$1" install DESTDIR="$tree" \
         pkglibdir="/usr/lib/postgresql/$major/lib" datadir="/usr/share/postgresql/$major"
     mkdir "$tree/DEBIAN"
     cat >"$tree/DEBIAN/control" <<CONTROL
@@ -44,7 +44,7 @@ try_wheel() {
 }
 
 install_from() {
-    env -u MAKEFLAGS make --silent --jobs="$(nproc)" --directory="$1" install
+    fresh_make --jobs="$(nproc)" --directory="$1" install
 }
 
 task_packages() {

@@ -7,13 +7,15 @@ unset "${!PG@}"
 
 # POSTGRES=14 to 18 takes that version from conda-forge; by default it is Debian's.
 copy_postgres() {
-    local copy=$WORK/postgres${POSTGRES:-}
+    local copy=$WORK/postgres lock
     if [[ -n ${POSTGRES:-} ]]; then
         need_program make
         need_conda "postgres-$POSTGRES" "postgresql=$POSTGRES" pgvector c-compiler \
             sysroot_linux-64=2.17 # the C library that its headers were configured for
-        cp -al "$CACHE/postgres-$POSTGRES" "$copy"
-        POSTGRES_BIN=$copy/bin
+        # These builds know their folder, so they cannot be copied: tasks take turns with them.
+        exec {lock}>"$CACHE/lock-$POSTGRES"
+        flock "$lock"
+        POSTGRES_BIN=$CACHE/postgres-$POSTGRES/bin
     else
         need_compiler
         once postgres fetch_debian_postgres "$CACHE/postgres"
@@ -56,9 +58,14 @@ open_work_folder() {
     copy_postgres
 }
 
+# Without the task's own variables, of which DATA means something else to PGXS.
+fresh_make() {
+    env -u MAKEFLAGS -u MAKELEVEL -u DATA make --silent "$@"
+}
+
 # Runs make on a copy of the sources, so that the checkout's own build is left alone.
 make_in_copy() {
-    env -u MAKEFLAGS -u MAKELEVEL make --silent --directory="$WORK/build" "$@"
+    fresh_make --directory="$WORK/build" "$@"
 }
 
 install_extension() {

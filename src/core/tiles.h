@@ -89,10 +89,10 @@ typedef struct TileQuery {
     /* bound = the tiles' bound + addend, rounded up to a whole number if is_whole */
     double addend;
     bool is_whole;
-    TileProbe probe;
-    Bytes nearest;
     /* More than 1 in the first of several that are tried on folded tiles, for the least bound. */
     int variants;
+    TileProbe probe;
+    Bytes nearest;
     Bytes folded;
 } TileQuery;
 

@@ -170,7 +170,7 @@ static void vote_along(const Marks *marks, int w, uint8_t *votes)
 {
     int n = marks->resolution;
 
-    for (int line = 0; line < n * n; line++) {
+    for (int line = 0; n > 0 && line < n * n; line++) {
         size_t start =
             line / n * marks->stride[(w + 1) % 3] + line % n * marks->stride[(w + 2) % 3];
         int parity = 0;

@@ -60,10 +60,9 @@ static void locate_box(BoxSearch *search, int first_x, int last_x, int first_y, 
     }
 }
 
-ALWAYS_INLINE void search_slab(BoxSearch *search, int first_x, int last_x)
+ALWAYS_INLINE void search_slab(BoxSearch *search, int first_x, int last_x, double *shares)
 {
     size_t stride = box_search_stride(search);
-    double shares[MAX_RESOLUTION];
     double bound = slab_bound(search, first_x, last_x, shares);
     int earliest_end = -1;
     double reach = 0; /* the bound from first_y to earliest_end */
@@ -71,8 +70,7 @@ ALWAYS_INLINE void search_slab(BoxSearch *search, int first_x, int last_x)
     if (bound >= search->least)
         return;
     cut_slab(search, first_x, last_x);
-    for (int first_y = 0; bound < search->least;
-         bound -= shares[first_y], reach -= shares[first_y++]) {
+    for (int first_y = 0; bound < search->least; first_y++) {
         while (reach >= search->least)
             reach += shares[++earliest_end];
         for (int last_y = earliest_end; last_y < search->size[1]; last_y += LANES) {
@@ -90,6 +88,8 @@ ALWAYS_INLINE void search_slab(BoxSearch *search, int first_x, int last_x)
                            last_y +
                                __builtin_ctz(mask_bits(lanes_equal(least, lanes_least(least)))));
         }
+        bound -= shares[first_y];
+        reach -= shares[first_y];
     }
 }
 
@@ -97,7 +97,7 @@ void KERNEL(cheapest_box)(BoxSearch *search)
 {
     /* The planes' own bounds add up to a weaker bound of a slab, which costs nothing. */
     double before[MAX_RESOLUTION + 1] = {0};
-    double shares[MAX_RESOLUTION];
+    double shares[MAX_RESOLUTION] = {0};
 
     for (int x = 0; x < search->size[0]; x++)
         before[x + 1] = before[x] + slab_bound(search, x, x, shares);
@@ -106,7 +106,7 @@ void KERNEL(cheapest_box)(BoxSearch *search)
     for (int thickness = search->size[0]; thickness > 0; thickness--) {
         for (int first_x = 0; first_x + thickness <= search->size[0]; first_x++)
             if (before[first_x + thickness] - before[first_x] < search->least)
-                search_slab(search, first_x, first_x + thickness - 1);
+                search_slab(search, first_x, first_x + thickness - 1, shares);
         host_check_interrupts();
     }
 }
