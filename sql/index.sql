@@ -97,7 +97,7 @@ CREATE POLICY some_rows ON items USING (id % 10 < 1);
 SET ROLE regress_reader;
 SELECT array_agg((item).id) FROM range_search(NULL::items, 'graph', '{}', 1030);
 SELECT method FROM similarity_last_search();
-SELECT m, (SELECT array_agg(((item).id, frequency)) FROM frequent_k_n_match(NULL::items, 'p', '{2000,-3000}', 3, method => m))
+SELECT m, (SELECT array_agg(((item).id, frequency)) FROM frequent_k_n_match(NULL::items, 'p', '{2000,-3000}', 3, scale => '{1,2}', method => m))
 FROM unnest('{auto,ad,scan,exhaustive}'::text[]) m;
 SELECT (item).id FROM k_n_match(NULL::items, 'p', '{0,0}', 1, 1, method => 'ad');
 -- The counts would tell of hidden rows

@@ -1,5 +1,6 @@
 # shellcheck shell=bash
-# A build keeps to maintenance_work_mem, and a join's memory does not grow with its rows.
+# A build keeps to maintenance_work_mem (with 1 MB for the catalog's caches),
+# and a join's memory does not grow with its rows.
 
 start_server memory shared_buffers=16MB jit=off
 sql --command='CREATE EXTENSION similarity'
@@ -7,10 +8,9 @@ sql <<<"CREATE TABLE items AS SELECT i AS id, ARRAY[[random(), random()], [rando
             ARRAY[random(), random(), random(), random()]::real[] AS p FROM generate_series(1, 1000000) i;
         CREATE TABLE fewer AS SELECT * FROM items WHERE id <= 100000"
 
-# The most that a statement adds to its backend's resident memory, in kB. The first run of the
-# second argument fills the caches and the shared buffers.
+# The most that a statement adds to its backend's address space, in kB, after the second one has run.
 growth() {
-    local peak="substring(pg_read_file('/proc/self/status', 0, 9999) FROM 'VmHWM:\\s*(\\d+)')::integer"
+    local peak="substring(pg_read_file('/proc/self/status', 0, 9999) FROM 'VmPeak:\\s*(\\d+)')::integer"
     sql <<<"SET maintenance_work_mem = '4MB'; $2 \\g /dev/null
         SELECT $peak AS before \\gset
         $1 \\g /dev/null
@@ -18,8 +18,8 @@ growth() {
 }
 
 for column in shape p; do
-    added=$(growth "CREATE INDEX ON items USING similarity ($column)" "UPDATE items SET id = id WHERE id % 2 = 0")
-    is "building on a million of $column in 4 MB adds $added kB" $((added < 4096 + 2048)) 1
+    added=$(growth "CREATE INDEX ON items USING similarity ($column)" "SELECT '[]'::vecset")
+    is "building on a million of $column in 4 MB adds $added kB" $((added < 4096 + 1024)) 1
 
     query=$([[ $column == p ]] && echo 'nmatch(a.p, 3)' || echo a.shape)
     sql <<<"CREATE INDEX ON fewer USING similarity ($column); ANALYZE fewer"
@@ -28,7 +28,7 @@ for column in shape p; do
     is "a self-join of 100,000 rows by $column adds $added kB to one of 5,000" $((added < 2048)) 1
 done
 
-sql <<<'REINDEX INDEX items_shape_idx' &
+sql <<<'CREATE INDEX ON items USING similarity (shape)' &
 await is_true "SELECT tuples_done > 0 FROM pg_stat_progress_create_index WHERE phase = 'building index: reading rows'"
 report ok "a build shows its phase and its rows"
 wait
