@@ -10,8 +10,10 @@ task_versions() {
 
 SANITIZERS='-g -O1 -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all'
 
-# The server itself is not instrumented, so the runtime has to be loaded ahead of it.
+# The server itself is not instrumented, so the runtime has to be loaded ahead of it. Debian's build
+# deadlocks on that as it starts.
 open_sanitized_folder() {
+    POSTGRES=${POSTGRES:-18}
     need_python_tools
     open_work_folder
     SERVER_PRELOAD=$(gcc -print-file-name=libasan.so)
