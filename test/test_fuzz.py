@@ -82,3 +82,16 @@ def test_parser(server, type_name, form):
             assert state.startswith(INPUT_ERRORS), (content, result.error_message)
     print(f"{type_name}, {form}: {tried:,} inputs, {accepted:,} accepted")
     assert 0 < accepted < tried
+
+
+@pytest.mark.parametrize("type_name", SEEDS)
+def test_input_errors_are_soft(server, type_name):
+    if server.info.server_version < 160000:
+        pytest.skip("soft errors came with PostgreSQL 16")
+    generator = random.Random(2)
+    corpus = [seed.encode() for seed in SEEDS[type_name]]
+    texts = [
+        mutate(generator, corpus).decode(errors="ignore").replace("\0", "") for _ in range(2000)
+    ]
+    verdicts = "SELECT DISTINCT pg_input_is_valid(t, %s) FROM unnest(%s::text[]) t ORDER BY 1"
+    assert server.execute(verdicts, [type_name, texts]).fetchall() == [(False,), (True,)]
