@@ -18,8 +18,10 @@ open_sanitized_folder() {
     open_work_folder
     SERVER_PRELOAD=$(gcc -print-file-name=libasan.so)
     export SERVER_PRELOAD
-    export ASAN_OPTIONS=detect_leaks=0:abort_on_error=1:log_path=$WORK/findings/report
-    export UBSAN_OPTIONS=$ASAN_OPTIONS:print_stacktrace=1
+    export UBSAN_OPTIONS=abort_on_error=1:print_stacktrace=1:log_path=$WORK/findings/report
+    # The frames that would show a use after return are not aligned for AVX-512.
+    export ASAN_OPTIONS=abort_on_error=1:detect_leaks=0:detect_stack_use_after_return=0
+    ASAN_OPTIONS+=:log_path=$WORK/findings/report
     make_cluster_folder findings
     trap 'cat "$WORK"/findings/* 2>/dev/null || true; close_work_folder' EXIT
 }
