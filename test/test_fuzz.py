@@ -70,6 +70,8 @@ def test_parser(server, type_name, form):
         if tried >= 5000 and time.monotonic() > deadline:
             break
         content = mutate(generator, corpus)
+        if form == "text":
+            content = content.replace(b"\0", b"")  # libpq would drop all that follows
         result = server.pgconn.exec_prepared(b"check", [content], [form == "binary"])
         if result.status == psycopg.pq.ExecStatus.TUPLES_OK:
             assert result.get_value(0, 0) == b"t", content
