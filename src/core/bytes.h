@@ -33,6 +33,9 @@ static inline void bytes_align(Bytes *bytes, size_t alignment)
 
 void bytes_free(Bytes *bytes);
 
+/* Stored bytes come in pages of this size, unless PostgreSQL was built with another. */
+#define USUAL_PAGE_BYTES 8128
+
 /* Stored bytes. What a call returns is aligned as its offset is, and lasts until the next call. */
 typedef struct Stream Stream;
 struct Stream {

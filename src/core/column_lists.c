@@ -1,6 +1,7 @@
 #include "core/column_lists.h"
 
 #include "core/host.h"
+#include "core/radix.h"
 
 /* One direction of one dimension, with what is left of its current run in ascending difference. */
 typedef struct Cursor {

@@ -5,12 +5,8 @@
 
 #define CHUNK_ROWS 128
 
-/* The summary starts with one of these for each chunk. */
-typedef struct ChunkEntry {
-    uint32_t offset;
-    uint16_t fewest_edges;
-    uint16_t most_edges;
-} ChunkEntry;
+/* Features are hashed to this many places. A collision only lowers the bound. */
+#define SIGNATURE_SIZE 1024
 
 /* Before each chunk of tiles: the places that any of its graphs uses, which are its dimensions. */
 typedef struct ChunkPlaces {
@@ -130,11 +126,6 @@ static uint64_t sort_key(const Record *record)
     return (uint64_t) (ilogb(largest) / 6) << 16 | graph.header->edges;
 }
 
-static uint32_t chunk_count(uint32_t rows)
-{
-    return (rows + CHUNK_ROWS - 1) / CHUNK_ROWS;
-}
-
 void graph_summary_encode(Bytes *out, Record *records, uint32_t count)
 {
     uint64_t *keys = host_alloc(sizeof(uint64_t) * count);
@@ -144,34 +135,38 @@ void graph_summary_encode(Bytes *out, Record *records, uint32_t count)
     for (uint32_t i = 0; i < count; i++)
         keys[i] = sort_key(&records[i]);
     sort_records(records, keys, count);
-    bytes_extend(out, sizeof(ChunkEntry) * chunk_count(count));
+    chunk_list_begin(out, (count + CHUNK_ROWS - 1) / CHUNK_ROWS, 1);
     for (uint32_t first = 0; first < count; first += CHUNK_ROWS) {
         int rows = min_int((int) (count - first), CHUNK_ROWS);
-        ChunkEntry entry = {out->size, UINT16_MAX, 0};
+        Span *edges = chunk_list_enter(out, first / CHUNK_ROWS, first);
 
-        for (int i = 0; i < rows; i++) {
-            entry.fewest_edges = min_int(entry.fewest_edges, (uint16_t) keys[first + i]);
-            entry.most_edges = max_int(entry.most_edges, (uint16_t) keys[first + i]);
-        }
-        ((ChunkEntry *) out->data)[first / CHUNK_ROWS] = entry;
+        for (int i = 0; i < rows; i++)
+            span_include(edges, (uint16_t) keys[first + i]);
         encode_chunk(out, records + first, rows, signatures);
     }
     host_free(signatures);
     host_free(keys);
 }
 
-void graph_summary_query(GraphSummaryQuery *query, const Graph *graph)
+typedef struct SummaryQuery {
+    ChunkQuery chunks;
+    double signature[SIGNATURE_SIZE];
+    double total;
+    bool is_whole; /* it has no numeric attribute */
+    double in_chunk[SIGNATURE_SIZE];
+    TileQuery tiles;
+} SummaryQuery;
+
+/* The paper's size filter. A chunk's one measure is the number of edges. */
+static double chunk_bound(const ChunkQuery *chunks, const Span *spans, int measures)
 {
-    query->is_whole = make_signature(graph, query->signature);
-    query->total = 0;
-    for (int place = 0; place < SIGNATURE_SIZE; place++)
-        query->total += query->signature[place];
-    tile_query_init(&query->tiles, GROUND_L1, 1, SIGNATURE_SIZE, query->in_chunk, NULL);
+    return span_gap(spans, ((const SummaryQuery *) chunks)->signature[0]);
 }
 
-static void scan_chunk(GraphSummaryQuery *query, Stream *stream, size_t offset, uint32_t row,
+static void scan_chunk(ChunkQuery *chunks, Stream *stream, size_t offset, uint32_t first_row,
                        BoundSink *sink)
 {
+    SummaryQuery *query = (SummaryQuery *) chunks;
     ChunkPlaces header = *(const ChunkPlaces *) stream->view(stream, offset, sizeof(header));
     size_t size = sizeof(uint16_t) * header.count;
     const uint16_t *places = stream->view(stream, offset + sizeof(header), size);
@@ -185,29 +180,18 @@ static void scan_chunk(GraphSummaryQuery *query, Stream *stream, size_t offset, 
     query->tiles.addend = safely_below(query->total) - inside;
     query->tiles.is_whole = query->is_whole && header.is_whole;
     offset = align_up(offset + sizeof(header) + size, sizeof(double));
-    tile_chunk_scan(&query->tiles, stream, &offset, &row, sink);
+    tile_chunk_scan(&query->tiles, stream, offset, first_row, sink);
 }
 
-/* By the size filter, nearest first: the limit then falls early, and the far chunks are never read.
- */
-void graph_summary_scan(GraphSummaryQuery *query, Stream *stream, uint32_t rows, BoundSink *sink)
+ChunkQuery *graph_summary_query(const Graph *graph)
 {
-    uint32_t count = chunk_count(rows);
-    int edges = (int) query->signature[0];
-    const ChunkEntry *entries = stream->view(stream, 0, sizeof(ChunkEntry) * count);
-    KeyedRow *chunks = host_alloc(sizeof(KeyedRow) * 2 * count);
-    uint32_t *offsets = host_alloc(sizeof(uint32_t) * count);
+    SummaryQuery *query = host_alloc(sizeof(SummaryQuery));
 
-    for (uint32_t i = 0; i < count; i++) {
-        chunks[i] = (KeyedRow){
-            max_int(max_int(entries[i].fewest_edges - edges, edges - entries[i].most_edges), 0), i};
-        offsets[i] = entries[i].offset;
-    }
-
-    const KeyedRow *nearest = radix_sort(chunks, chunks + count, count);
-
-    for (uint32_t i = 0; i < count && (double) nearest[i].key <= sink->limit; i++)
-        scan_chunk(query, stream, offsets[nearest[i].row], nearest[i].row * CHUNK_ROWS, sink);
-    host_free(offsets);
-    host_free(chunks);
+    query->chunks = (ChunkQuery){chunk_bound, scan_chunk};
+    query->is_whole = make_signature(graph, query->signature);
+    query->total = 0;
+    for (int place = 0; place < SIGNATURE_SIZE; place++)
+        query->total += query->signature[place];
+    tile_query_init(&query->tiles, GROUND_L1, 1, SIGNATURE_SIZE, query->in_chunk, NULL);
+    return &query->chunks;
 }

@@ -5,24 +5,12 @@
 #ifndef SIMILARITY_CORE_GRAPH_SUMMARY_H
 #define SIMILARITY_CORE_GRAPH_SUMMARY_H
 
+#include "core/chunk_list.h"
 #include "core/graph.h"
-#include "core/tiles.h"
-
-/* Features are hashed to this many places. A collision only lowers the bound. */
-#define SIGNATURE_SIZE 1024
-
-typedef struct GraphSummaryQuery {
-    double signature[SIGNATURE_SIZE];
-    double total;
-    bool is_whole; /* it has no numeric attribute */
-    double in_chunk[SIGNATURE_SIZE];
-    TileQuery tiles;
-} GraphSummaryQuery;
 
 /* A record is the content of a stored graph. Reorders the records. */
 void graph_summary_encode(Bytes *out, Record *records, uint32_t count);
 
-void graph_summary_query(GraphSummaryQuery *query, const Graph *graph);
-void graph_summary_scan(GraphSummaryQuery *query, Stream *stream, uint32_t rows, BoundSink *sink);
+ChunkQuery *graph_summary_query(const Graph *graph);
 
 #endif

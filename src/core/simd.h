@@ -49,9 +49,12 @@ typedef double NthSmallest(double *values, int count, int n);
 
 typedef void SortDoubles(const double *values, int count, double *sorted);
 
-/* Fills a bound for every row of the tiles, and for each tile the rows within the threshold. */
+/* For each tile, the rows that may be within the threshold. */
+typedef void ScreenTiles(const TileProbe *probe, const void *tiles, int count, TileRows *passed);
+
+/* Fills the bounds of the rows in `within`, and leaves there those within the threshold. */
 typedef void TileBounds(const TileProbe *probe, const void *tiles, int count, float *bounds,
-                        uint16_t *within);
+                        TileRows *within);
 
 /* For each block of codes, the rows that pass the filter. */
 typedef void FilterCodes(const CodeFilter *filter, const uint8_t *blocks, int count,
@@ -79,6 +82,7 @@ typedef struct Kernels {
     CountWithin *count_within;
     NthSmallest *nth_smallest;
     SortDoubles *sort_doubles;
+    ScreenTiles *screen_tiles;
     TileBounds *tile_bounds;
     FilterCodes *filter_codes;
     MeasureCells *measure_cells;

@@ -1,9 +1,9 @@
 /*
  * Vector sets as 8-bit codes with one set in each SIMD lane, and the nearest-vector bound on them.
  *
- * A chunk is some hundred sets under one quantiser: a corner and a step, just wide enough for
- * them. So nothing is trained, and no value is ever out of range. It is stored as a TileChunk, the
- * corner, and tiles of TILE_ROWS sets.
+ * A chunk is up to some thousand sets under one quantiser: a corner and a step, just wide enough
+ * for them. So nothing is trained, and no value is ever out of range. It is stored as a TileChunk,
+ * the corner, and tiles of TILE_ROWS sets.
  */
 #ifndef SIMILARITY_CORE_TILES_H
 #define SIMILARITY_CORE_TILES_H
@@ -11,26 +11,49 @@
 #include "core/bytes.h"
 #include "core/sets.h"
 
-#define TILE_ROWS 16
+#define TILE_ROWS 32
+#define TILE_PAIR_BYTES ((size_t) 2 * TILE_ROWS)
 #define GROUNDS 2
 
+typedef uint32_t TileRows; /* a bit a row */
+
 typedef struct TileChunk {
-    uint32_t rows;
+    uint16_t rows;
+    uint16_t fewest_vectors;
     uint16_t vectors; /* of its largest set; a smaller one repeats its last */
     uint16_t dimensions;
-    float error_unit[GROUNDS]; /* in steps */
+    /* The most steps that rounding moved a set's vectors on average, and that halving did too */
+    float error[GROUNDS];
+    float halved_error;
+    uint32_t unused;
     double step;
 } TileChunk;
 
 typedef struct Tile {
     uint16_t count[TILE_ROWS];
-    uint8_t error[GROUNDS][TILE_ROWS]; /* how far rounding moved the set's vectors in all */
-    uint8_t codes[];                   /* [vector][pair of dimensions][row][2] */
+    uint8_t codes[]; /* [vector][pair of dimensions][row][2] */
 } Tile;
 
 static inline size_t tile_size(int vectors, int dimensions)
 {
-    return sizeof(Tile) + (size_t) vectors * ((dimensions + 1) / 2) * TILE_ROWS * 2;
+    return sizeof(Tile) + (size_t) vectors * ((dimensions + 1) / 2) * TILE_PAIR_BYTES;
+}
+
+/*
+ * Of the next `wanted` tiles, how many follow each other from *offset on, which it may move. Small
+ * tiles skip the end of a page, to be read in place.
+ */
+static inline int place_tiles(size_t *offset, size_t size, int wanted)
+{
+    size_t left = USUAL_PAGE_BYTES - *offset % USUAL_PAGE_BYTES;
+
+    if (size > USUAL_PAGE_BYTES / 5)
+        return wanted;
+    if (left < size) {
+        *offset += left;
+        left = USUAL_PAGE_BYTES;
+    }
+    return min_int(wanted, (int) ((uint32_t) left / (uint32_t) size));
 }
 
 /* `values` has the vectors of one set after another. */
@@ -42,6 +65,25 @@ void tile_chunk_encode(Bytes *out, const double *values, const int *counts, int 
 
 /* Covers the rounding of the kernels' floats, over the longest sum and with a rough square root. */
 #define TILE_SLACK (1 - 0x1p-10F)
+
+/* In steps: covers the rounding of doubles when the codes were made. */
+#define CODING_SLACK 1e-4F
+
+/* More than any sum of costs that the kernels make, and safe to add up. */
+#define TILE_MAX_NORM 1e30F
+
+/* The screen takes vectors of up to so many pairs, and its distances are in units of so many steps.
+ */
+#define SCREEN_PAIRS 4
+#define SCREEN_UNIT 2.8284271F
+
+/* A query vector for the screen. Its integers come twice, so that one load repeats them. */
+typedef struct ScreenVector {
+    int8_t factors[SCREEN_PAIRS][2][2];
+    uint16_t half_square[2];
+    float outside; /* its squared distance from the chunk's box; never 0 */
+    float norm;
+} ScreenVector;
 
 /* A query in the terms of one chunk. Distances are in steps; its last vector is the origin. */
 typedef struct TileProbe {
@@ -56,16 +98,19 @@ typedef struct TileProbe {
     float leftover_norms; /* the least that query vectors can pay for outnumbering `vectors` */
     float error;
     float origin_error;
-    float error_unit;
+    float set_error; /* for each of a set's vectors */
+    bool has_smaller_sets;
+    bool has_screen;
+    ScreenVector *screen;
+    float screen_error;
     float threshold;
     const char *ahead; /* to prefetch, or NULL */
     void *nearest;     /* working space: a register for each of `vectors` */
 } TileProbe;
 
-/* Takes the signs off the centres of cover sets: code = max(code ^ flip, mirror - (code ^ flip)).
- */
-#define FOLDED_VECTOR_BYTES (3 * TILE_ROWS * 2)
+#define FOLDED_VECTOR_BYTES (3 * TILE_PAIR_BYTES)
 
+/* Takes the signs off cover sets' centres: code = max(code ^ flip, mirror - (code ^ flip)). */
 typedef struct TileFold {
     uint8_t flip[FOLDED_VECTOR_BYTES];
     uint8_t mirror[FOLDED_VECTOR_BYTES];
@@ -100,8 +145,10 @@ typedef struct TileQuery {
 void tile_query_init(TileQuery *query, Ground ground, int count, int dimensions,
                      const double *values, const double *norms);
 
-/* Scans the chunk at *offset, whose first row is *row, and moves both past it. */
-void tile_chunk_scan(TileQuery *query, Stream *stream, size_t *offset, uint32_t *row,
+/* Turns the query's probe to a chunk, and returns a lower bound for all of that, in steps. */
+double tile_query_aim(TileQuery *query, const TileChunk *chunk, const double *corner);
+
+void tile_chunk_scan(TileQuery *query, Stream *stream, size_t offset, uint32_t first_row,
                      BoundSink *sink);
 
 #endif

@@ -47,43 +47,54 @@ static double choose_step(const double *values, size_t vectors, int dimensions,
     return power;
 }
 
-static void encode_set(const TileChunk *chunk, const double *corner, const double *values,
-                       int count, uint8_t *codes, double *error)
+/* Raises the chunk's errors to the set's. Their rounding is within the slack of the scan. */
+static void encode_set(TileChunk *chunk, const double *corner, const double *values, int count,
+                       uint8_t *codes)
 {
     size_t vector_bytes = tile_size(1, chunk->dimensions) - sizeof(Tile);
     double per_step = 1 / chunk->step;
+    double error[GROUNDS] = {0};
+    double halved_error = 0;
 
-    error[GROUND_L2] = error[GROUND_L1] = 0;
-    for (int i = 0; count > 0 && i < chunk->vectors; i++, codes += vector_bytes) {
+    if (count == 0)
+        return;
+    for (int i = 0; i < chunk->vectors; i++, codes += vector_bytes) {
         const double *vector = values + (size_t) min_int(i, count - 1) * chunk->dimensions;
         double squares = 0;
         double absolutes = 0;
+        double halved_squares = 0;
 
         for (int k = 0; k < chunk->dimensions; k++) {
             double steps = (vector[k] - corner[k]) * per_step;
             int code = (int) (steps + 0.5); /* NOLINT(bugprone-incorrect-roundings): not negative */
+            double halved = code + code % 2 - 0.5;
 
-            codes[k / 2 * TILE_ROWS * 2 + k % 2] = code;
+            codes[k / 2 * TILE_PAIR_BYTES + k % 2] = code;
             squares += (steps - code) * (steps - code);
             absolutes += fabs(steps - code);
+            halved_squares += (steps - halved) * (steps - halved);
         }
         if (i < count) {
             error[GROUND_L2] += sqrt(squares);
             error[GROUND_L1] += absolutes;
+            halved_error += sqrt(halved_squares);
         }
     }
+    for (int ground = 0; ground < GROUNDS; ground++)
+        chunk->error[ground] = (float) max_double(chunk->error[ground], error[ground] / count);
+    chunk->halved_error = (float) max_double(chunk->halved_error, halved_error / count);
 }
 
 void tile_chunk_encode(Bytes *out, const double *values, const int *counts, int rows,
                        int dimensions)
 {
-    TileChunk chunk = {.rows = rows, .dimensions = dimensions};
-    double *corner = host_alloc(sizeof(double) * (dimensions + (size_t) GROUNDS * rows));
-    double *errors = corner + dimensions;
+    TileChunk chunk = {.rows = rows, .fewest_vectors = UINT16_MAX, .dimensions = dimensions};
+    double *corner = host_alloc(sizeof(double) * dimensions);
     size_t vectors = 0;
 
     for (int i = 0; i < rows; i++) {
         chunk.vectors = max_int(chunk.vectors, counts[i]);
+        chunk.fewest_vectors = min_int(chunk.fewest_vectors, counts[i]);
         vectors += counts[i];
     }
     chunk.step = choose_step(values, vectors, dimensions, corner,
@@ -94,28 +105,20 @@ void tile_chunk_encode(Bytes *out, const double *values, const int *counts, int 
 
     bytes_extend(out, sizeof(chunk));
     bytes_append(out, corner, sizeof(double) * dimensions);
-    bytes_align(out, TILE_ROWS * 2);
+    bytes_align(out, TILE_PAIR_BYTES);
+    for (int first = 0; first < rows; first += TILE_ROWS) {
+        size_t tile_at = out->size;
 
-    char *tiles = bytes_extend(out, size * ((rows + TILE_ROWS - 1) / TILE_ROWS));
+        place_tiles(&tile_at, size, 1);
+        bytes_extend(out, tile_at + size - out->size);
 
-    for (int i = 0; i < rows; values += (size_t) counts[i++] * dimensions) {
-        Tile *tile = (Tile *) (tiles + i / TILE_ROWS * size);
-        double *error = errors + GROUNDS * i;
+        Tile *tile = (Tile *) (out->data + tile_at);
 
-        tile->count[i % TILE_ROWS] = counts[i];
-        encode_set(&chunk, corner, values, counts[i], tile->codes + i % TILE_ROWS * 2, error);
-        for (int ground = 0; ground < GROUNDS; ground++)
-            chunk.error_unit[ground] =
-                (float) max_double(chunk.error_unit[ground], error[ground] / (MAX_CODE - 2));
-    }
-    for (int i = 0; i < rows; i++) {
-        Tile *tile = (Tile *) (tiles + i / TILE_ROWS * size);
-
-        /* Errors too small for a normal float are within the slack of the scan. */
-        for (int ground = 0; ground < GROUNDS; ground++)
-            if (chunk.error_unit[ground] >= FLT_MIN)
-                tile->error[ground][i % TILE_ROWS] =
-                    (int) (errors[GROUNDS * i + ground] / chunk.error_unit[ground]) + 1;
+        for (int row = 0; row < min_int(rows - first, TILE_ROWS); row++) {
+            tile->count[row] = counts[first + row];
+            encode_set(&chunk, corner, values, tile->count[row], tile->codes + 2 * row);
+            values += (size_t) tile->count[row] * dimensions;
+        }
     }
     memcpy(out->data + chunk_at, &chunk, sizeof(chunk));
     host_free(corner);

@@ -107,7 +107,7 @@ static void refine_best(Pass *pass, int64 most)
 }
 
 /* Refining the best few now and then lowers the limit, which keeps most rows out of the heap. */
-static void between_chunks(BoundSink *sink, uint32 rows)
+static void between_tiles(BoundSink *sink, uint32 rows)
 {
     Pass *pass = (Pass *) sink;
     bool is_crowded = sizeof(Candidate) * pass->count > (size_t) work_mem * 1024 / 2;
@@ -120,34 +120,47 @@ static void between_chunks(BoundSink *sink, uint32 rows)
     round_open_segment(pass->round, pass->segment);
 }
 
+static ChunkQuery *summary_query(const Round *round, const Metric *metric)
+{
+    int shape = (int) round->layout.meta.tail.shape;
+
+    if (round->layout.kind == VALUE_ATTRGRAPH) {
+        if (shape != 0)
+            check_same_directedness(shape == DIRECTED_SHAPE, metric->query.graph.header->directed);
+        return graph_summary_query(&metric->query.graph);
+    }
+    if (round->strategy == STRATEGY_ORIENTED) {
+        check_cover_dimensions(shape);
+        return set_summary_oriented_query(&metric->query.oriented);
+    }
+    check_same_dimensions(&(VectorSet){shape != 0, shape}, &metric->query.set.set);
+    return set_summary_query(&metric->query.set, shape);
+}
+
 static void scan_summaries(Pass *pass)
 {
     const Layout *layout = &pass->round->layout;
-    int shape = (int) layout->meta.tail.shape;
-    GraphSummaryQuery *graph = NULL;
-    TileQuery sets[PERMUTATIONS];
+    ChunkQuery *query = summary_query(pass->round, pass->metric);
+    Bytes list = {0};
 
-    if (layout->kind == VALUE_ATTRGRAPH) {
-        if (shape != 0)
-            check_same_directedness(shape == DIRECTED_SHAPE,
-                                    pass->metric->query.graph.header->directed);
-        graph = palloc(sizeof(GraphSummaryQuery));
-        graph_summary_query(graph, &pass->metric->query.graph);
-    } else if (pass->round->strategy == STRATEGY_ORIENTED) {
-        check_cover_dimensions(shape);
-        set_summary_oriented_query(sets, &pass->metric->query.oriented);
-    } else {
-        check_same_dimensions(&(VectorSet){shape != 0, shape}, &pass->metric->query.set.set);
-        set_summary_query(sets, &pass->metric->query.set, shape);
-    }
-    for (pass->segment = 0; pass->segment < layout->count; pass->segment++) {
-        Stream *stream = round_open_segment(pass->round, pass->segment);
-        uint32 rows = layout->segments[pass->segment].summarized;
+    for (int i = 0; i < layout->count; i++)
+        if (layout->segments[i].summarized > 0)
+            chunk_list_read(query, round_open_segment(pass->round, i), i, pass->sink.limit, &list);
 
-        if (graph)
-            graph_summary_scan(graph, stream, rows, &pass->sink);
-        else
-            set_summary_scan(sets, stream, rows, &pass->sink);
+    size_t count = chunks_sort(&list);
+    const BoundedChunk *chunks = (const BoundedChunk *) list.data;
+
+    for (const BoundedChunk *chunk = chunks; chunk < chunks + count; chunk++) {
+        if (chunk->bound > pass->sink.limit)
+            continue;
+        /* Within a chunk the scan fetches a page ahead by itself. */
+        if (chunk + 1 < chunks + count) {
+            round_open_segment(pass->round, (int) chunk[1].segment);
+            reader_prefetch(&layout->reader, chunk[1].offset, PAYLOAD_SIZE);
+        }
+        pass->segment = (int) chunk->segment;
+        query->scan(query, round_open_segment(pass->round, pass->segment), chunk->offset,
+                    chunk->first_row, &pass->sink);
     }
 }
 
@@ -156,7 +169,7 @@ void rank_by_metric(Round *round)
     const Layout *layout = &round->layout;
     Ranking *ranking = &round->levels.rankings[0];
     Pass pass = {
-        .sink = {ranking->limit, add_candidate, between_chunks},
+        .sink = {ranking->limit, add_candidate, between_tiles},
         .round = round,
         .ranking = ranking,
         .metric = metric_create(layout->kind, round->strategy, round->query),

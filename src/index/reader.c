@@ -73,10 +73,13 @@ static const char *probable_address(const Reader *reader, size_t offset)
 
 void reader_prefetch(const Reader *reader, size_t offset, size_t size)
 {
-    const char *bytes = probable_address(reader, offset);
+    for (size_t part; size > 0; size -= part, offset += part) {
+        const char *bytes = probable_address(reader, offset);
 
-    for (size_t at = 0; bytes && at < Min(size, left_in_page(offset)); at += CACHE_LINE)
-        __builtin_prefetch(bytes + at);
+        part = Min(size, left_in_page(offset));
+        for (size_t at = 0; bytes && at < part; at += CACHE_LINE)
+            __builtin_prefetch(bytes + at);
+    }
 }
 
 static void gather(Reader *reader, size_t offset, size_t size, char *to)
@@ -84,7 +87,7 @@ static void gather(Reader *reader, size_t offset, size_t size, char *to)
     for (size_t part; size > 0; size -= part, offset += part, to += part) {
         part = Min(size, left_in_page(offset));
         if (size - part > PAYLOAD_SIZE / 2)
-            reader_prefetch(reader, offset + part, size - part);
+            reader_prefetch(reader, offset + part, Min(size - part, PAYLOAD_SIZE));
         memcpy(to, bytes_at(reader, offset), part);
     }
 }
@@ -138,11 +141,9 @@ static const void *view_items(Stream *stream, size_t offset, size_t item_size, i
         *count = Min(*count, (int) (left_in_page(offset) / item_size));
         stream->ahead = probable_address(reader, offset + PAYLOAD_SIZE);
     } else {
-        /* The item spans pages. What is a page further on starts in one and ends in the next. */
+        /* The item spans pages. */
         *count = 1;
-        reader_prefetch(reader, offset + PAYLOAD_SIZE, item_size);
-        reader_prefetch(reader, offset + PAYLOAD_SIZE + left_in_page(offset),
-                        item_size - left_in_page(offset));
+        reader_prefetch(reader, offset + PAYLOAD_SIZE, Min(item_size, PAYLOAD_SIZE));
     }
     return view(stream, offset, *count * item_size);
 }

@@ -122,6 +122,7 @@ static const struct {
 } tests[] = {
     {"sets", test_sets},
     {"large sets", test_large_sets},
+    {"summaries", test_summaries},
     {"graphs", test_graphs},
     {"large graphs", test_large_graphs},
     {"n-match", test_nmatch},

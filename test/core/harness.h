@@ -30,6 +30,7 @@ void check_abandoning(LimitedDistance *limited, const void *pair, double distanc
 
 void test_sets(void);
 void test_large_sets(void);
+void test_summaries(void);
 void test_graphs(void);
 void test_large_graphs(void);
 void test_edit_distance(void);

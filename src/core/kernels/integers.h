@@ -13,13 +13,14 @@
 
 REGISTER(uint8_t, Octets);
 REGISTER(int16_t, Words);
+REGISTER(uint16_t, Halves);
 REGISTER(int32_t, Ints);
+REGISTER(uint32_t, Unsigneds);
 REGISTER(float, Singles);
 IN_MEMORY(uint8_t, StoredOctets, REGISTER_BYTES);
 IN_MEMORY(int32_t, StoredInts, INT_LANES);
 IN_MEMORY(float, StoredSingles, INT_LANES);
 IN_MEMORY(uint8_t, OctetsForWords, 2 * INT_LANES);
-IN_MEMORY(uint8_t, OctetsForInts, INT_LANES);
 IN_MEMORY(uint16_t, WordsForInts, INT_LANES);
 
 /* Prefetching a little with each item hides the wait for memory behind the arithmetic. */
@@ -52,6 +53,7 @@ ALWAYS_INLINE Ints ints_select(Ints mask, Ints a, Ints b)
 }
 
 #define singles_select(mask, a, b) ((Singles) ints_select(mask, (Ints) (a), (Ints) (b)))
+#define upper_halves(x) ((Ints) ((Unsigneds) (x) >> 16))
 #define ints_to_singles(x) __builtin_convertvector(x, Singles)
 
 #ifdef __x86_64__
@@ -69,6 +71,8 @@ typedef __m128i Native;
 
 #define ON_TWO(type, name, a, b) ((type) X86(name)((Native) (a), (Native) (b)))
 #define octets_add_saturated(a, b) ON_TWO(Octets, adds_epu8, a, b)
+#define octets_halved(x) ON_TWO(Octets, avg_epu8, x, (Octets){0})
+#define halves_minus_one(x) ON_TWO(Halves, subs_epu16, x, 1 - (Halves){0})
 #define words_abs(x) ON_TWO(Words, max_epi16, x, -(x))
 #define pair_products(a, b) ON_TWO(Ints, madd_epi16, a, b)
 #define singles_min(a, b) ((Singles) X86(min_ps)(a, b))
@@ -81,6 +85,10 @@ ALWAYS_INLINE Octets octets_add_saturated(Octets a, Octets b)
     return (a + b) | (Octets) (a + b < a);
 }
 
+/* Rounds up. */
+#define octets_halved(x) ((x) - ((x) >> 1))
+/* But not below zero. */
+#define halves_minus_one(x) ((x) + (Halves) ((x) != 0))
 #define words_abs(x) (((x) ^ ((x) >> 15)) - ((x) >> 15))
 
 ALWAYS_INLINE Ints pair_products(Words a, Words b)
@@ -103,8 +111,6 @@ ALWAYS_INLINE Ints pair_products(Words a, Words b)
     ((Ints) _mm512_dpwssd_epi32((Native) (sum), (Native) (a), (Native) (b)))
 #define load_words(memory)                                                                         \
     ((Words) _mm512_cvtepu8_epi16(_mm256_loadu_si256((const void *) (memory))))
-#define octets_to_ints(memory)                                                                     \
-    ((Ints) _mm512_cvtepu8_epi32(_mm_loadu_si128((const void *) (memory))))
 #define words_to_ints(memory)                                                                      \
     ((Ints) _mm512_cvtepu16_epi32(_mm256_loadu_si256((const void *) (memory))))
 #define singles_at_most_bits(a, b) ((unsigned) _mm512_cmp_ps_mask(a, b, _CMP_LE_OQ))
@@ -134,7 +140,6 @@ ALWAYS_INLINE Ints pair_products(Words a, Words b)
 #define load_words(memory) __builtin_convertvector(*(const OctetsForWords *) (memory), Words)
 #define load_table(memory) ((Octets) * (const StoredOctets *) (memory))
 #endif
-#define octets_to_ints(memory) __builtin_convertvector(*(const OctetsForInts *) (memory), Ints)
 #define words_to_ints(memory) __builtin_convertvector(*(const WordsForInts *) (memory), Ints)
 
 #ifdef __x86_64__
@@ -180,6 +185,9 @@ ALWAYS_INLINE int octets_greatest(Octets x)
 
 #if LANES > 2
 #define ints_min(a, b) ON_TWO(Ints, min_epi32, a, b)
+#define halves_min(a, b) ON_TWO(Halves, min_epu16, a, b)
+/* `b` counts as signed. The sum of two products must fit a signed word. */
+#define octet_pair_products(a, b) ON_TWO(Halves, maddubs_epi16, a, b)
 /* `table` has 16 entries, from load_table(). */
 #define look_up(table, index) ON_TWO(Octets, shuffle_epi8, table, index)
 #else
@@ -187,6 +195,17 @@ ALWAYS_INLINE int octets_greatest(Octets x)
 ALWAYS_INLINE Ints ints_min(Ints a, Ints b)
 {
     return ints_select(a < b, a, b);
+}
+
+ALWAYS_INLINE Halves halves_min(Halves a, Halves b)
+{
+    return (Halves) ints_select((Ints) (a < b), (Ints) a, (Ints) b);
+}
+
+ALWAYS_INLINE Halves octet_pair_products(Octets a, Octets b)
+{
+    return ((Halves) a & UINT8_MAX) * (Halves) ((Words) ((Halves) b << 8) >> 8) +
+           ((Halves) a >> 8) * (Halves) ((Words) b >> 8);
 }
 
 ALWAYS_INLINE Octets look_up(Octets table, Octets index)

@@ -12,6 +12,7 @@ const Kernels KERNEL(table) = {
     .count_within = KERNEL(count_within),
     .nth_smallest = KERNEL(nth_smallest),
     .sort_doubles = KERNEL(sort_doubles),
+    .screen_tiles = KERNEL(screen_tiles),
     .tile_bounds = KERNEL(tile_bounds),
     .filter_codes = KERNEL(filter_codes),
     .measure_cells = KERNEL(measure_cells),

@@ -12,15 +12,6 @@
 /* Query vectors whose sums stay in registers. */
 #define AT_ONCE (LANES == 8 ? 8 : 4)
 
-/* The quicker test for narrow vectors takes this many of them at once, of up to so many pairs. */
-#define NARROW_GROUP (LANES == 8 ? 4 : 2)
-#define NARROW_PAIRS 4
-
-/* In steps: covers the rounding of doubles when the codes were made. */
-#define CODING_SLACK 1e-4F
-
-#define PAIR_BYTES ((size_t) 2 * TILE_ROWS)
-
 typedef struct Sets {
     const TileProbe *probe;
     const uint8_t *codes;
@@ -56,7 +47,7 @@ ALWAYS_INLINE void meet(const Sets *sets, int first, int width, bool is_origin, 
         UNROLLED
         for (int j = 0; j < width; j++)
             cost[j] = repeat_int(probe->constant + first + j);
-        for (size_t pair = 0; pair < pairs; pair++, codes += PAIR_BYTES) {
+        for (size_t pair = 0; pair < pairs; pair++, codes += TILE_PAIR_BYTES) {
             Words x = load_words(codes);
 
             if (ground == GROUND_L2)
@@ -161,123 +152,38 @@ ALWAYS_INLINE Singles both_sides(const Sets *sets, Ground ground)
     return singles_max(by_query, by_set);
 }
 
-/* What `group` of the sets' vectors pay, when they are short enough to stay in registers. */
-ALWAYS_INLINE Singles narrow_group(const Sets *sets, int first, int group, int pairs)
+static Singles register_bounds(const TileProbe *probe, const Tile *tile, int row)
 {
-    const TileProbe *probe = sets->probe;
-    const uint8_t *codes = sets->codes + (size_t) first * pairs * PAIR_BYTES;
-    const int16_t *query = probe->codes;
-    const int32_t *end =
-        probe->constant + probe->query_vectors + (probe->vectors > probe->query_vectors);
-    Words x[NARROW_GROUP][NARROW_PAIRS];
-    Ints nearest[NARROW_GROUP];
-    Singles sum = {0};
+    Sets sets = {probe, tile->codes + 2 * row, words_to_ints(tile->count + row), probe->nearest};
+    Singles error = ints_to_singles(sets.count) * probe->set_error +
+                    query_blanks(&sets) * probe->origin_error + probe->error;
+    Singles sum =
+        probe->ground == GROUND_L2 ? both_sides(&sets, GROUND_L2) : both_sides(&sets, GROUND_L1);
 
-    UNROLLED
-    for (int i = 0; i < group; i++) {
-        nearest[i] = INT32_MAX - (Ints){0};
-        UNROLLED
-        for (int pair = 0; pair < pairs; pair++)
-            x[i][pair] = load_words(codes + (i * pairs + pair) * PAIR_BYTES);
-    }
-    for (const int32_t *constant = probe->constant; constant < end;
-         constant++, query += 2 * pairs) {
-        UNROLLED
-        for (int i = 0; i < group; i++) {
-            Ints cost = repeat_int(constant);
-
-            UNROLLED
-            for (int pair = 0; pair < pairs; pair++)
-                cost = add_pair_products(cost, x[i][pair], (Words) repeat_int(query + 2 * pair));
-            nearest[i] = ints_min(nearest[i], cost);
-        }
-    }
-    UNROLLED
-    for (int i = 0; i < group; i++) {
-        Ints squares = pair_products(x[i][0], x[i][0]);
-
-        UNROLLED
-        for (int pair = 1; pair < pairs; pair++)
-            squares = add_pair_products(squares, x[i][pair], x[i][pair]);
-        sum += if_present(sets, first + i, nearest[i] + (squares << 2), GROUND_L2);
-    }
-    return sum;
-}
-
-/* The sets' side alone takes half the time, and settles nearly every tile. */
-ALWAYS_INLINE Singles narrow_set_side(const Sets *sets, int pairs)
-{
-    Singles sum = set_blanks(sets);
-    int first = 0;
-
-    for (; first + NARROW_GROUP <= sets->probe->vectors; first += NARROW_GROUP)
-        sum += narrow_group(sets, first, NARROW_GROUP, pairs);
-    /* Each call has a constant size, which is what keeps the vectors in registers. */
-    if (sets->probe->vectors - first == 1)
-        sum += narrow_group(sets, first, 1, pairs);
-    else if (NARROW_GROUP > 2 && sets->probe->vectors - first == 2)
-        sum += narrow_group(sets, first, min_int(2, NARROW_GROUP), pairs);
-    else if (NARROW_GROUP > 3 && sets->probe->vectors - first == 3)
-        sum += narrow_group(sets, first, min_int(3, NARROW_GROUP), pairs);
-    return sum;
-}
-
-static __attribute__((noinline)) Singles full_bounds(const Sets *sets)
-{
-    return sets->probe->ground == GROUND_L2 ? both_sides(sets, GROUND_L2)
-                                            : both_sides(sets, GROUND_L1);
-}
-
-/* `narrow_pairs` is the probe's pairs if they are few and the ground is L2, else 0. */
-ALWAYS_INLINE void bound_tiles(const TileProbe *probe, const char *tiles, int count, float *bounds,
-                               uint16_t *within, int narrow_pairs)
-{
-    size_t size = tile_size(probe->vectors, 2 * probe->pairs);
-    Singles threshold = singles_of(probe->threshold);
-    float most_error =
-        UINT8_MAX * probe->error_unit + (float) probe->vectors * probe->origin_error + probe->error;
-    float narrow_threshold =
-        (probe->threshold + most_error / TILE_SLACK + CODING_SLACK) / TILE_SLACK;
-    const char *ahead = probe->ahead;
-
-    for (int index = 0; index < count; index++, tiles += size, bounds += TILE_ROWS) {
-        const Tile *tile = (const Tile *) tiles;
-        unsigned rows = 0;
-
-        ahead = prefetch_on(ahead, size);
-        for (int row = 0; row < TILE_ROWS; row += INT_LANES) {
-            Sets sets = {probe, tile->codes + 2 * row, words_to_ints(tile->count + row),
-                         probe->nearest};
-
-            if (narrow_pairs && !singles_at_most_bits(narrow_set_side(&sets, narrow_pairs),
-                                                      singles_of(narrow_threshold)))
-                continue;
-
-            Singles error = ints_to_singles(octets_to_ints(tile->error[probe->ground] + row)) *
-                                probe->error_unit +
-                            query_blanks(&sets) * probe->origin_error + probe->error;
-            Singles bound = full_bounds(&(Sets){sets.probe, sets.codes, sets.count, sets.nearest}) *
-                                TILE_SLACK -
-                            error * (1 / TILE_SLACK) - CODING_SLACK;
-
-            *(StoredSingles *) (bounds + row) = bound;
-            rows |= singles_at_most_bits(bound, threshold) << row;
-        }
-        within[index] = rows;
-    }
+    return sum * TILE_SLACK - error * (1 / TILE_SLACK) - CODING_SLACK;
 }
 
 void KERNEL(tile_bounds)(const TileProbe *probe, const void *tiles, int count, float *bounds,
-                         uint16_t *within)
+                         TileRows *within)
 {
-    switch (probe->ground == GROUND_L2 && probe->threshold < FLT_MAX ? probe->pairs : 0) {
-#define PAIRS(pairs)                                                                               \
-    case pairs:                                                                                    \
-        bound_tiles(probe, tiles, count, bounds, within, pairs);                                   \
-        break;
-        PAIRS(1)
-        PAIRS(2)
-        PAIRS(3) PAIRS(NARROW_PAIRS) default : bound_tiles(probe, tiles, count, bounds, within, 0);
+    size_t size = tile_size(probe->vectors, 2 * probe->pairs);
+    const char *ahead = probe->ahead;
+
+    for (int index = 0; index < count; index++, bounds += TILE_ROWS) {
+        const Tile *tile = (const Tile *) ((const char *) tiles + index * size);
+        TileRows rows = 0;
+
+        ahead = prefetch_on(ahead, size);
+        for (int row = 0; row < TILE_ROWS && within[index] >> row; row += INT_LANES) {
+            if (!(within[index] >> row & ((1U << INT_LANES) - 1)))
+                continue;
+
+            Singles bound = register_bounds(probe, tile, row);
+
+            *(StoredSingles *) (bounds + row) = bound;
+            rows |= singles_at_most_bits(bound, singles_of(probe->threshold)) << row;
+        }
+        within[index] &= rows;
     }
 }
 
@@ -293,7 +199,7 @@ void KERNEL(fold_tiles)(const TileFold *fold, const void *tiles, int count, int 
         from += sizeof(Tile);
         to += sizeof(Tile);
         for (int i = 0; i < vectors; i++, from += FOLDED_VECTOR_BYTES, to += FOLDED_VECTOR_BYTES) {
-            for (int at = 0; at < FOLDED_VECTOR_BYTES; at++) {
+            for (size_t at = 0; at < FOLDED_VECTOR_BYTES; at++) {
                 uint8_t code = from[at] ^ own.flip[at];
                 uint8_t mirrored = (own.mirror[at] > code ? own.mirror[at] : code) - code;
 

@@ -1,0 +1,20 @@
+/* Which sets of a segment share a chunk: those of one scale, of like size and with like sums. */
+#ifndef SIMILARITY_CORE_SET_GROUPS_H
+#define SIMILARITY_CORE_SET_GROUPS_H
+
+#include "core/tiles.h"
+
+#define MAX_GROUP_ROWS 4096
+
+/* Only so many dimensions' sums are compared, which keeps the list of chunks short. */
+#define MAX_SUMMED_DIMENSIONS 32
+
+typedef VectorSet SetOfRecord(const Record *record);
+
+/*
+ * Reorders the records, and adds to `ends` a uint32 for where each group ends. Sets that are too
+ * large for tiles come after the last group.
+ */
+void group_sets(Record *records, uint32_t count, SetOfRecord *set_of, int dimensions, Bytes *ends);
+
+#endif
