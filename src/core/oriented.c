@@ -31,8 +31,8 @@ void oriented_query_init(OrientedQuery *query, const VectorSet *set)
 
 void oriented_query_free(OrientedQuery *query)
 {
-    host_free(query->plain.transposed);
-    host_free(query->folded.transposed);
+    host_free(query->plain.norms);
+    host_free(query->folded.norms);
     host_free(query->folded_values);
 }
 

@@ -149,21 +149,21 @@ double set_matching_bound(const VectorSet *a, const VectorSet *b, Ground ground)
 void set_query_init(SetQuery *query, const VectorSet *set, Ground ground)
 {
     size_t stride = padded(set->count + 1);
-    size_t bytes = sizeof(double) *
-                   ((set->dimensions + 1) * stride + (size_t) (1 + ROW_GROUP) * set->dimensions);
+    size_t bytes = sizeof(double) * (stride + set->dimensions) +
+                   sizeof(float) * query_pairs_at((int) stride, set->dimensions);
     VectorSet none = {0};
     Scratch scratch;
 
     query->set = *set;
     query->ground = ground;
-    query->transposed = memset(host_alloc(bytes), 0, bytes);
-    query->norms = query->transposed + set->dimensions * stride;
+    query->norms = memset(host_alloc(bytes), 0, bytes);
     query->sums = query->norms + stride;
-    query->widened = query->sums + set->dimensions;
+    query->pairs = (float *) (query->sums + set->dimensions);
     query->magnitude = set_sums(set, set->dimensions, query->sums);
     for (int i = 0; i < set->count; i++)
         for (int k = 0; k < set->dimensions; k++)
-            query->transposed[k * stride + i] = set_vector(set, i)[k];
+            query->pairs[query_pairs_at(i, set->dimensions) + (k & -2) * MAX_LANES + k % 2] =
+                set_vector(set, i)[k];
 
     scratch_init(&scratch);
     none.values = set->values;

@@ -22,19 +22,22 @@ typedef struct SetCosts {
     double penalty;      /* or NO_PENALTY */
 } SetCosts;
 
-/* The kernels take this many vectors together, to share the loads of the other set. */
-#define ROW_GROUP 4
-
 /* A query laid out once for the bounds of many rows. */
 typedef struct SetQuery {
     VectorSet set;
     Ground ground;
-    double *transposed; /* dimensions x padded(count + 1), zero after the last vector */
-    double *norms;
+    double *norms; /* the one allocation, which the other arrays share */
     double *sums;
     double magnitude;
-    double *widened; /* working space for ROW_GROUP vectors */
+    float *pairs; /* [group of MAX_LANES vectors][pair of dimensions][vector][2]; then the origin */
 } SetQuery;
+
+/* Where a query vector's first pair of dimensions is. */
+static inline size_t query_pairs_at(int vector, int dimensions)
+{
+    return (size_t) (vector & -MAX_LANES) * ((dimensions + 1) & -2) +
+           2 * (vector & (MAX_LANES - 1));
+}
 
 static inline const PackedFloat *set_vector(const VectorSet *set, int index)
 {

@@ -90,7 +90,7 @@ static void check_bounds(const SetPair *pair, double distance)
     set_query_init(&query, pair->a, ground);
     CHECK(set_query_bound(&query, pair->b, INFINITY) <= distance);
     CHECK(set_query_bound(&query, pair->b, 0) <= distance);
-    host_free(query.transposed);
+    host_free(query.norms);
 }
 
 static double check_pair(const SetPair *pair)

@@ -7,14 +7,12 @@
 #define TILE_VALUES 4096
 #define MIN_TILE_ROWS 32
 
+/* Rows that share the loads of the columns. */
+#define ROW_GROUP 4
+
 ALWAYS_INLINE Lanes ground_term(Lanes difference, Ground ground)
 {
     return ground == GROUND_L2 ? difference * difference : lanes_abs(difference);
-}
-
-ALWAYS_INLINE Lanes ground_finish(Lanes sum, Ground ground)
-{
-    return ground == GROUND_L2 ? lanes_sqrt(sum) : sum;
 }
 
 ALWAYS_INLINE void widen(const PackedFloat *values, size_t count, double *wide)
@@ -45,28 +43,22 @@ ALWAYS_INLINE void transpose(const VectorSet *set, int first, double *block)
     }
 }
 
-/* For each of `count` rows, the sums of the terms against a register of columns. */
-ALWAYS_INLINE void group_sums(const double *rows, int count, const double *block,
-                              size_t block_stride, int dimensions, Ground ground, Lanes *sum)
-{
-    for (int i = 0; i < count; i++)
-        sum[i] = ground_term(lanes_load(block) - rows[(size_t) i * dimensions], ground);
-    for (int k = 1; k < dimensions; k++) {
-        Lanes columns = lanes_load(block + k * block_stride);
-
-        for (int i = 0; i < count; i++)
-            sum[i] += ground_term(columns - rows[i * dimensions + k], ground);
-    }
-}
-
+/* The costs of `count` rows against a register of columns. */
 ALWAYS_INLINE void group_costs(const double *rows, int count, const double *block, int dimensions,
                                Ground ground, double *cost, size_t stride)
 {
     Lanes sum[ROW_GROUP];
 
-    group_sums(rows, count, block, LANES, dimensions, ground, sum);
     for (int i = 0; i < count; i++)
-        lanes_store(cost + i * stride, ground_finish(sum[i], ground));
+        sum[i] = ground_term(lanes_load(block) - rows[(size_t) i * dimensions], ground);
+    for (int k = 1; k < dimensions; k++) {
+        Lanes columns = lanes_load(block + (size_t) k * LANES);
+
+        for (int i = 0; i < count; i++)
+            sum[i] += ground_term(columns - rows[i * dimensions + k], ground);
+    }
+    for (int i = 0; i < count; i++)
+        lanes_store(cost + i * stride, ground == GROUND_L2 ? lanes_sqrt(sum[i]) : sum[i]);
 }
 
 ALWAYS_INLINE void tile_costs(const double *rows, int count, const VectorSet *columns,
@@ -116,62 +108,4 @@ void KERNEL(ground_costs)(const VectorSet *rows, const double *blank, const Vect
             return;
         host_check_interrupts();
     }
-}
-
-ALWAYS_INLINE Lanes least_of_group(const SetQuery *query, int first, const PackedFloat *vectors,
-                                   int count, Ground ground, Lanes least)
-{
-    int dimensions = query->set.dimensions;
-    Lanes sum[ROW_GROUP];
-
-    widen(vectors, (size_t) count * dimensions, query->widened);
-    group_sums(query->widened, count, query->transposed + first, padded(query->set.count + 1),
-               dimensions, ground, sum);
-    for (int i = 0; i < count; i++)
-        least = lanes_min(sum[i], least);
-    return least;
-}
-
-/* For the query vectors in one register, the ground distance to the nearest vector of the set. */
-ALWAYS_INLINE Lanes nearest_vectors(const SetQuery *query, int first, const VectorSet *set,
-                                    Ground ground)
-{
-    Lanes least = lanes_of(INFINITY);
-
-    if (set->count < ROW_GROUP)
-        for (int i = 0; i < set->count; i++)
-            least = least_of_group(query, first, set_vector(set, i), 1, ground, least);
-    else
-        for (int i = 0; i < set->count; i += ROW_GROUP)
-            least =
-                least_of_group(query, first, set_vector(set, min_int(i, set->count - ROW_GROUP)),
-                               ROW_GROUP, ground, least);
-    return ground_finish(least, ground);
-}
-
-double KERNEL(nearest_vector_bound)(const SetQuery *query, const VectorSet *set, double limit)
-{
-    int count = query->set.count;
-    int blanks = max_int(set->count - count, 0);
-    double bound = 0;
-
-    /* The lane after the query's vectors holds the origin, which stands for all its blanks. */
-    for (int first = 0; first < count + (blanks > 0) && bound <= limit; first += LANES) {
-        Lanes nearest = query->ground == GROUND_L2 ? nearest_vectors(query, first, set, GROUND_L2)
-                                                   : nearest_vectors(query, first, set, GROUND_L1);
-
-        if (set->count < count)
-            nearest = lanes_min(nearest, lanes_load(query->norms + first));
-        nearest *= lanes_select(
-            lanes_before(first, count), lanes_of(1),
-            lanes_select(lanes_before(first, count + 1), lanes_of(blanks), lanes_of(0)));
-
-        double sum = 0;
-        for (int lane = 0; lane < LANES; lane++)
-            sum += nearest[lane];
-        bound += safely_below(sum);
-        if (first > 0)
-            host_check_interrupts();
-    }
-    return bound;
 }

@@ -158,6 +158,18 @@ ALWAYS_INLINE LaneMask lanes_before(int first, int count)
     return lanes_less(LANE_NUMBERS, lanes_of(count - first));
 }
 
+/* In no fixed order, so only for bounds and whole numbers. */
+ALWAYS_INLINE double lanes_sum(Lanes x)
+{
+#if LANES == 8
+    return _mm512_reduce_add_pd(x);
+#elif LANES == 4
+    return (x[0] + x[2]) + (x[1] + x[3]);
+#else
+    return x[0] + x[1];
+#endif
+}
+
 ALWAYS_INLINE int mask_count(LaneMask mask)
 {
     unsigned bits = mask_bits(mask);
