@@ -2,9 +2,9 @@
  * The exact assignment solver: shortest augmenting paths after a column reduction, as in Jonker
  * and Volgenant (1987), for rows that may take several columns.
  *
- * Every price stays within the optimum in size, so an outlier in the matrix costs no precision.
- * Lanes never mix except through a minimum, and ties go to a free column, then to the first one:
- * the register width cannot change the matching, and neither can the limit.
+ * Every price stays within a small multiple of the optimum, so an outlier in the matrix costs no
+ * precision. Lanes never mix except through a minimum, and ties go to a free column, then to the
+ * first one: the register width cannot change the matching, and neither can the limit.
  */
 #include "core/host.h"
 #include "core/kernels/kernels.h"
@@ -13,11 +13,23 @@
 #define WORD_BITS 64
 #define FREE (-1)
 
+/* A column's tag is its owner + 1, then its own number. It fits the end of a double's fraction. */
+#define COLUMN_BITS 13
+#define TAG_MASK ((1 << (2 * COLUMN_BITS + 1)) - 1)
+_Static_assert(MAX_ELEMENTS <= 1 << COLUMN_BITS, "a tag is too short");
+
+/* From so many rows on, better first prices save more time than they take. */
+#define WARM_START_ROWS 12
+
+/* The most that mean costs may be of the optimum, to serve as prices. */
+#define MOST_MEAN_RATIO 32
+
 typedef struct Solver {
     const double *cost;
     size_t stride;
     int rows;
     int columns;
+    double noise; /* distances this close differ only by rounding, and count as ties */
 
     /* By column. Row numbers are doubles here, so that they line up with the costs. */
     double *column_price; /* -infinity in the padding, which is thus never reached */
@@ -25,7 +37,7 @@ typedef struct Solver {
     double *reached_from;
     double *owner_lanes;
     int *owner;
-    uint64_t *free_columns;
+    int64_t *tags;
 
     /* By row */
     double *row_price;
@@ -39,7 +51,6 @@ ALWAYS_INLINE void solver_init(Solver *s, Assignment *problem, Scratch *scratch)
 {
     size_t stride = padded(problem->columns);
     size_t rows = padded(problem->rows);
-    size_t words = (stride + WORD_BITS - 1) / WORD_BITS;
 
     s->cost = problem->cost;
     s->stride = stride;
@@ -56,7 +67,7 @@ ALWAYS_INLINE void solver_init(Solver *s, Assignment *problem, Scratch *scratch)
     s->entered_by = SCRATCH_ARRAY(scratch, int, 3 * rows);
     s->wanted = s->entered_by + rows;
     s->scanned = s->wanted + rows;
-    s->free_columns = SCRATCH_ARRAY(scratch, uint64_t, words);
+    s->tags = SCRATCH_ARRAY(scratch, int64_t, stride);
 
     for (int row = 0; row < s->rows; row++) {
         s->row_price[row] = 0;
@@ -64,17 +75,18 @@ ALWAYS_INLINE void solver_init(Solver *s, Assignment *problem, Scratch *scratch)
     }
 }
 
-/* Prices each column at its cheapest cost, and notes that cost's row as its owner to be. */
-ALWAYS_INLINE void reduce_columns(Solver *s)
+/* Prices each column at its least cost above the row prices, and notes that row as its owner to be.
+ */
+ALWAYS_INLINE void reduce_columns(Solver *s, bool has_row_prices)
 {
     for (int j = 0; j < s->columns; j += LANES) {
         const double *cost = s->cost + j;
-        Lanes least = lanes_load(cost);
+        Lanes least = lanes_load(cost) - (has_row_prices ? s->row_price[0] : 0);
         Lanes cheapest = lanes_of(0);
         Lanes number = lanes_of(0);
 
         for (int row = 1; row < s->rows; row++) {
-            Lanes c = lanes_load(cost + row * s->stride);
+            Lanes c = lanes_load(cost + row * s->stride) - (has_row_prices ? s->row_price[row] : 0);
 
             number += 1;
             cheapest = lanes_select(lanes_less(c, least), number, cheapest);
@@ -84,6 +96,44 @@ ALWAYS_INLINE void reduce_columns(Solver *s)
                     lanes_select(lanes_before(j, s->columns), least, lanes_of(-INFINITY)));
         lanes_store_ints(s->owner + j, cheapest);
     }
+}
+
+/* The least that the row pays above these prices for any column. */
+ALWAYS_INLINE double least_above(const Solver *s, int row, const double *prices)
+{
+    const double *cost = s->cost + row * s->stride;
+    Lanes least = lanes_of(INFINITY);
+
+    for (int j = 0; j < s->columns; j += LANES)
+        least = lanes_min(lanes_load(cost + j) - lanes_load(prices + j), least);
+    return lanes_least(least)[0];
+}
+
+/*
+ * Prices the rows as if each column cost its mean, which shortens the paths by a third. `bound` is
+ * at most the optimum. False if an outlier rules that out.
+ */
+ALWAYS_INLINE bool price_rows_by_means(Solver *s, const int *supply, double bound)
+{
+    double *means = s->distance;
+    double total = 0;
+
+    for (int j = 0; j < s->columns; j += LANES) {
+        Lanes sum = lanes_of(0);
+
+        for (int row = 0; row < s->rows; row++)
+            sum += lanes_load(s->cost + row * s->stride + j) * (double) supply[row];
+        /* With short fractions, whole costs still add up exactly, and their ties stay ties. */
+        sum = (Lanes) ((LaneBits) (sum / (double) s->columns) & -((int64_t) 1 << 40));
+        lanes_store(means + j, lanes_select(lanes_before(j, s->columns), sum, lanes_of(-INFINITY)));
+    }
+    for (int j = 0; j < s->columns; j++)
+        total += means[j];
+    if (total > MOST_MEAN_RATIO * bound)
+        return false;
+    for (int row = 0; row < s->rows; row++)
+        s->row_price[row] = least_above(s, row, means);
+    return true;
 }
 
 /* Gives the blank, all at once, the columns that lose least by being left over. */
@@ -111,61 +161,89 @@ ALWAYS_INLINE void price_blank(Solver *s)
 }
 
 /* Sets the first prices, and returns their sum: a lower bound of every assignment. */
-ALWAYS_INLINE double set_prices(Solver *s, bool has_blank)
+ALWAYS_INLINE double set_prices(Solver *s, bool has_blank, bool has_row_prices)
 {
     double sum = 0;
 
-    reduce_columns(s);
-    if (has_blank) {
+    reduce_columns(s, has_row_prices);
+    if (has_blank)
         price_blank(s);
-        sum = s->row_price[s->rows - 1] * s->wanted[s->rows - 1];
-    }
+    for (int row = has_row_prices ? 0 : s->rows - 1; row < s->rows; row++)
+        sum += s->row_price[row] * s->wanted[row];
     for (int j = 0; j < s->columns; j++)
         sum += s->column_price[j];
     return sum;
 }
 
-/* The least that the row pays above the prices for any column. */
 ALWAYS_INLINE double row_surcharge(const Solver *s, int row)
 {
-    const double *cost = s->cost + row * s->stride;
-    Lanes least = lanes_of(INFINITY);
-
-    for (int j = 0; j < s->columns; j += LANES)
-        least = lanes_min(lanes_load(cost + j) - lanes_load(s->column_price + j), least);
-    return max_double(lanes_least(least)[0] - s->row_price[row], 0);
+    return max_double(least_above(s, row, s->column_price) - s->row_price[row], 0);
 }
 
 /* Lets each row keep as many of the columns it is cheapest for as it may take. */
 ALWAYS_INLINE void assign_cheapest(Solver *s)
 {
-    for (int first = 0; first < s->columns; first += WORD_BITS) {
-        int end = min_int(first + WORD_BITS, s->columns);
-        uint64_t free_columns = 0;
+    for (int j = 0; j < s->columns; j++) {
+        int row = s->owner[j];
+        int taken = s->wanted[row] > 0;
 
-        for (int j = first; j < end; j++) {
-            int row = s->owner[j];
-            int taken = s->wanted[row] > 0;
-
-            s->wanted[row] -= taken;
-            s->owner[j] = row | (taken - 1); /* FREE unless taken */
-            free_columns |= (uint64_t) !taken << (j - first);
-        }
-        s->free_columns[first / WORD_BITS] = free_columns;
+        s->wanted[row] -= taken;
+        s->owner[j] = row | (taken - 1); /* FREE unless taken */
     }
-    for (int j = 0; j < s->columns; j += LANES)
-        lanes_store(s->owner_lanes + j,
-                    lanes_select(lanes_before(j, s->columns), lanes_load_ints(s->owner + j),
-                                 lanes_of(FREE)));
+    for (int j = 0; j < s->columns; j += LANES) {
+        Lanes owners = lanes_select(lanes_before(j, s->columns), lanes_load_ints(s->owner + j),
+                                    lanes_of(FREE));
+        /* Adding 2^52 leaves a whole number at the end of the fraction. */
+        Lanes tags = (owners + 1) * (1 << COLUMN_BITS) + (LANE_NUMBERS + (j + 0x1p52));
+
+        lanes_store(s->owner_lanes + j, owners);
+        lanes_store((double *) s->tags + j, (Lanes) ((LaneBits) tags & TAG_MASK));
+    }
 }
 
-/* Shortens the distances through one row and closes its columns. Returns the least still open. */
-ALWAYS_INLINE Lanes scan_row(Solver *s, int row, Lanes row_distance, bool is_first)
+/* The open column that is nearest. */
+typedef struct Nearest {
+    Lanes distance;
+    int tag;
+} Nearest;
+
+ALWAYS_INLINE Lanes with_tags(const Solver *s, int first, Lanes values)
+{
+    return (Lanes) (((LaneBits) values & ~TAG_MASK) | (LaneBits) lanes_load(s->tags + first));
+}
+
+ALWAYS_INLINE int least_tag(Lanes tagged)
+{
+    return (int) ((LaneBits) lanes_least(tagged))[0] & TAG_MASK;
+}
+
+ALWAYS_INLINE int least_tag_at(const Solver *s, Lanes distance)
+{
+    Lanes least = lanes_of(INFINITY);
+
+    for (int j = 0; j < s->columns; j += LANES)
+        least = lanes_min(lanes_select(lanes_equal(lanes_load(s->distance + j), distance),
+                                       with_tags(s, j, lanes_of(1)), least),
+                          least);
+    return least_tag(least);
+}
+
+ALWAYS_INLINE int tag_column(int tag)
+{
+    return tag & ((1 << COLUMN_BITS) - 1);
+}
+
+/*
+ * Shortens the distances through one row and closes its columns. The least of the tagged distances
+ * names the next row at once; the processor checks that guess while it goes on.
+ */
+ALWAYS_INLINE Nearest scan_row(Solver *s, int row, Lanes row_distance, bool is_first)
 {
     const double *cost = s->cost + row * s->stride;
     Lanes offset = row_distance - s->row_price[row];
     Lanes number = lanes_of(row);
     Lanes least = lanes_of(INFINITY);
+    Lanes least_tagged = least;
 
     for (int j = 0; j < s->columns; j += LANES) {
         Lanes distance = lanes_load(cost + j) - lanes_load(s->column_price + j) + offset;
@@ -180,38 +258,14 @@ ALWAYS_INLINE Lanes scan_row(Solver *s, int row, Lanes row_distance, bool is_fir
         lanes_store(s->reached_from + j, from);
         lanes_store(s->distance + j, distance);
         least = lanes_min(distance, least);
+        least_tagged = lanes_min(with_tags(s, j, distance), least_tagged);
     }
-    return lanes_least(least);
-}
 
-ALWAYS_INLINE uint64_t columns_at_distance(const Solver *s, int first, Lanes distance)
-{
-    int count = min_int(s->columns - first, WORD_BITS);
-    uint64_t found = 0;
+    Nearest nearest = {lanes_least(least), least_tag(least_tagged)};
 
-    for (int j = 0; j < count; j += LANES)
-        found |= (uint64_t) mask_bits(lanes_equal(lanes_load(s->distance + first + j), distance))
-                 << j;
-    return found;
-}
-
-/* A free column at that distance if there is one, since it ends the search; else the first. */
-ALWAYS_INLINE int next_column(const Solver *s, Lanes distance, bool *is_free)
-{
-    int column = 0;
-
-    for (int first = (s->columns - 1) & -WORD_BITS; first >= 0; first -= WORD_BITS) {
-        uint64_t found = columns_at_distance(s, first, distance);
-        uint64_t found_free = found & s->free_columns[first / WORD_BITS];
-
-        if (found_free) {
-            *is_free = true;
-            return first + __builtin_ctzll(found_free);
-        }
-        column = found ? first + __builtin_ctzll(found) : column;
-    }
-    *is_free = false;
-    return column;
+    if (__builtin_expect(s->distance[tag_column(nearest.tag)] - nearest.distance[0] > s->noise, 0))
+        nearest.tag = least_tag_at(s, nearest.distance);
+    return nearest;
 }
 
 /* Moves the prices so that the path just found costs nothing above them. */
@@ -242,12 +296,12 @@ ALWAYS_INLINE void update_prices(Solver *s, int scanned, double length)
 
 ALWAYS_INLINE void flip_path(Solver *s, int start, int column)
 {
-    s->free_columns[column / WORD_BITS] &= ~((uint64_t) 1 << (column % WORD_BITS));
     for (;;) {
         int row = (int) s->reached_from[column];
 
         s->owner[column] = row;
         s->owner_lanes[column] = row;
+        s->tags[column] = (row + 1) << COLUMN_BITS | column;
         if (row == start)
             return;
         column = s->entered_by[row];
@@ -257,29 +311,20 @@ ALWAYS_INLINE void flip_path(Solver *s, int start, int column)
 /* Gives row `start` one more column by Dijkstra's search, and returns the path's length. */
 ALWAYS_INLINE double augment(Solver *s, int start)
 {
-    Lanes length = scan_row(s, start, lanes_of(0), true);
+    Nearest nearest = scan_row(s, start, lanes_of(0), true);
     int scanned = 1;
-    int column;
 
     s->scanned[0] = start;
     s->row_distance[start] = 0;
-    for (;;) {
-        bool is_free;
-
-        column = next_column(s, length, &is_free);
-        if (is_free)
-            break;
-
-        int row = s->owner[column];
-
+    for (int row; (row = (nearest.tag >> COLUMN_BITS) - 1) != FREE;) {
         s->scanned[scanned++] = row;
-        s->row_distance[row] = length[0];
-        s->entered_by[row] = column;
-        length = scan_row(s, row, length, false);
+        s->row_distance[row] = nearest.distance[0];
+        s->entered_by[row] = tag_column(nearest.tag);
+        nearest = scan_row(s, row, nearest.distance, false);
     }
-    update_prices(s, scanned, length[0]);
-    flip_path(s, start, column);
-    return length[0];
+    update_prices(s, scanned, nearest.distance[0]);
+    flip_path(s, start, tag_column(nearest.tag));
+    return nearest.distance[0];
 }
 
 double KERNEL(solve_assignment)(Assignment *problem, double limit, Scratch *scratch)
@@ -290,9 +335,14 @@ double KERNEL(solve_assignment)(Assignment *problem, double limit, Scratch *scra
         return 0;
     solver_init(&s, problem, scratch);
 
-    double bound = set_prices(&s, problem->has_blank);
+    double bound = set_prices(&s, problem->has_blank, false);
+
+    if (s.rows >= WARM_START_ROWS && safely_below(bound) <= limit &&
+        price_rows_by_means(&s, problem->supply, bound))
+        bound = set_prices(&s, problem->has_blank, true);
     if (safely_below(bound) > limit)
         return safely_below(bound);
+    s.noise = bound / s.columns * 4 * DBL_EPSILON;
     assign_cheapest(&s);
 
     int *waiting = SCRATCH_ARRAY(scratch, int, s.rows + 1);
@@ -336,7 +386,7 @@ double KERNEL(assignment_bound)(Assignment *problem, Scratch *scratch)
         return 0;
     solver_init(&s, problem, scratch);
 
-    double bound = set_prices(&s, problem->has_blank);
+    double bound = set_prices(&s, problem->has_blank, false);
     for (int row = 0; row < s.rows; row++)
         bound += row_surcharge(&s, row) * s.wanted[row];
     return round_down(bound, bound, 4.0 * s.columns);

@@ -60,7 +60,8 @@ typedef __mmask8 LaneMask;
 #define lanes_at_most(a, b) _mm512_cmp_pd_mask(a, b, _CMP_LE_OQ)
 #define lanes_equal(a, b) _mm512_cmp_pd_mask(a, b, _CMP_EQ_OQ)
 #define lanes_select(mask, a, b) ((Lanes) _mm512_mask_blend_pd(mask, b, a))
-#define lanes_min(a, b) ((Lanes) _mm512_min_pd(a, b))
+/* GCC may turn the plain form into a comparison and a blend, which takes three times as long. */
+#define lanes_min(a, b) ((Lanes) _mm512_min_round_pd(a, b, _MM_FROUND_NO_EXC))
 #define lanes_sqrt(x) ((Lanes) _mm512_sqrt_pd(x))
 #define lanes_load_floats(memory)                                                                  \
     ((Lanes) _mm512_cvtps_pd(_mm256_loadu_ps((const void *) (memory))))
