@@ -12,12 +12,21 @@
 void column_filter_init(ColumnFilter *filter, int dimensions, int levels)
 {
     filter->most_tests = min_int(levels, MAX_CODE_TESTS);
+    filter->codes.test_count = 0;
     filter->codes.tests_up_to = host_alloc(dimensions + 1);
     filter->dimensions = filter->codes.dimensions = dimensions;
     filter->gaps = host_alloc(sizeof(CellGaps) * dimensions);
+    filter->nearest_codes = host_alloc(dimensions);
     filter->values = host_alloc(sizeof(double) * 2 * CELL_SLOTS * dimensions);
     filter->ranges = host_alloc(sizeof(CodeRange) * 2 * filter->most_tests * dimensions);
     filter->codes.terms = host_alloc(sizeof(filter->codes.terms[0]) * dimensions);
+}
+
+static int nearest_cell(const CellGaps *gaps)
+{
+    int cell = gaps->nearest;
+
+    return cell - (cell > 0 && (cell == gaps->cells || gaps->least[cell - 1] < gaps->least[cell]));
 }
 
 void column_filter_load(ColumnFilter *filter, Stream *stream, const ColumnShape *shape,
@@ -42,6 +51,7 @@ void column_filter_load(ColumnFilter *filter, Stream *stream, const ColumnShape 
         filter->unknown += gaps->cells == 0;
         kernels.measure_cells(gaps, (Point){2 * room, shape->is_single, cells}, target,
                               query->scale ? query->scale[k] : 1);
+        filter->nearest_codes[k] = nearest_cell(gaps) << gaps->shift;
     }
 }
 

@@ -50,6 +50,7 @@ typedef struct ColumnFilter {
     int dimensions;
     int unknown; /* dimensions that every row lacks, or the query does */
     CellGaps *gaps;
+    uint8_t *nearest_codes; /* by dimension: that of the least gap */
     CodeFilter codes;
     int most_tests;
     CodeRange *ranges;

@@ -2,14 +2,14 @@
 
 #include "core/column_choice.h"
 #include "core/column_lists.h"
+#include "core/column_scan.h"
 #include "core/host.h"
-#include "core/simd.h"
 
 /* AD's first rows in a segment are refined as they come; beyond that the codes are worth loading.
  */
 #define UNFILTERED_REPORTS 64
 
-void column_search_begin(ColumnSearch *search)
+void column_search_begin(ColumnSearch *search, double first_rows)
 {
     int dimensions = search->query->dimensions;
 
@@ -21,7 +21,7 @@ void column_search_begin(ColumnSearch *search)
         search->least[k] = INFINITY;
     search->has_failed = false;
     if (search->is_hopeful)
-        hopes_init(&search->hopes, search->levels, search->total_rows);
+        hopes_init(&search->hopes, search->levels, search->total_rows, first_rows);
     search->tied = NAN;
     search->used_ad = search->used_scan = false;
     column_filter_init(&search->filter, dimensions, search->levels->n1 - search->levels->n0 + 1);
@@ -35,20 +35,17 @@ static void load_filter(ColumnSearch *search)
     search->has_filter = true;
 }
 
-/* Leaves the bounds of the row in `least` and `most`. */
-static bool codes_admit(ColumnSearch *search, const MatchLevels *levels, uint32_t row)
+bool column_codes_admit(ColumnSearch *search, const MatchLevels *levels, uint32_t row)
 {
-    size_t size = (size_t) BLOCK_ROWS * search->shape.dimensions;
-
     load_filter(search);
     column_filter_bounds(
         &search->filter,
-        search->stream->view(search->stream, block_at(&search->shape, row / BLOCK_ROWS), size),
+        search->stream->view(search->stream, block_at(&search->shape, row / BLOCK_ROWS), block_size(&search->shape)),
         (int) (row % BLOCK_ROWS), search->least, search->most);
     return match_levels_may_enter(levels, search->least);
 }
 
-static void refine(ColumnSearch *search, uint32_t row)
+void column_refine(ColumnSearch *search, uint32_t row)
 {
     search->refined[row / BLOCK_ROWS] |= (uint64_t) 1 << (row % BLOCK_ROWS);
     search->refine(search->segment, row, search->context);
@@ -60,32 +57,14 @@ static void on_report(uint32_t row, void *context)
 
     if (search->batch_from > level_ranking(search->levels, search->levels->n1)->limit)
         return;
-    if (++search->reported <= UNFILTERED_REPORTS || codes_admit(search, search->levels, row))
-        refine(search, row);
+    if (++search->reported <= UNFILTERED_REPORTS || column_codes_admit(search, search->levels, row))
+        column_refine(search, row);
 }
 
-static void stop_hoping(ColumnSearch *search)
+void column_stop_hoping(ColumnSearch *search)
 {
     search->has_failed = !hopes_settle(&search->hopes, search->refine, search->context);
     search->is_hopeful = false;
-}
-
-/* The levels from n0 on, whose limits the scan goes by. */
-static MatchLevels scanned_levels(const ColumnSearch *search, int n0)
-{
-    return match_levels_from(search->is_hopeful ? &search->hopes.levels : search->levels, n0);
-}
-
-static void consider(ColumnSearch *search, int n0, uint32_t row)
-{
-    MatchLevels levels = scanned_levels(search, n0);
-
-    if (row >= search->shape.rows || search->has_failed || !codes_admit(search, &levels, row))
-        return;
-    if (!search->is_hopeful)
-        refine(search, row);
-    else if (!hopes_defer(&search->hopes, n0, search->segment, row, search->least, search->most))
-        stop_hoping(search);
 }
 
 static void search_by_ad(ColumnSearch *search, int n1)
@@ -102,43 +81,8 @@ static void search_by_ad(ColumnSearch *search, int n1)
 
 static void search_by_scan(ColumnSearch *search, int n0)
 {
-    const ColumnShape *shape = &search->shape;
-    size_t size = (size_t) BLOCK_ROWS * shape->dimensions;
-    uint64_t passed[MAX_FILTERED_BLOCKS];
-    int since_update = INT32_MAX;
-
     load_filter(search);
-    for (int block = 0, count; block < (int) block_count(shape); block += count) {
-        MatchLevels levels = scanned_levels(search, n0);
-
-        if (level_ranking(&levels, levels.n1)->limit < 0 || search->has_failed)
-            break;
-        /* An update costs about as much as this many rows that pass needlessly. */
-        if (since_update >= 8 * search->filter.codes.test_count) {
-            column_filter_update(&search->filter, &levels);
-            since_update = 0;
-        }
-        count =
-            min_int(min_int((int) block_count(shape) - block, MAX_FILTERED_BLOCKS), 1 + block / 2);
-
-        const uint8_t *codes =
-            search->stream->view_items(search->stream, block_at(shape, block), size, &count);
-
-        search->filter.codes.ahead = search->stream->ahead;
-        kernels.filter_codes(&search->filter.codes, codes, count, passed);
-        for (int i = 0; i < count; i++) {
-            for (uint64_t rows = passed[i] & ~search->refined[block + i]; rows; rows &= rows - 1) {
-                since_update++;
-                consider(search, n0, (block + i) * BLOCK_ROWS + __builtin_ctzll(rows));
-            }
-        }
-
-        int rows = min_int(count * BLOCK_ROWS, (int) shape->rows - block * BLOCK_ROWS);
-
-        search->work->attributes_read += (int64_t) rows * shape->dimensions;
-        if (search->is_hopeful)
-            hopes_advance(&search->hopes, rows);
-    }
+    column_scan(search, n0);
     search->used_scan = true;
 }
 
@@ -176,12 +120,14 @@ void column_search_segment(ColumnSearch *search, int segment, Stream *stream,
         search_by_ad(search, last_by_ad);
     if (last_by_ad < search->levels->n1)
         search_by_scan(search, last_by_ad + 1);
+    if (search->is_hopeful)
+        hopes_advance(&search->hopes, (int) shape->rows);
     search->work->method = !search->used_scan ? "ad" : search->used_ad ? "ad+scan" : "scan";
 }
 
 bool column_search_end(ColumnSearch *search)
 {
     if (search->is_hopeful)
-        stop_hoping(search);
+        column_stop_hoping(search);
     return !search->has_failed;
 }

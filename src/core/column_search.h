@@ -44,7 +44,8 @@ typedef struct ColumnSearch {
     bool used_scan;
 } ColumnSearch;
 
-void column_search_begin(ColumnSearch *search);
+/* `first_rows` are those of the first segment. */
+void column_search_begin(ColumnSearch *search, double first_rows);
 
 /* Has every row of the segment that may enter a level refined, once, now or at the end. */
 void column_search_segment(ColumnSearch *search, int segment, Stream *stream,
@@ -52,5 +53,13 @@ void column_search_segment(ColumnSearch *search, int segment, Stream *stream,
 
 /* False if hope was misplaced: the levels may then lack rows, and need a search without it. */
 bool column_search_end(ColumnSearch *search);
+
+/* For the two methods: */
+
+/* Whether a row of the segment may enter a level. Leaves its bounds in `least` and `most`. */
+bool column_codes_admit(ColumnSearch *search, const MatchLevels *levels, uint32_t row);
+
+void column_refine(ColumnSearch *search, uint32_t row);
+void column_stop_hoping(ColumnSearch *search);
 
 #endif

@@ -3,6 +3,7 @@
 
 #include "core/host.h"
 #include "core/radix.h"
+#include "core/split.h"
 
 static uint32_t end_of_ties(const KeyedRow *sorted, uint32_t first, uint32_t count)
 {
@@ -48,7 +49,7 @@ static void write_codes(Bytes *out, const ColumnShape *shape, int dimension, con
     uint32_t ends[MAX_CELLS];
     void *cells = out->data + cells_at(shape, dimension);
     uint8_t *codes = (uint8_t *) out->data + block_at(shape, 0) + (size_t) dimension * BLOCK_ROWS;
-    size_t block_size = (size_t) BLOCK_ROWS * shape->dimensions;
+    size_t stride = block_size(shape);
 
     info->cells = cut_cells(sorted, info->present, room, ends);
     while (info->shift < 7 && info->cells << (info->shift + 1) <= 256)
@@ -58,7 +59,7 @@ static void write_codes(Bytes *out, const ColumnShape *shape, int dimension, con
         store_value(cells, room + cell, value_of_key(sorted[ends[cell] - 1].key, shape->is_single),
                     shape->is_single);
         for (; i < ends[cell]; i++)
-            codes[sorted[i].row / BLOCK_ROWS * block_size + sorted[i].row % BLOCK_ROWS] =
+            codes[sorted[i].row / BLOCK_ROWS * stride + sorted[i].row % BLOCK_ROWS] =
                 cell << info->shift;
     }
 }
@@ -90,8 +91,54 @@ static void write_list(Bytes *out, const KeyedRow *sorted, ColumnInfo *info)
     ((Run *) (out->data + info->list_at))[runs] = (Run){UINT64_MAX, out->size};
 }
 
-void columns_encode(Bytes *out, const Record *records, const ColumnShape *shape)
+/* A missing value widens no zone; where all are missing, the least code says so. */
+static void write_zones(Bytes *out, const ColumnShape *shape)
 {
+    const uint8_t *codes = (const uint8_t *) out->data + block_at(shape, 0);
+
+    for (uint32_t block = 0; block < block_count(shape); block++) {
+        uint8_t *zone = (uint8_t *) out->data + zones_at(shape, block / BLOCK_ROWS) + block % BLOCK_ROWS;
+
+        for (int k = 0; k < shape->dimensions; k++, codes += BLOCK_ROWS, zone += BLOCK_ROWS) {
+            uint8_t least = MISSING_CODE;
+            uint8_t above = 0;
+
+            for (int row = 0; row < BLOCK_ROWS; row++) {
+                uint8_t next = codes[row] + 1;
+
+                least = codes[row] < least ? codes[row] : least;
+                above = next > above ? next : above;
+            }
+            zone[0] = least;
+            zone[block_size(shape)] = above - 1;
+        }
+    }
+}
+
+static double single_at(const Splitter *splitter, const Record *record, int dimension)
+{
+    return ((const float *) record->data)[dimension];
+}
+
+static double double_at(const Splitter *splitter, const Record *record, int dimension)
+{
+    return ((const double *) record->data)[dimension];
+}
+
+static void put_like_rows_together(Record *records, const ColumnShape *shape)
+{
+    Splitter splitter = {shape->is_single ? single_at : double_at, shape->dimensions, BLOCK_ROWS, BLOCK_ROWS};
+    Bytes sizes = {0};
+
+    split_records(&splitter, records, shape->rows, &sizes);
+    bytes_free(&sizes);
+}
+
+void columns_encode(Bytes *out, Record *records, const ColumnShape *shape)
+{
+    if (zone_groups(shape) > 0)
+        put_like_rows_together(records, shape);
+
     KeyedRow *rows = host_alloc(sizeof(KeyedRow) * 2 * shape->rows);
     size_t lists_at = block_at(shape, block_count(shape));
 
@@ -117,6 +164,8 @@ void columns_encode(Bytes *out, const Record *records, const ColumnShape *shape)
         ((ColumnInfo *) out->data)[dimension] = info;
         host_check_interrupts();
     }
+    if (zone_groups(shape) > 0)
+        write_zones(out, shape);
     host_free(rows);
 }
 

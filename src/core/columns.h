@@ -5,7 +5,9 @@
  * The sorted lists of the AD algorithm: each dimension's values in order, with their rows. The
  * lists lose nothing, so the vectors can be read back from them.
  *
- * Stored in this order: a ColumnInfo for each dimension, the cells, the codes, the lists.
+ * Like rows share a block of codes, whose zone is the least and the greatest code in each dimension.
+ *
+ * Stored in this order: a ColumnInfo for each dimension, the cells, the zones, the codes, the lists.
  */
 #ifndef SIMILARITY_CORE_COLUMNS_H
 #define SIMILARITY_CORE_COLUMNS_H
@@ -18,6 +20,7 @@
 #define MAX_CELLS 255
 #define RUN_LENGTH 64
 #define MAX_COLUMN_ROWS 65536
+#define FEWEST_ZONES 16 /* a segment with fewer blocks has none */
 
 typedef struct ColumnInfo {
     uint32_t present; /* values that are not missing */
@@ -55,15 +58,30 @@ static inline size_t cells_at(const ColumnShape *shape, int dimension)
            value_size(shape) * 2 * cell_room(shape) * dimension;
 }
 
-static inline size_t block_at(const ColumnShape *shape, uint32_t block)
-{
-    return align_up(cells_at(shape, shape->dimensions), CACHE_LINE) +
-           (size_t) BLOCK_ROWS * shape->dimensions * block;
-}
-
 static inline uint32_t block_count(const ColumnShape *shape)
 {
     return (shape->rows + BLOCK_ROWS - 1) / BLOCK_ROWS;
+}
+
+static inline size_t block_size(const ColumnShape *shape)
+{
+    return (size_t) BLOCK_ROWS * shape->dimensions;
+}
+
+/* The zones of BLOCK_ROWS blocks are laid out as two blocks: the least codes, then the greatest. */
+static inline uint32_t zone_groups(const ColumnShape *shape)
+{
+    return block_count(shape) < FEWEST_ZONES ? 0 : (block_count(shape) + BLOCK_ROWS - 1) / BLOCK_ROWS;
+}
+
+static inline size_t zones_at(const ColumnShape *shape, uint32_t group)
+{
+    return align_up(cells_at(shape, shape->dimensions), CACHE_LINE) + 2 * block_size(shape) * group;
+}
+
+static inline size_t block_at(const ColumnShape *shape, uint32_t block)
+{
+    return zones_at(shape, zone_groups(shape)) + block_size(shape) * block;
 }
 
 static inline void store_value(void *values, size_t index, double value, bool is_single)
@@ -74,8 +92,8 @@ static inline void store_value(void *values, size_t index, double value, bool is
         ((double *) values)[index] = value;
 }
 
-/* A record is the bare values. */
-void columns_encode(Bytes *out, const Record *records, const ColumnShape *shape);
+/* A record is the bare values. Reorders the records. */
+void columns_encode(Bytes *out, Record *records, const ColumnShape *shape);
 
 /* Fills the values of the records, with NaN where missing. A record without data is left out. */
 void columns_decode(Stream *stream, const ColumnShape *shape, const Record *records);

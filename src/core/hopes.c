@@ -27,13 +27,17 @@ static int64_t full_length(const Hopes *hopes)
     return k + k / 16 + 2;
 }
 
-void hopes_init(Hopes *hopes, const MatchLevels *truth, double total_rows)
+void hopes_init(Hopes *hopes, const MatchLevels *truth, double total_rows, double first_rows)
 {
-    /* In a table in no order, the early rows hold this many answers once in a thousand times. */
-    double expected = (double) truth->rankings[0].k * EARLY_SHARE;
-    int64_t early_length = (int64_t) (expected + 3.5 * sqrt(expected) + 2);
+    /* Within a segment the nearest rows come first, so the guess is about whole segments. */
+    double share = max_double(first_rows / max_double(total_rows, 1), EARLY_SHARE);
+    double expected = (double) truth->rankings[0].k * share;
 
     *hopes = (Hopes){truth, .early_rows = total_rows * EARLY_SHARE};
+
+    /* In a table in no order, they hold this many answers once in a thousand times. */
+    int64_t early_length = (int64_t) min_double(expected + 3.5 * sqrt(expected) + 2, (double) full_length(hopes));
+
     match_levels_init(&hopes->levels, truth->dimensions, truth->n0, truth->n1, early_length,
                       INFINITY, truth->rankings[0].rule);
     for (int n = truth->n0; n <= truth->n1; n++)
@@ -42,7 +46,7 @@ void hopes_init(Hopes *hopes, const MatchLevels *truth, double total_rows)
 
 void hopes_advance(Hopes *hopes, int rows)
 {
-    if (hopes->early_rows < 0 || (hopes->early_rows -= rows) >= 0)
+    if (hopes->early_rows < 0 || (hopes->early_rows -= rows) >= 0 || hopes->levels.rankings[0].k == full_length(hopes))
         return;
     for (int n = hopes->levels.n0; n <= hopes->levels.n1; n++) {
         Ranking *ranking = level_ranking(&hopes->levels, n);

@@ -1,7 +1,7 @@
 /*
  * The first phase of a VA-file search: upper bounds from the codes set the limits, and the rows
  * that pass are refined only at the end. That is a hope, since a row may be dead or unwanted; so is
- * the guess that the first few rows hold few of the answers. Both are checked afterwards.
+ * the guess that the first segments hold few of the answers. Both are checked afterwards.
  */
 #ifndef SIMILARITY_CORE_HOPES_H
 #define SIMILARITY_CORE_HOPES_H
@@ -19,9 +19,9 @@ typedef struct Hopes {
     Bytes deferred;
 } Hopes;
 
-void hopes_init(Hopes *hopes, const MatchLevels *truth, double total_rows);
+void hopes_init(Hopes *hopes, const MatchLevels *truth, double total_rows, double first_rows);
 
-/* Notes that the scan has passed more rows. */
+/* Notes that the search has passed a segment. */
 void hopes_advance(Hopes *hopes, int rows);
 
 /* Keeps a row that may enter a level from n0 on. False once so many wait that hoping is useless. */

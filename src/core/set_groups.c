@@ -3,6 +3,7 @@
 #include "core/host.h"
 #include "core/radix.h"
 #include "core/simd.h"
+#include "core/split.h"
 
 #define GROUP_VALUES 163840
 
@@ -87,18 +88,14 @@ static uint32_t run_length(const uint64_t *keys, uint32_t available)
     return rows;
 }
 
-typedef struct Splitter {
-    Record *records;
-    uint64_t *keys;
+typedef struct SetSplitter {
+    Splitter splitter;
     SetOfRecord *set_of;
-    int dimensions;
-    uint32_t most_rows; /* a multiple of TILE_ROWS */
-    Bytes *ends;
-} Splitter;
+} SetSplitter;
 
-static double sum_along(const Splitter *splitter, uint32_t row, int dimension)
+static double sum_along(const Splitter *splitter, const Record *record, int dimension)
 {
-    VectorSet set = splitter->set_of(&splitter->records[row]);
+    VectorSet set = ((const SetSplitter *) splitter)->set_of(record);
     double sum = 0;
 
     for (int i = 0; i < set.count; i++)
@@ -106,45 +103,7 @@ static double sum_along(const Splitter *splitter, uint32_t row, int dimension)
     return sum;
 }
 
-/* The dimension in which the sums of a sample differ most from each other. */
-static int widest_dimension(const Splitter *splitter, uint32_t first, uint32_t rows)
-{
-    double widest_spread = 0;
-    int widest = 0;
-
-    for (int k = 0; k < min_int(splitter->dimensions, MAX_SUMMED_DIMENSIONS); k++) {
-        double spread = 0;
-
-        for (uint32_t i = 0; i < rows / 2; i += rows / SAMPLE + 1)
-            spread += fabs(sum_along(splitter, first + i, k) -
-                           sum_along(splitter, first + rows / 2 + i, k));
-        widest = spread > widest_spread ? k : widest;
-        widest_spread = max_double(spread, widest_spread);
-    }
-    return widest;
-}
-
-/* Halves the rows by their sums, as a k-d tree does, until each part fits a chunk. */
-static void split(const Splitter *splitter, uint32_t first, uint32_t rows)
-{
-    uint32_t parts = (rows + splitter->most_rows - 1) / splitter->most_rows;
-
-    if (parts == 1) {
-        bytes_append(splitter->ends, &(uint32_t){first + rows}, sizeof(uint32_t));
-        return;
-    }
-
-    int dimension = widest_dimension(splitter, first, rows);
-    uint32_t lower = align_up(rows * (parts / 2) / parts, TILE_ROWS);
-
-    for (uint32_t row = first; row < first + rows; row++)
-        splitter->keys[row] = key_of_value(sum_along(splitter, row, dimension), false) >> 32;
-    sort_records(splitter->records + first, splitter->keys + first, rows);
-    split(splitter, first, lower);
-    split(splitter, first + lower, rows - lower);
-}
-
-void group_sets(Record *records, uint32_t count, SetOfRecord *set_of, int dimensions, Bytes *ends)
+void group_sets(Record *records, uint32_t count, SetOfRecord *set_of, int dimensions, Bytes *sizes)
 {
     uint64_t *keys = host_alloc(sizeof(uint64_t) * count);
     double centre[MAX_DIMENSIONS] = {0};
@@ -161,8 +120,9 @@ void group_sets(Record *records, uint32_t count, SetOfRecord *set_of, int dimens
 
         int values = max_int((uint16_t) keys[first + rows - 1] * dimensions, 1);
         int most_rows = min_int((int) align_up(GROUP_VALUES / values, TILE_ROWS), MAX_GROUP_ROWS);
+        SetSplitter sets = {{sum_along, min_int(dimensions, MAX_SUMMED_DIMENSIONS), TILE_ROWS, most_rows}, set_of};
 
-        split(&(Splitter){records, keys, set_of, dimensions, most_rows, ends}, first, rows);
+        split_records(&sets.splitter, records + first, rows, sizes);
     }
     host_free(keys);
 }

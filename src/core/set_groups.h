@@ -12,9 +12,9 @@
 typedef VectorSet SetOfRecord(const Record *record);
 
 /*
- * Reorders the records, and adds to `ends` a uint32 for where each group ends. Sets that are too
+ * Reorders the records, and adds to `sizes` a uint32 for each group. Sets that are too
  * large for tiles come after the last group.
  */
-void group_sets(Record *records, uint32_t count, SetOfRecord *set_of, int dimensions, Bytes *ends);
+void group_sets(Record *records, uint32_t count, SetOfRecord *set_of, int dimensions, Bytes *sizes);
 
 #endif

@@ -37,16 +37,16 @@ uint32_t set_summary_encode(Bytes *out, Record *records, uint32_t count, SetOfRe
 {
     int dimensions = 0;
     uint32_t first = 0;
-    Bytes ends = {0};
+    Bytes groups = {0};
     Bytes values = {0};
 
     for (uint32_t i = 0; i < count && dimensions == 0; i++)
         dimensions = set_of(&records[i]).dimensions;
-    group_sets(records, count, set_of, dimensions, &ends);
-    chunk_list_begin(out, ends.size / sizeof(uint32_t), measure_count(dimensions));
+    group_sets(records, count, set_of, dimensions, &groups);
+    chunk_list_begin(out, groups.size / sizeof(uint32_t), measure_count(dimensions));
 
-    for (uint32_t chunk = 0; chunk < ends.size / sizeof(uint32_t); chunk++) {
-        uint32_t rows = ((const uint32_t *) ends.data)[chunk] - first;
+    for (uint32_t chunk = 0; chunk < groups.size / sizeof(uint32_t); chunk++) {
+        uint32_t rows = ((const uint32_t *) groups.data)[chunk];
         Span *spans = chunk_list_enter(out, chunk, first);
         int sizes[MAX_GROUP_ROWS];
 
@@ -65,7 +65,7 @@ uint32_t set_summary_encode(Bytes *out, Record *records, uint32_t count, SetOfRe
         first += rows;
     }
     bytes_free(&values);
-    bytes_free(&ends);
+    bytes_free(&groups);
     return first;
 }
 

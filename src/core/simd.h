@@ -60,6 +60,10 @@ typedef void TileBounds(const TileProbe *probe, const void *tiles, int count, fl
 typedef void FilterCodes(const CodeFilter *filter, const uint8_t *blocks, int count,
                          uint64_t *passed);
 
+/* A block of the rows nearest to `codes` in a group of zones, and roughly how far each is. */
+typedef void BestInZones(const uint8_t *zones, const uint8_t *codes, int dimensions, uint8_t *rows,
+                         uint8_t *remoteness);
+
 /* `edges` has the cells' least values, then their greatest. */
 typedef void MeasureCells(CellGaps *gaps, Point edges, double target, double scale);
 
@@ -85,6 +89,7 @@ typedef struct Kernels {
     ScreenTiles *screen_tiles;
     TileBounds *tile_bounds;
     FilterCodes *filter_codes;
+    BestInZones *best_in_zones;
     MeasureCells *measure_cells;
     FoldTiles *fold_tiles;
     CheapestBox *cheapest_box;

@@ -80,7 +80,7 @@ bool rank_by_nmatch(Round *round, bool is_hopeful)
     for (int i = 0; i < layout->count; i++)
         search->total_rows += layout->segments[i].values;
     round->work->rows_filtered += (int64) search->total_rows;
-    column_search_begin(search);
+    column_search_begin(search, layout->count > 0 ? layout->segments[0].values : 0);
     for (int i = 0; i < layout->count && !search->has_failed &&
                     level_ranking(&round->levels, round->levels.n1)->limit >= 0;
          i++) {

@@ -131,6 +131,26 @@ void KERNEL(filter_codes)(const CodeFilter *filter, const uint8_t *blocks, int c
     }
 }
 
+void KERNEL(best_in_zones)(const uint8_t *zones, const uint8_t *codes, int dimensions,
+                           uint8_t *rows, uint8_t *remoteness)
+{
+    size_t size = (size_t) BLOCK_ROWS * dimensions;
+
+    for (int row = 0; row < BLOCK_ROWS; row += REGISTER_BYTES) {
+        Octets sum = {0};
+
+        for (size_t at = row; at < size; at += BLOCK_ROWS) {
+            Octets code = codes[at / BLOCK_ROWS] - (Octets){0};
+            Octets up = octets_excess(*(const StoredOctets *) (zones + at), code);
+            Octets down = octets_excess(code, *(const StoredOctets *) (zones + size + at));
+
+            *(StoredOctets *) (rows + at) = code + up - down;
+            sum = octets_add_saturated(sum, (up | down) >> 2);
+        }
+        *(StoredOctets *) (remoteness + row) = sum;
+    }
+}
+
 ALWAYS_INLINE void measure(CellGaps *gaps, const Point *edges, double target, double scale,
                            bool is_scaled)
 {

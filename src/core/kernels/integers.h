@@ -71,6 +71,7 @@ typedef __m128i Native;
 
 #define ON_TWO(type, name, a, b) ((type) X86(name)((Native) (a), (Native) (b)))
 #define octets_add_saturated(a, b) ON_TWO(Octets, adds_epu8, a, b)
+#define octets_excess(a, b) ON_TWO(Octets, subs_epu8, a, b)
 #define octets_halved(x) ON_TWO(Octets, avg_epu8, x, (Octets){0})
 #define halves_minus_one(x) ON_TWO(Halves, subs_epu16, x, 1 - (Halves){0})
 #define words_abs(x) ON_TWO(Words, max_epi16, x, -(x))
@@ -85,6 +86,8 @@ ALWAYS_INLINE Octets octets_add_saturated(Octets a, Octets b)
     return (a + b) | (Octets) (a + b < a);
 }
 
+/* a - b, or else zero. */
+#define octets_excess(a, b) (((a) - (b)) & (Octets) ((a) > (b)))
 /* Rounds up. */
 #define octets_halved(x) ((x) - ((x) >> 1))
 /* But not below zero. */

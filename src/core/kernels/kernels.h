@@ -22,6 +22,7 @@ SortDoubles KERNEL(sort_doubles);
 ScreenTiles KERNEL(screen_tiles);
 TileBounds KERNEL(tile_bounds);
 FilterCodes KERNEL(filter_codes);
+BestInZones KERNEL(best_in_zones);
 MeasureCells KERNEL(measure_cells);
 FoldTiles KERNEL(fold_tiles);
 CheapestBox KERNEL(cheapest_box);

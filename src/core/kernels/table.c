@@ -15,6 +15,7 @@ const Kernels KERNEL(table) = {
     .screen_tiles = KERNEL(screen_tiles),
     .tile_bounds = KERNEL(tile_bounds),
     .filter_codes = KERNEL(filter_codes),
+    .best_in_zones = KERNEL(best_in_zones),
     .measure_cells = KERNEL(measure_cells),
     .fold_tiles = KERNEL(fold_tiles),
     .cheapest_box = KERNEL(cheapest_box),
