@@ -12,8 +12,7 @@ double count_ties(const ColumnSearch *search)
 {
     const ColumnShape *shape = &search->shape;
     size_t block = block_at(shape, (block_count(shape) - 1) / 2);
-    const uint8_t *codes =
-        search->stream->view(search->stream, block, block_size(shape));
+    const uint8_t *codes = search->stream->view(search->stream, block, block_size(shape));
     int rows = min_int((int) shape->rows, BLOCK_ROWS);
     int tied = 0;
 

@@ -3,9 +3,6 @@
 #include "core/host.h"
 #include "core/simd.h"
 
-/* Not a power of two, which would put every dimension's cells into the same few cache sets. */
-#define CELL_SLOTS 264
-
 /* The largest limit of a sum, in the units of its terms; it leaves room for rounding up. */
 #define FULL_SUM 250
 
@@ -17,7 +14,7 @@ void column_filter_init(ColumnFilter *filter, int dimensions, int levels)
     filter->dimensions = filter->codes.dimensions = dimensions;
     filter->gaps = host_alloc(sizeof(CellGaps) * dimensions);
     filter->nearest_codes = host_alloc(dimensions);
-    filter->values = host_alloc(sizeof(double) * 2 * CELL_SLOTS * dimensions);
+    filter->values = (Bytes){0};
     filter->ranges = host_alloc(sizeof(CodeRange) * 2 * filter->most_tests * dimensions);
     filter->codes.terms = host_alloc(sizeof(filter->codes.terms[0]) * dimensions);
 }
@@ -33,6 +30,13 @@ void column_filter_load(ColumnFilter *filter, Stream *stream, const ColumnShape 
                         const ColumnInfo *info, const NMatchQuery *query)
 {
     int room = cell_room(shape);
+    size_t slots = 0;
+
+    for (int k = 0; k < filter->dimensions; k++)
+        slots += info[k].cells + 1;
+    bytes_reserve(&filter->values, sizeof(double) * 2 * slots);
+
+    double *values = (double *) filter->values.data;
 
     filter->unknown = 0;
     filter->sum_limit = NAN;
@@ -42,12 +46,11 @@ void column_filter_load(ColumnFilter *filter, Stream *stream, const ColumnShape 
         double target = nmatch_target(query, shape->is_single)[k];
         const void *cells = stream->view(stream, cells_at(shape, k), value_size(shape) * 2 * room);
         CellGaps *gaps = &filter->gaps[k];
+        int count = isfinite(target) ? info[k].cells : 0;
 
-        double *values = filter->values + (size_t) 2 * CELL_SLOTS * k;
-
-        *gaps = (CellGaps){isfinite(target) ? info[k].cells : 0, info[k].shift, 0, values,
-                           values + CELL_SLOTS};
-        gaps->least[MISSING_CODE] = gaps->most[MISSING_CODE] = INFINITY;
+        *gaps = (CellGaps){count, info[k].shift, 0, values, values + count + 1};
+        gaps->least[count] = gaps->most[count] = INFINITY;
+        values += 2 * (count + 1);
         filter->unknown += gaps->cells == 0;
         kernels.measure_cells(gaps, (Point){2 * room, shape->is_single, cells}, target,
                               query->scale ? query->scale[k] : 1);
@@ -59,36 +62,29 @@ void column_filter_bounds(const ColumnFilter *filter, const uint8_t *block, int 
                           double *most)
 {
     for (int k = 0; k < filter->dimensions; k++) {
-        const double *values = filter->values + (size_t) 2 * CELL_SLOTS * k;
+        const CellGaps *gaps = &filter->gaps[k];
         int code = block[(size_t) k * BLOCK_ROWS + row];
-        int cell = code == MISSING_CODE || filter->gaps[k].cells == 0
-                       ? MISSING_CODE
-                       : code >> filter->gaps[k].shift;
+        int cell = min_int(code == MISSING_CODE ? code : code >> gaps->shift, gaps->cells);
 
-        least[k] = values[cell];
-        most[k] = values[CELL_SLOTS + cell];
+        least[k] = gaps->least[cell];
+        most[k] = gaps->most[cell];
     }
 }
 
-/* How many cells in a row, from `start` on in direction `step`, have a gap within the limit. */
-ALWAYS_INLINE int cells_within(const double *start, int step, int available, double limit)
-{
-    int count = 0;
-
-    for (int stride = available ? 1 << (31 - __builtin_clz(available)) : 0; stride > 0;
-         stride /= 2) {
-        int probe = min_int(count + stride, available);
-
-        count = start[step * (probe - 1)] <= limit ? probe : count;
-    }
-    return count;
-}
-
+/* Searches both ways from the nearest cell at once, since each step waits for the one before. */
 static CodeRange range_within(const CellGaps *gaps, double limit)
 {
-    const double *nearest = gaps->least + gaps->nearest;
-    int first = gaps->nearest - cells_within(nearest - 1, -1, gaps->nearest, limit);
-    int end = gaps->nearest + cells_within(nearest, 1, gaps->cells - gaps->nearest, limit);
+    int first = gaps->nearest;
+    int end = gaps->nearest;
+
+    for (int stride = 1 << (31 - __builtin_clz(gaps->cells | 1)); stride > 0; stride /= 2) {
+        int down = max_int(first - stride, 0);
+        int up = min_int(end + stride, gaps->cells);
+
+        first = gaps->least[down] <= limit ? down : first;
+        end = gaps->least[max_int(up - 1, 0)] <= limit ? up : end;
+    }
+
     uint32_t width = first < end ? ((end - 1 - first) << gaps->shift) + 1 : 0;
 
     return (CodeRange){(uint8_t) (first << gaps->shift) * 0x01010101U, width * 0x01010101U};

@@ -41,8 +41,8 @@ typedef struct CodeFilter {
 typedef struct CellGaps {
     int cells;
     int shift;
-    int nearest; /* the least gaps fall up to this cell and rise after it */
-    double *least;
+    int nearest;   /* the least gaps fall up to this cell and rise after it */
+    double *least; /* by cell, then infinity for a missing value */
     double *most;
 } CellGaps;
 
@@ -54,7 +54,7 @@ typedef struct ColumnFilter {
     CodeFilter codes;
     int most_tests;
     CodeRange *ranges;
-    double *values;
+    Bytes values;     /* of the gaps */
     double sum_limit; /* for which the terms were made */
 } ColumnFilter;
 

@@ -26,10 +26,15 @@ static int run_count(const ColumnLists *self, int dimension)
     return (int) (self->info[dimension].present + RUN_LENGTH - 1) / RUN_LENGTH;
 }
 
+static size_t run_entry_at(const ColumnLists *self, int dimension, int run)
+{
+    return self->info[dimension].list_at + sizeof(Run) * run;
+}
+
 static double first_value(const ColumnLists *self, int dimension, int run)
 {
-    const Run *found = self->stream->view(
-        self->stream, self->info[dimension].list_at + sizeof(Run) * run, sizeof(Run));
+    const Run *found =
+        self->stream->view(self->stream, run_entry_at(self, dimension, run), sizeof(Run));
 
     return value_of_key(found->first_key, self->shape->is_single);
 }
@@ -120,27 +125,44 @@ static int take(SortedLists *lists, int list, double radius, const uint32_t **ro
     return cursor->next - first;
 }
 
-/* Starts both cursors in the last run that begins below the query, or else in the first. */
-static void locate(ColumnLists *self, int dimension)
+/* The last run that begins below the query, or else the first. The search gallops from the guess.
+ */
+static int find_run(const ColumnLists *self, int dimension, int guess)
+{
+    double target = target_of(self, dimension);
+    int run = 0;
+    int end = run_count(self, dimension);
+
+    for (int stride = 1, probe = guess; end - run > 1; stride = min_int(2 * stride, end)) {
+        probe = probe > run && probe < end ? probe : (run + end) / 2;
+        if (first_value(self, dimension, probe) < target) {
+            run = probe;
+            probe += stride;
+        } else {
+            end = probe;
+            probe -= stride;
+        }
+    }
+    return run;
+}
+
+static bool has_list(const ColumnLists *self, int dimension)
+{
+    return isfinite(target_of(self, dimension)) && run_count(self, dimension) > 0;
+}
+
+/* Starts both cursors in the run. */
+static void start_cursors(ColumnLists *self, int dimension, int run)
 {
     double target = target_of(self, dimension);
     double values[RUN_LENGTH];
     uint32_t rows[RUN_LENGTH];
-    int run = 0;
     int below = 0;
 
-    if (!isfinite(target) || run_count(self, dimension) == 0) {
+    if (!has_list(self, dimension)) {
         fill(self, 2 * dimension, 0, NULL, NULL, 0, 0);
         fill(self, 2 * dimension + 1, run_count(self, dimension), NULL, NULL, 0, 0);
         return;
-    }
-    for (int end = run_count(self, dimension); end - run > 1;) {
-        int middle = (run + end) / 2;
-
-        if (first_value(self, dimension, middle) < target)
-            run = middle;
-        else
-            end = middle;
     }
 
     int length =
@@ -152,14 +174,32 @@ static void locate(ColumnLists *self, int dimension)
     fill(self, 2 * dimension + 1, run, values, rows, below, length);
 }
 
+/* Each step is taken in all dimensions before the next, so that they wait for memory together. */
 SortedLists *column_lists_open(Stream *stream, const ColumnShape *shape, const ColumnInfo *info,
-                               const NMatchQuery *query)
+                               const NMatchQuery *query, double *quantiles)
 {
     ColumnLists *self = host_alloc(sizeof(ColumnLists) + sizeof(Cursor) * 2 * shape->dimensions);
+    int runs[MAX_DIMENSIONS];
 
     *self =
         (ColumnLists){{2 * shape->dimensions, shape->rows, peek, take}, stream, shape, info, query};
-    for (int dimension = 0; dimension < shape->dimensions; dimension++)
-        locate(self, dimension);
+    for (int k = 0; k < shape->dimensions; k++) {
+        runs[k] = (int) (quantiles[k] * run_count(self, k));
+        stream->prefetch(stream, run_entry_at(self, k, max_int(runs[k] - 4, 0)), 3 * CACHE_LINE);
+    }
+    for (int k = 0; k < shape->dimensions; k++) {
+        if (!has_list(self, k))
+            continue;
+        runs[k] = find_run(self, k, runs[k]);
+        quantiles[k] = (runs[k] + 0.5) / run_count(self, k);
+
+        const Run *run = stream->view(stream, run_entry_at(self, k, runs[k]), 2 * sizeof(Run));
+        uint32_t size = run[1].at - run[0].at;
+
+        /* With its two neighbours */
+        stream->prefetch(stream, run->at - min_int((int) size, (int) run->at), (size_t) 3 * size);
+    }
+    for (int k = 0; k < shape->dimensions; k++)
+        start_cursors(self, k, runs[k]);
     return &self->lists;
 }

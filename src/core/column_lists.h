@@ -6,7 +6,8 @@
 #include "core/columns.h"
 
 /* Two lists a dimension. Free the result with host_free(); the arguments must outlive it. */
+/* `quantiles` guess where in each list the query is, and are corrected. */
 SortedLists *column_lists_open(Stream *stream, const ColumnShape *shape, const ColumnInfo *info,
-                               const NMatchQuery *query);
+                               const NMatchQuery *query, double *quantiles);
 
 #endif

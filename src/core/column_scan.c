@@ -6,8 +6,6 @@
 /* So many of the blocks nearest to the query come first, to bring the limits down. */
 #define SEED_BLOCKS 8
 
-#define MAX_BLOCKS (MAX_COLUMN_ROWS / BLOCK_ROWS)
-
 typedef struct Scan {
     ColumnSearch *search;
     int n0;
@@ -31,11 +29,13 @@ static void consider(Scan *scan, uint32_t row)
     MatchLevels levels = scanned_levels(scan);
 
     scan->since_update++;
-    if (row >= search->shape.rows || search->has_failed || !column_codes_admit(search, &levels, row))
+    if (row >= search->shape.rows || search->has_failed ||
+        !column_codes_admit(search, &levels, row))
         return;
     if (!search->is_hopeful)
         column_refine(search, row);
-    else if (!hopes_defer(&search->hopes, scan->n0, search->segment, row, search->least, search->most))
+    else if (!hopes_defer(&search->hopes, scan->n0, search->segment, row, search->least,
+                          search->most))
         column_stop_hoping(search);
 }
 
@@ -67,6 +67,8 @@ static void read_blocks(Scan *scan, int first, int count, bool goes_on)
     const ColumnShape *shape = &search->shape;
     uint64_t passed[MAX_FILTERED_BLOCKS];
 
+    if (blocks_per_page(shape) > 0)
+        count = min_int(count, (int) (blocks_per_page(shape) - first % blocks_per_page(shape)));
     /* The limits fall fastest at first. */
     count = min_int(count, 1 + scan->blocks_read / 2);
 
@@ -77,23 +79,35 @@ static void read_blocks(Scan *scan, int first, int count, bool goes_on)
     kernels.filter_codes(&search->filter.codes, codes, count, passed);
     for (int block = first; block < first + count; block++) {
         scan->unread[block / BLOCK_ROWS] &= ~((uint64_t) 1 << block % BLOCK_ROWS);
-        for (uint64_t rows = passed[block - first] & ~search->refined[block]; rows; rows &= rows - 1)
+        for (uint64_t rows = passed[block - first] & ~search->refined[block]; rows;
+             rows &= rows - 1)
             consider(scan, block * BLOCK_ROWS + __builtin_ctzll(rows));
     }
     scan->blocks_read += count;
     search->work->attributes_read +=
-        (int64_t) min_int(count * BLOCK_ROWS, (int) shape->rows - first * BLOCK_ROWS) * shape->dimensions;
+        (int64_t) min_int(count * BLOCK_ROWS, (int) shape->rows - first * BLOCK_ROWS) *
+        shape->dimensions;
 }
 
 /* The blocks of the group that may hold a row for the filter. */
 static uint64_t hopeful_blocks(Scan *scan, int group)
 {
     CodeFilter *filter = &scan->search->filter.codes;
-    uint64_t blocks = UINT64_MAX;
+    uint64_t blocks;
 
+    if (!scan->best_rows)
+        return UINT64_MAX;
+
+    const uint8_t *rows = scan->best_rows + group * block_size(&scan->search->shape);
+    int test_count = filter->test_count;
+
+    /* The first test alone often passes every block. */
     filter->ahead = NULL;
-    if (scan->best_rows)
-        kernels.filter_codes(filter, scan->best_rows + group * block_size(&scan->search->shape), 1, &blocks);
+    filter->test_count = 1;
+    kernels.filter_codes(filter, rows, 1, &blocks);
+    filter->test_count = test_count;
+    if (test_count > 1 && scan->unread[group] & ~blocks)
+        kernels.filter_codes(filter, rows, 1, &blocks);
     return blocks;
 }
 
@@ -111,7 +125,8 @@ static void read_group(Scan *scan, int group)
         int first = __builtin_ctzll(wanted);
         int run = ~(wanted >> first) ? __builtin_ctzll(~(wanted >> first)) : BLOCK_ROWS;
 
-        read_blocks(scan, group * BLOCK_ROWS + first, run, 2 * __builtin_popcountll(wanted) > BLOCK_ROWS - first);
+        read_blocks(scan, group * BLOCK_ROWS + first, run,
+                    2 * __builtin_popcountll(wanted) > BLOCK_ROWS - first);
     }
 }
 
@@ -124,9 +139,10 @@ static void read_zones(Scan *scan, uint8_t *remoteness)
 
     scan->best_rows = host_alloc(size * zone_groups(shape));
     for (uint32_t group = 0; group < zone_groups(shape); group++)
-        kernels.best_in_zones(search->stream->view(search->stream, zones_at(shape, group), 2 * size),
-                              search->filter.nearest_codes, shape->dimensions,
-                              scan->best_rows + group * size, remoteness + group * BLOCK_ROWS);
+        kernels.best_in_zones(
+            search->stream->view(search->stream, zones_at(shape, group), 2 * size),
+            search->filter.nearest_codes, shape->dimensions, scan->best_rows + group * size,
+            remoteness + group * BLOCK_ROWS);
 }
 
 static void read_seeds(Scan *scan, uint8_t *remoteness)

@@ -1,6 +1,7 @@
 /*
  * The VA-file's scan of one segment. Within the zone of a block, the codes nearest to the query
- * make a row at least as good as any of the block's: if that fails the filter, the block is skipped.
+ * make a row at least as good as any of the block's: if that fails the filter, the block is
+ * skipped.
  */
 #ifndef SIMILARITY_CORE_COLUMN_SCAN_H
 #define SIMILARITY_CORE_COLUMN_SCAN_H

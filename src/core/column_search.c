@@ -19,6 +19,9 @@ void column_search_begin(ColumnSearch *search, double first_rows)
     search->most = search->least + padded(dimensions);
     for (int k = 0; k < 2 * padded(dimensions); k++)
         search->least[k] = INFINITY;
+    search->quantiles = host_alloc(sizeof(double) * dimensions);
+    for (int k = 0; k < dimensions; k++)
+        search->quantiles[k] = 0.5;
     search->has_failed = false;
     if (search->is_hopeful)
         hopes_init(&search->hopes, search->levels, search->total_rows, first_rows);
@@ -38,10 +41,11 @@ static void load_filter(ColumnSearch *search)
 bool column_codes_admit(ColumnSearch *search, const MatchLevels *levels, uint32_t row)
 {
     load_filter(search);
-    column_filter_bounds(
-        &search->filter,
-        search->stream->view(search->stream, block_at(&search->shape, row / BLOCK_ROWS), block_size(&search->shape)),
-        (int) (row % BLOCK_ROWS), search->least, search->most);
+    column_filter_bounds(&search->filter,
+                         search->stream->view(search->stream,
+                                              block_at(&search->shape, row / BLOCK_ROWS),
+                                              block_size(&search->shape)),
+                         (int) (row % BLOCK_ROWS), search->least, search->most);
     return match_levels_may_enter(levels, search->least);
 }
 
@@ -69,8 +73,8 @@ void column_stop_hoping(ColumnSearch *search)
 
 static void search_by_ad(ColumnSearch *search, int n1)
 {
-    SortedLists *lists =
-        column_lists_open(search->stream, &search->shape, search->info, search->query);
+    SortedLists *lists = column_lists_open(search->stream, &search->shape, search->info,
+                                           search->query, search->quantiles);
 
     search->reported = 0;
     search->work->attributes_read +=

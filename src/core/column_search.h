@@ -37,6 +37,7 @@ typedef struct ColumnSearch {
     ColumnFilter filter;
     double *least; /* bounds of a row's differences */
     double *most;
+    double *quantiles; /* of the query in the last segment, by dimension */
     Hopes hopes;
     double tied; /* how many of a row's values equal the query's, on average; NaN until known */
     bool has_failed;

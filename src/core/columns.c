@@ -48,9 +48,11 @@ static void write_codes(Bytes *out, const ColumnShape *shape, int dimension, con
     int room = cell_room(shape);
     uint32_t ends[MAX_CELLS];
     void *cells = out->data + cells_at(shape, dimension);
-    uint8_t *codes = (uint8_t *) out->data + block_at(shape, 0) + (size_t) dimension * BLOCK_ROWS;
-    size_t stride = block_size(shape);
+    uint8_t *codes[MAX_BLOCKS];
 
+    for (uint32_t block = 0; block < block_count(shape); block++)
+        codes[block] =
+            (uint8_t *) out->data + block_at(shape, block) + (size_t) dimension * BLOCK_ROWS;
     info->cells = cut_cells(sorted, info->present, room, ends);
     while (info->shift < 7 && info->cells << (info->shift + 1) <= 256)
         info->shift++;
@@ -59,8 +61,7 @@ static void write_codes(Bytes *out, const ColumnShape *shape, int dimension, con
         store_value(cells, room + cell, value_of_key(sorted[ends[cell] - 1].key, shape->is_single),
                     shape->is_single);
         for (; i < ends[cell]; i++)
-            codes[sorted[i].row / BLOCK_ROWS * stride + sorted[i].row % BLOCK_ROWS] =
-                cell << info->shift;
+            codes[sorted[i].row / BLOCK_ROWS][sorted[i].row % BLOCK_ROWS] = cell << info->shift;
     }
 }
 
@@ -94,10 +95,10 @@ static void write_list(Bytes *out, const KeyedRow *sorted, ColumnInfo *info)
 /* A missing value widens no zone; where all are missing, the least code says so. */
 static void write_zones(Bytes *out, const ColumnShape *shape)
 {
-    const uint8_t *codes = (const uint8_t *) out->data + block_at(shape, 0);
-
     for (uint32_t block = 0; block < block_count(shape); block++) {
-        uint8_t *zone = (uint8_t *) out->data + zones_at(shape, block / BLOCK_ROWS) + block % BLOCK_ROWS;
+        const uint8_t *codes = (const uint8_t *) out->data + block_at(shape, block);
+        uint8_t *zone =
+            (uint8_t *) out->data + zones_at(shape, block / BLOCK_ROWS) + block % BLOCK_ROWS;
 
         for (int k = 0; k < shape->dimensions; k++, codes += BLOCK_ROWS, zone += BLOCK_ROWS) {
             uint8_t least = MISSING_CODE;
@@ -127,7 +128,8 @@ static double double_at(const Splitter *splitter, const Record *record, int dime
 
 static void put_like_rows_together(Record *records, const ColumnShape *shape)
 {
-    Splitter splitter = {shape->is_single ? single_at : double_at, shape->dimensions, BLOCK_ROWS, BLOCK_ROWS};
+    Splitter splitter = {shape->is_single ? single_at : double_at, shape->dimensions, BLOCK_ROWS,
+                         BLOCK_ROWS};
     Bytes sizes = {0};
 
     split_records(&splitter, records, shape->rows, &sizes);

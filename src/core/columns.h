@@ -5,9 +5,11 @@
  * The sorted lists of the AD algorithm: each dimension's values in order, with their rows. The
  * lists lose nothing, so the vectors can be read back from them.
  *
- * Like rows share a block of codes, whose zone is the least and the greatest code in each dimension.
+ * Like rows share a block of codes, whose zone is the least and the greatest code in each
+ * dimension.
  *
- * Stored in this order: a ColumnInfo for each dimension, the cells, the zones, the codes, the lists.
+ * Stored in this order: a ColumnInfo for each dimension, the cells, the zones, the codes, the
+ * lists.
  */
 #ifndef SIMILARITY_CORE_COLUMNS_H
 #define SIMILARITY_CORE_COLUMNS_H
@@ -20,6 +22,7 @@
 #define MAX_CELLS 255
 #define RUN_LENGTH 64
 #define MAX_COLUMN_ROWS 65536
+#define MAX_BLOCKS (MAX_COLUMN_ROWS / BLOCK_ROWS)
 #define FEWEST_ZONES 16 /* a segment with fewer blocks has none */
 
 typedef struct ColumnInfo {
@@ -71,7 +74,8 @@ static inline size_t block_size(const ColumnShape *shape)
 /* The zones of BLOCK_ROWS blocks are laid out as two blocks: the least codes, then the greatest. */
 static inline uint32_t zone_groups(const ColumnShape *shape)
 {
-    return block_count(shape) < FEWEST_ZONES ? 0 : (block_count(shape) + BLOCK_ROWS - 1) / BLOCK_ROWS;
+    return block_count(shape) < FEWEST_ZONES ? 0
+                                             : (block_count(shape) + BLOCK_ROWS - 1) / BLOCK_ROWS;
 }
 
 static inline size_t zones_at(const ColumnShape *shape, uint32_t group)
@@ -79,9 +83,21 @@ static inline size_t zones_at(const ColumnShape *shape, uint32_t group)
     return align_up(cells_at(shape, shape->dimensions), CACHE_LINE) + 2 * block_size(shape) * group;
 }
 
+/* 0 if the blocks take no notice of pages. */
+static inline uint32_t blocks_per_page(const ColumnShape *shape)
+{
+    return zone_groups(shape) > 1 ? items_per_page(block_size(shape)) : 0;
+}
+
 static inline size_t block_at(const ColumnShape *shape, uint32_t block)
 {
-    return zones_at(shape, zone_groups(shape)) + block_size(shape) * block;
+    size_t start = zones_at(shape, zone_groups(shape));
+    uint32_t per_page = blocks_per_page(shape);
+
+    if (per_page == 0)
+        return start + block_size(shape) * block;
+    return ((start - 1) / USUAL_PAGE_BYTES + 1 + block / per_page) * USUAL_PAGE_BYTES +
+           block_size(shape) * (block % per_page);
 }
 
 static inline void store_value(void *values, size_t index, double value, bool is_single)

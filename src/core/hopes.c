@@ -36,7 +36,8 @@ void hopes_init(Hopes *hopes, const MatchLevels *truth, double total_rows, doubl
     *hopes = (Hopes){truth, .early_rows = total_rows * EARLY_SHARE};
 
     /* In a table in no order, they hold this many answers once in a thousand times. */
-    int64_t early_length = (int64_t) min_double(expected + 3.5 * sqrt(expected) + 2, (double) full_length(hopes));
+    int64_t early_length =
+        (int64_t) min_double(expected + 3.5 * sqrt(expected) + 2, (double) full_length(hopes));
 
     match_levels_init(&hopes->levels, truth->dimensions, truth->n0, truth->n1, early_length,
                       INFINITY, truth->rankings[0].rule);
@@ -46,7 +47,8 @@ void hopes_init(Hopes *hopes, const MatchLevels *truth, double total_rows, doubl
 
 void hopes_advance(Hopes *hopes, int rows)
 {
-    if (hopes->early_rows < 0 || (hopes->early_rows -= rows) >= 0 || hopes->levels.rankings[0].k == full_length(hopes))
+    if (hopes->early_rows < 0 || (hopes->early_rows -= rows) >= 0 ||
+        hopes->levels.rankings[0].k == full_length(hopes))
         return;
     for (int n = hopes->levels.n0; n <= hopes->levels.n1; n++) {
         Ranking *ranking = level_ranking(&hopes->levels, n);

@@ -47,7 +47,7 @@ static inline int place_tiles(size_t *offset, size_t size, int wanted)
 {
     size_t left = USUAL_PAGE_BYTES - *offset % USUAL_PAGE_BYTES;
 
-    if (size > USUAL_PAGE_BYTES / 5)
+    if (items_per_page(size) == 0)
         return wanted;
     if (left < size) {
         *offset += left;

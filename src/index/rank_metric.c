@@ -155,8 +155,9 @@ static void scan_summaries(Pass *pass)
             continue;
         /* Within a chunk the scan fetches a page ahead by itself. */
         if (chunk + 1 < chunks + count) {
-            round_open_segment(pass->round, (int) chunk[1].segment);
-            reader_prefetch(&layout->reader, chunk[1].offset, PAYLOAD_SIZE);
+            Stream *next = round_open_segment(pass->round, (int) chunk[1].segment);
+
+            next->prefetch(next, chunk[1].offset, PAYLOAD_SIZE);
         }
         pass->segment = (int) chunk->segment;
         query->scan(query, round_open_segment(pass->round, pass->segment), chunk->offset,

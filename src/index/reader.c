@@ -71,8 +71,10 @@ static const char *probable_address(const Reader *reader, size_t offset)
     return page_payload(page) + offset % PAYLOAD_SIZE;
 }
 
-void reader_prefetch(const Reader *reader, size_t offset, size_t size)
+static void prefetch(const Stream *stream, size_t offset, size_t size)
 {
+    const Reader *reader = (const Reader *) stream;
+
     for (size_t part; size > 0; size -= part, offset += part) {
         const char *bytes = probable_address(reader, offset);
 
@@ -87,7 +89,7 @@ static void gather(Reader *reader, size_t offset, size_t size, char *to)
     for (size_t part; size > 0; size -= part, offset += part, to += part) {
         part = Min(size, left_in_page(offset));
         if (size - part > PAYLOAD_SIZE / 2)
-            reader_prefetch(reader, offset + part, Min(size - part, PAYLOAD_SIZE));
+            prefetch(&reader->stream, offset + part, Min(size - part, PAYLOAD_SIZE));
         memcpy(to, bytes_at(reader, offset), part);
     }
 }
@@ -143,14 +145,14 @@ static const void *view_items(Stream *stream, size_t offset, size_t item_size, i
     } else {
         /* The item spans pages. */
         *count = 1;
-        reader_prefetch(reader, offset + PAYLOAD_SIZE, Min(item_size, PAYLOAD_SIZE));
+        prefetch(&reader->stream, offset + PAYLOAD_SIZE, Min(item_size, PAYLOAD_SIZE));
     }
     return view(stream, offset, *count * item_size);
 }
 
 void reader_init(Reader *reader, Relation index, jmp_buf *on_reuse)
 {
-    *reader = (Reader){{view, view_items, NULL}, index, .on_reuse = on_reuse};
+    *reader = (Reader){{view, view_items, prefetch}, index, .on_reuse = on_reuse};
 }
 
 void reader_open(Reader *reader, const Extent *extent, const char *in_memory)

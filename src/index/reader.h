@@ -34,7 +34,4 @@ void reader_verify(Reader *reader);
 /* Copies bytes out, and pauses. */
 void reader_copy(Reader *reader, size_t offset, size_t size, void *to);
 
-/* Starts bringing bytes into the processor's cache. */
-void reader_prefetch(const Reader *reader, size_t offset, size_t size);
-
 #endif

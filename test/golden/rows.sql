@@ -19,6 +19,13 @@ CREATE INDEX p_index ON golden USING similarity (p);
 CREATE INDEX d_index ON golden USING similarity (d);
 CALL add_golden(41, 45);
 
+-- Large enough for several chunks, for zones, and for codes that keep to their pages.
+CREATE TABLE many WITH (autovacuum_enabled = off) AS
+SELECT i AS id, format('[[%s]]', i % 13)::vecset AS shape, ARRAY[i % 5, i % 3]::real[] AS p
+FROM generate_series(1, 4200) i;
+CREATE INDEX many_shapes_index ON many USING similarity (shape);
+CREATE INDEX many_p_index ON many USING similarity (p);
+
 CREATE VIEW literals (shape, graph, query) AS VALUES
     ('[[-0.5,1e-30],[1,2]]'::vecset,
      '{"directed": true, "graph": {"name": "é"}, "nodes": [{"id": "a", "c": "N", "v": [0.1, 2]}, {"id": 7, "b": true}],

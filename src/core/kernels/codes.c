@@ -2,23 +2,43 @@
 #include "core/kernels/integers.h"
 #include "core/kernels/kernels.h"
 
-ALWAYS_INLINE Octets count_dimensions(const uint8_t *codes, const CodeRange *ranges, int first,
-                                      int end)
+/* Registers of rows that go through the tests together, sharing the loads of the ranges. */
+#define ABREAST 8
+
+/* Of many tests, about so many are needed. */
+#define USUAL_TESTS 6
+
+#define PARTS (BLOCK_ROWS / REGISTER_BYTES)
+
+/* Where the codes of a part are: one register of a block's rows. */
+ALWAYS_INLINE size_t part_at(size_t part, size_t dimensions)
 {
-    Octets count = {0};
-
-    UNROLLED
-    for (int k = first; k < end; k++) {
-        Octets offset = *(const StoredOctets *) (codes + (size_t) k * BLOCK_ROWS) -
-                        (Octets) repeat_int(&ranges[k].first);
-
-        count = count_less(count, offset, (Octets) repeat_int(&ranges[k].width));
-    }
-    return count;
+    return part / PARTS * BLOCK_ROWS * dimensions + part % PARTS * REGISTER_BYTES;
 }
 
-/* As below, for more dimensions than a byte can count. */
-static uint64_t count_wide(const uint8_t *codes, const CodeRange *ranges, int dimensions, int n,
+/* Counts the codes in range, in dimensions `first` to before `end`, which are at most 255. */
+ALWAYS_INLINE void count_codes(const uint8_t *codes, int width, size_t dimensions,
+                               const CodeRange *ranges, size_t first, size_t end, Octets *counts)
+{
+    UNROLLED
+    for (int i = 0; i < width; i++)
+        counts[i] = (Octets){0};
+    for (size_t k = first; k < end; k++) {
+        Octets lowest = (Octets) repeat_int(&ranges[k].first);
+        Octets span = (Octets) repeat_int(&ranges[k].width);
+
+        UNROLLED
+        for (int i = 0; i < width; i++)
+            counts[i] = count_less(
+                counts[i],
+                *(const StoredOctets *) (codes + part_at(i, dimensions) + k * BLOCK_ROWS) - lowest,
+                span);
+    }
+}
+
+/* The rows of one part of which at least n codes are in range. Raises *most to the largest count.
+ */
+static uint64_t count_part(const uint8_t *codes, const CodeRange *ranges, int dimensions, int n,
                            int *most)
 {
     uint16_t totals[REGISTER_BYTES] = {0};
@@ -26,9 +46,12 @@ static uint64_t count_wide(const uint8_t *codes, const CodeRange *ranges, int di
     uint64_t rows = 0;
 
     for (int first = 0; first < dimensions; first += UINT8_MAX) {
-        Octets count =
-            count_dimensions(codes, ranges, first, min_int(first + UINT8_MAX, dimensions));
+        Octets count;
 
+        count_codes(codes, 1, dimensions, ranges, first, min_int(first + UINT8_MAX, dimensions),
+                    &count);
+        if (!most && dimensions <= UINT8_MAX)
+            return octets_at_most_bits((uint8_t) n - (Octets){0}, count);
         for (int row = 0; row < REGISTER_BYTES; row++)
             totals[row] += count[row];
     }
@@ -37,22 +60,8 @@ static uint64_t count_wide(const uint8_t *codes, const CodeRange *ranges, int di
     for (int row = 0; greatest >= n && row < REGISTER_BYTES; row++)
         rows |= (uint64_t) (totals[row] >= n) << row;
     if (most)
-        *most = greatest;
+        *most = max_int(*most, greatest);
     return rows;
-}
-
-/* The rows of which at least n codes are in range. `most`, if given, gets the largest count. */
-ALWAYS_INLINE uint64_t count_in_range(const uint8_t *codes, const CodeRange *ranges, int dimensions,
-                                      int n, int *most)
-{
-    if (dimensions > UINT8_MAX)
-        return count_wide(codes, ranges, dimensions, n, most);
-
-    Octets count = count_dimensions(codes, ranges, 0, dimensions);
-
-    if (most)
-        *most = octets_greatest(count);
-    return octets_at_most_bits((uint8_t) n - (Octets){0}, count);
 }
 
 ALWAYS_INLINE Octets sum_terms(const CodeFilter *filter, const uint8_t *codes)
@@ -67,67 +76,113 @@ ALWAYS_INLINE Octets sum_terms(const CodeFilter *filter, const uint8_t *codes)
     return sum;
 }
 
-#define PARTS (BLOCK_ROWS / REGISTER_BYTES)
+/* The parts that are abreast. */
+typedef struct Parts {
+    const CodeFilter *filter;
+    const uint8_t *codes;
+    uint64_t *passed;
+    unsigned has_sums; /* a bit a part */
+    Octets sums[ABREAST];
+} Parts;
 
-/* A part is one register of rows. */
-typedef struct Sums {
-    Octets of_part[MAX_FILTERED_BLOCKS * PARTS];
-    bool is_known[MAX_FILTERED_BLOCKS * PARTS];
-} Sums;
-
-/* Applies a test to a part, and returns the next that may still pass one of its rows, or -1. */
-ALWAYS_INLINE int test_part(const CodeFilter *filter, const uint8_t *blocks, unsigned part,
-                            int index, Sums *sums, uint64_t *passed)
+/* Passes rows that have enough codes within the test's ranges, unless they lose a tie. */
+static void pass_rows(Parts *parts, unsigned part, const CodeTest *test, uint64_t rows)
 {
-    int block = part / PARTS;
-    int row = part % PARTS * REGISTER_BYTES;
-    const uint8_t *codes = blocks + (size_t) block * BLOCK_ROWS * filter->dimensions + row;
-    const CodeTest *test = &filter->tests[index];
-    int most = 0;
-    uint64_t rows = count_in_range(codes, test->within, filter->dimensions, test->n,
-                                   filter->test_count > 1 ? &most : NULL);
+    int dimensions = parts->filter->dimensions;
+    const uint8_t *codes = parts->codes + part_at(part, dimensions);
 
-    if (test->most_sum < UINT8_MAX && rows) {
-        if (!sums->is_known[part])
-            sums->of_part[part] = sum_terms(filter, codes);
-        sums->is_known[part] = true;
-        rows &= octets_at_most_bits(sums->of_part[part], (uint8_t) test->most_sum - (Octets){0}) |
-                (test->below ? count_in_range(codes, test->below, filter->dimensions, test->n, NULL)
-                             : 0);
+    if (test->most_sum < UINT8_MAX) {
+        if (!(parts->has_sums >> part & 1))
+            parts->sums[part] = sum_terms(parts->filter, codes);
+        parts->has_sums |= 1U << part;
+        rows &= octets_at_most_bits(parts->sums[part], (uint8_t) test->most_sum - (Octets){0}) |
+                (test->below ? count_part(codes, test->below, dimensions, test->n, NULL) : 0);
     }
-    passed[block] |= rows << row;
-    /* The earlier tests have narrower ranges, so no row will count more in them. */
-    return min_int(index, filter->tests_up_to[most]) - 1;
+    parts->passed[part / PARTS] |= rows << part % PARTS * REGISTER_BYTES;
 }
 
-/* The parts take turns, since each test of a part has to wait for the one before. */
+/* Returns the largest count, if there is an earlier test. */
+ALWAYS_INLINE int apply_test(Parts *parts, int width, const CodeTest *test)
+{
+    int dimensions = parts->filter->dimensions;
+    Octets needed = (uint8_t) test->n - (Octets){0};
+    Octets counts[ABREAST];
+    Octets greatest = {0};
+
+    count_codes(parts->codes, width, dimensions, test->within, 0, dimensions, counts);
+    UNROLLED
+    for (int i = 0; i < width; i++)
+        greatest += octets_excess(counts[i], greatest);
+    if (octets_at_most_bits(needed, greatest)) {
+        UNROLLED
+        for (int i = 0; i < width; i++)
+            if (octets_at_most_bits(needed, counts[i]))
+                pass_rows(parts, i, test, octets_at_most_bits(needed, counts[i]));
+    }
+    return test > parts->filter->tests ? octets_greatest(greatest) : 0;
+}
+
+/* The same for more dimensions than a byte can count. */
+static int apply_wide_test(Parts *parts, int width, const CodeTest *test)
+{
+    int dimensions = parts->filter->dimensions;
+    int most = 0;
+
+    for (int i = 0; i < width; i++) {
+        uint64_t rows = count_part(parts->codes + part_at(i, dimensions), test->within, dimensions,
+                                   test->n, &most);
+
+        if (rows)
+            pass_rows(parts, i, test, rows);
+    }
+    return most;
+}
+
+/* Prefetches as many bytes as it tests, a share before each test so that memory keeps busy. */
+ALWAYS_INLINE void apply_tests(Parts *parts, int width, const char *ahead)
+{
+    const CodeFilter *filter = parts->filter;
+    int unfetched = width * REGISTER_BYTES * filter->dimensions;
+    int share = (int) align_up(unfetched / min_int(filter->test_count, USUAL_TESTS), CACHE_LINE);
+
+    for (int index = filter->test_count - 1; index >= 0;
+         unfetched = max_int(unfetched - share, 0)) {
+        const CodeTest *test = &filter->tests[index];
+
+        ahead = prefetch_on(ahead, min_int(unfetched, share));
+
+        int most = filter->dimensions > UINT8_MAX ? apply_wide_test(parts, width, test)
+                                                  : apply_test(parts, width, test);
+
+        /* The earlier tests have narrower ranges, so no row will count more in them. */
+        index = min_int(index, filter->tests_up_to[most]) - 1;
+    }
+    prefetch_on(ahead, unfetched);
+}
+
 void KERNEL(filter_codes)(const CodeFilter *filter, const uint8_t *blocks, int count,
                           uint64_t *passed)
 {
+    size_t size = (size_t) BLOCK_ROWS * filter->dimensions;
     const char *ahead = filter->ahead;
-    int parts[MAX_FILTERED_BLOCKS * PARTS];
-    int tests[MAX_FILTERED_BLOCKS * PARTS];
-    Sums sums;
+    Parts parts;
 
-    for (int part = 0; part < count * PARTS; part++) {
-        if (part % PARTS == 0) {
-            passed[part / PARTS] = 0;
-            ahead = prefetch_on(ahead, (size_t) BLOCK_ROWS * filter->dimensions);
-        }
-        sums.is_known[part] = false;
-        parts[part] = part;
-        tests[part] = test_part(filter, blocks, part, filter->test_count - 1, &sums, passed);
-    }
-    for (int waiting = count * PARTS; waiting > 0;) {
-        int turns = waiting;
+    parts.filter = filter;
+    for (int first = 0; first < count; first += ABREAST / PARTS) {
+        int together = min_int(count - first, ABREAST / PARTS);
 
-        waiting = 0;
-        for (int i = 0; i < turns; i++) {
-            parts[waiting] = parts[i];
-            waiting += tests[parts[i]] >= 0;
+        parts.codes = blocks + first * size;
+        parts.passed = passed + first;
+        parts.has_sums = 0;
+        for (int i = 0; i < together; i++)
+            parts.passed[i] = 0;
+#define WIDTH(width)                                                                               \
+    case width:                                                                                    \
+        apply_tests(&parts, width, ahead ? ahead + first *size : NULL);                            \
+        break;
+        switch (together * PARTS) {
+            WIDTH(1) WIDTH(2) WIDTH(3) WIDTH(4) WIDTH(5) WIDTH(6) WIDTH(7) WIDTH(8)
         }
-        for (int i = 0; i < waiting; i++)
-            tests[parts[i]] = test_part(filter, blocks, parts[i], tests[parts[i]], &sums, passed);
     }
 }
 

@@ -33,6 +33,17 @@ ALWAYS_INLINE const char *prefetch_on(const char *ahead, size_t size)
     return ahead + size;
 }
 
+/* The same a line at a time, at a fixed distance from what is being read. */
+ALWAYS_INLINE ptrdiff_t distance_ahead(const void *memory, const char *ahead)
+{
+    return ahead ? (intptr_t) ahead - (intptr_t) memory : 0;
+}
+
+ALWAYS_INLINE void prefetch_beyond(const void *memory, ptrdiff_t distance)
+{
+    __builtin_prefetch((const void *) ((uintptr_t) memory + distance));
+}
+
 /* The four bytes at `memory`, in every lane. */
 ALWAYS_INLINE Ints repeat_int(const void *memory)
 {
@@ -124,16 +135,16 @@ ALWAYS_INLINE Ints pair_products(Words a, Words b)
 /* Within 2^-14 of the root; x is positive. */
 #define rough_sqrt(x) ((x) * (Singles) _mm512_rsqrt14_ps(x))
 
-/* Adds one, up to 255, where a < b. */
+/* Adds one where a < b. */
 #define count_less(count, a, b)                                                                    \
-    ((Octets) _mm512_mask_adds_epu8((Native) (count),                                              \
-                                    _mm512_cmplt_epu8_mask((Native) (a), (Native) (b)),            \
-                                    (Native) (count), _mm512_set1_epi8(1)))
+    ((Octets) _mm512_mask_add_epi8((Native) (count),                                               \
+                                   _mm512_cmplt_epu8_mask((Native) (a), (Native) (b)),             \
+                                   (Native) (count), _mm512_set1_epi8(1)))
 
 #else
 
 #define add_pair_products(sum, a, b) ((sum) + pair_products(a, b))
-#define count_less(count, a, b) octets_add_saturated(count, (Octets) ((a) < (b)) & 1)
+#define count_less(count, a, b) ((count) - (Octets) ((a) < (b)))
 
 #if LANES == 4
 #define load_words(memory) ((Words) _mm256_cvtepu8_epi16(_mm_loadu_si128((const void *) (memory))))

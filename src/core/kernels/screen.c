@@ -14,11 +14,6 @@
 
 #define SCREEN_ROWS (2 * INT_LANES)
 
-ALWAYS_INLINE void prefetch_beyond(const void *memory, ptrdiff_t distance)
-{
-    __builtin_prefetch((const void *) ((uintptr_t) memory + distance));
-}
-
 /* Lowers each of `width` query vectors' least half square by one vector of each set. */
 ALWAYS_INLINE void meet(const uint8_t *codes, const ScreenVector *vectors, int width, int pairs,
                         ptrdiff_t ahead, Halves *least)
@@ -142,7 +137,7 @@ ALWAYS_INLINE void screen(const TileProbe *probe, const char *tiles, int count, 
     size_t size = tile_size(probe->vectors, 2 * pairs);
     float threshold =
         (probe->threshold + probe->error + probe->screen_error) / (SCREEN_UNIT * TILE_SLACK);
-    ptrdiff_t ahead = probe->ahead ? (intptr_t) probe->ahead - (intptr_t) tiles : 0;
+    ptrdiff_t ahead = distance_ahead(tiles, probe->ahead);
 
     for (int index = 0; index < count; index++, tiles += size) {
         const uint8_t *codes = ((const Tile *) tiles)->codes;
