@@ -46,7 +46,7 @@ void column_filter_load(ColumnFilter *filter, Stream *stream, const ColumnShape 
         double target = nmatch_target(query, shape->is_single)[k];
         const void *cells = stream->view(stream, cells_at(shape, k), value_size(shape) * 2 * room);
         CellGaps *gaps = &filter->gaps[k];
-        int count = isfinite(target) ? info[k].cells : 0;
+        int count = is_finite(target) ? info[k].cells : 0;
 
         *gaps = (CellGaps){count, info[k].shift, 0, values, values + count + 1};
         gaps->least[count] = gaps->most[count] = INFINITY;

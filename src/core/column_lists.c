@@ -148,7 +148,7 @@ static int find_run(const ColumnLists *self, int dimension, int guess)
 
 static bool has_list(const ColumnLists *self, int dimension)
 {
-    return isfinite(target_of(self, dimension)) && run_count(self, dimension) > 0;
+    return is_finite(target_of(self, dimension)) && run_count(self, dimension) > 0;
 }
 
 /* Starts both cursors in the run. */

@@ -5,6 +5,9 @@
 #include "core/radix.h"
 #include "core/split.h"
 
+/* A smaller segment is soon scanned, and inserts will merge it anyway. */
+#define FEWEST_ORDERED_ROWS 16384
+
 static uint32_t end_of_ties(const KeyedRow *sorted, uint32_t first, uint32_t count)
 {
     uint32_t end = first + 1;
@@ -138,7 +141,7 @@ static void put_like_rows_together(Record *records, const ColumnShape *shape)
 
 void columns_encode(Bytes *out, Record *records, const ColumnShape *shape)
 {
-    if (zone_groups(shape) > 0)
+    if (shape->rows >= FEWEST_ORDERED_ROWS)
         put_like_rows_together(records, shape);
 
     KeyedRow *rows = host_alloc(sizeof(KeyedRow) * 2 * shape->rows);
@@ -156,7 +159,7 @@ void columns_encode(Bytes *out, Record *records, const ColumnShape *shape)
                 &(Point){shape->dimensions, shape->is_single, records[row].data}, dimension);
 
             rows[info.present] = (KeyedRow){key_of_value(value, shape->is_single), row};
-            info.present += isfinite(value) != 0;
+            info.present += is_finite(value);
         }
 
         const KeyedRow *sorted = radix_sort(rows, rows + shape->rows, info.present);

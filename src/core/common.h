@@ -48,6 +48,12 @@ ALWAYS_INLINE double max_double(double a, double b)
     return a > b ? a : b;
 }
 
+/* Some C libraries make isfinite() a call. */
+ALWAYS_INLINE bool is_finite(double x)
+{
+    return fabs(x) < INFINITY;
+}
+
 /* The greatest double below x, for x >= 0; below 0, any negative number. */
 static inline double next_below(double x)
 {

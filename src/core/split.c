@@ -19,7 +19,7 @@ static double spread(const Splitter *splitter, const Record *records, uint32_t c
     /* Small parts are many, and the choice matters less there. */
     for (uint32_t i = 0; i < count; i += count / SAMPLE + 8) {
         values[size] = splitter->coordinate(splitter, &records[i], dimension);
-        if (isfinite(values[size]))
+        if (is_finite(values[size]))
             sum += values[size++];
     }
     for (int i = 0; i < size; i++)

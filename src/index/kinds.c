@@ -27,7 +27,7 @@ static uint32 add_array(Bytes *batch, const ItemPointerData *tid, Datum value)
     /* As the values come back from a segment's lists: one zero, and NaN for all that is missing. */
     for (int i = 0; i < point.dimensions; i++)
         store_value(record, i,
-                    isfinite(point_value(&point, i)) ? point_value(&point, i) + 0.0 : NAN,
+                    is_finite(point_value(&point, i)) ? point_value(&point, i) + 0.0 : NAN,
                     point.is_single);
     return point.dimensions;
 }

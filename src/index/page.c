@@ -15,19 +15,22 @@ void index_is_damaged(Relation index, BlockNumber block)
             errhint("Please REINDEX it."));
 }
 
-/* Catches damage, not malice. The words are independent of each other, so it vectorises. */
-static uint64 page_checksum(Page page, BlockNumber block)
+/*
+ * The part of the checksum that comes from the header and from the payload's bytes `from` to before
+ * `to`. It catches damage, not malice. It is a sum, so a change needs only its own words again.
+ */
+static uint64 checksum_part(Page page, BlockNumber block, uint32 from, uint32 to)
 {
     const uint32 *words = (const uint32 *) page_payload(page);
     uint32 used = ((PageHeader) page)->pd_lower - PAYLOAD_START;
     uint64 sum = ((uint64) used << 32 | block) * 0x9E3779B97F4A7C15 + page_seal(page)->stamp;
 
-    for (uint32 i = 0; i < (used + 3) / 4; i++)
+    for (uint32 i = from / 4; i < (Min(to, used) + 3) / 4; i++)
         sum += (uint64) words[i] * (2 * i + 0x01000193U);
     return sum;
 }
 
-Buffer page_read(Relation index, BlockNumber block, bool *is_known)
+static Buffer lock_page(Relation index, BlockNumber block, int mode, bool *is_known)
 {
     static unsigned reads;
     Buffer recent = recent_buffer(index, block);
@@ -37,9 +40,14 @@ Buffer page_read(Relation index, BlockNumber block, bool *is_known)
     if (recent <= InvalidBuffer || ++reads % COUNTED_READ_EVERY == 0 ||
         !ReadRecentBuffer(RelationLocator(index), MAIN_FORKNUM, block, recent))
         buffer = ReadBuffer(index, block);
-    LockBuffer(buffer, BUFFER_LOCK_SHARE);
+    LockBuffer(buffer, mode);
     *is_known = buffer == recent;
     return buffer;
+}
+
+Buffer page_read(Relation index, BlockNumber block, bool *is_known)
+{
+    return lock_page(index, block, BUFFER_LOCK_SHARE, is_known);
 }
 
 void page_verify(Relation index, Buffer buffer)
@@ -49,7 +57,7 @@ void page_verify(Relation index, Buffer buffer)
     int end = ((PageHeader) page)->pd_lower;
 
     if (end < PAYLOAD_START || end > BLCKSZ ||
-        page_seal(page)->checksum != page_checksum(page, block))
+        page_seal(page)->checksum != checksum_part(page, block, 0, PAYLOAD_SIZE))
         index_is_damaged(index, block);
     remember_buffer(index, block, buffer);
 }
@@ -58,9 +66,10 @@ static void put_bytes(Page page, BlockNumber block, size_t offset, const void *d
 {
     PageHeader header = (PageHeader) page;
 
+    page_seal(page)->checksum -= checksum_part(page, block, offset, offset + size);
     memcpy(page_payload(page) + offset, data, size);
     header->pd_lower = Max(header->pd_lower, PAYLOAD_START + offset + size);
-    page_seal(page)->checksum = page_checksum(page, block);
+    page_seal(page)->checksum += checksum_part(page, block, offset, offset + size);
 }
 
 /* The file may end before a page that is free: nothing is allocated until it is written. */
@@ -91,6 +100,8 @@ void page_write(Relation index, ForkNumber fork, BlockNumber block, uint64 stamp
     START_CRIT_SECTION();
     PageInit(page, BLCKSZ, 0);
     page_seal(page)->stamp = stamp;
+    ((PageHeader) page)->pd_lower = PAYLOAD_START;
+    page_seal(page)->checksum = checksum_part(page, block, 0, 0);
     put_bytes(page, block, 0, payload, size);
     MarkBufferDirty(buffer);
     if (RelationNeedsWAL(index) || fork == INIT_FORKNUM)
@@ -102,11 +113,10 @@ void page_write(Relation index, ForkNumber fork, BlockNumber block, uint64 stamp
 static void page_update(Relation index, BlockNumber block, uint64 stamp, size_t offset,
                         const void *data, size_t size)
 {
-    Buffer buffer = ReadBuffer(index, block);
+    bool is_known;
+    Buffer buffer = lock_page(index, block, BUFFER_LOCK_EXCLUSIVE, &is_known);
 
-    LockBuffer(buffer, BUFFER_LOCK_EXCLUSIVE);
-    /* A new checksum must not cover up old damage. */
-    if (buffer != recent_buffer(index, block))
+    if (!is_known)
         page_verify(index, buffer);
     if (page_seal(BufferGetPage(buffer))->stamp != stamp)
         index_is_damaged(index, block);

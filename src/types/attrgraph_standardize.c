@@ -45,7 +45,7 @@ static double *read_figures(const JsonbValue *entry, const char *member, const c
         figures[0] = json_number(&value);
     }
     for (int i = 0; i < *count; i++)
-        check_stats(isfinite(figures[i]), name);
+        check_stats(is_finite(figures[i]), name);
     return figures;
 }
 
@@ -129,7 +129,7 @@ static bool standardize_attribute(DraftAttribute *attribute, Domain domain, cons
             value =
                 scaling->deviation[i] > 0 ? (value - scaling->mean[i]) / scaling->deviation[i] : 0;
         numbers[i] = value * weight;
-        if (!isfinite((float) numbers[i]))
+        if (!is_finite((float) numbers[i]))
             ereport(ERROR, errcode(ERRCODE_NUMERIC_VALUE_OUT_OF_RANGE),
                     errmsg("standardized attribute \"%s\" is out of range for type real",
                            attribute->name));

@@ -70,7 +70,7 @@ static Datum make_nmatch(const Point *target, int n, const Point *scale, Node *e
         double value = point_value(target, i);
 
         /* One spelling for zero and one for missing, so that equal values are equal bytes. */
-        stored->values[i] = isfinite(value) ? value + 0.0 : NAN;
+        stored->values[i] = is_finite(value) ? value + 0.0 : NAN;
         if (scale)
             stored->values[count + i] = point_value(scale, i);
     }

@@ -36,7 +36,7 @@ static Datum widen_range(FunctionCallInfo fcinfo, Datum array)
     for (int i = 0; i < point.dimensions; i++) {
         double value = point_value(&point, i);
 
-        if (isfinite(value)) {
+        if (is_finite(value)) {
             least[i] = min_double(least[i], value);
             most[i] = max_double(most[i], value);
         }

@@ -29,7 +29,7 @@ static Triangle *triangles_argument(FunctionCallInfo fcinfo, size_t *count)
 
     *count = ARR_DIMS(array)[0];
     for (size_t i = 0; i < 9 * *count; i++)
-        if (!isfinite(coordinates[i]))
+        if (!is_finite(coordinates[i]))
             ereport(ERROR, errcode(ERRCODE_DATA_EXCEPTION),
                     errmsg("triangle %zu has a coordinate that is null or not finite", i / 9 + 1));
     return (Triangle *) coordinates;

@@ -54,7 +54,7 @@ bool vecset_add_number(VecsetBuilder *builder, double number)
     /* Adding zero turns -0 into 0, so that equal sets are equal bytes. */
     float value = (float) number + 0.0F;
 
-    if (!isfinite(number))
+    if (!is_finite(number))
         ereturn(builder->error_context, false, errcode(ERRCODE_DATA_EXCEPTION),
                 errmsg("vecset cannot contain %s", isnan(number) ? "NaN" : "infinity"),
                 AT_POSITION(builder));
