@@ -34,8 +34,11 @@ SELECT query, string_agg(plan, '; ') FROM unnest(ARRAY[
     $$SELECT id FROM items ORDER BY p <-> nmatch('{0,0}', 1) LIMIT 10$$,
     $$SELECT b.id FROM items a, LATERAL (SELECT id FROM items ORDER BY shape <-> a.shape LIMIT 3) b$$,
     $$SELECT id FROM items WHERE dwithin(shape, '[]', 3)$$,
+    $$SELECT id FROM items WHERE dwithin(shape, '[]', 1e9)$$,
     $$SELECT id FROM items WHERE dwithin('{}', graph, 3)$$,
     $$SELECT id FROM items WHERE dwithin(p, nmatch('{0,0}', 2), 3)$$,
+    $$SELECT id FROM items WHERE dwithin(p, nmatch('{0,0}', 2), 1e9)$$,
+    $$SELECT id FROM items WHERE dwithin(shape, '[]', 3) OR dwithin(p, nmatch('{0,0}', 2), 3)$$,
     $$SELECT 1 FROM items a JOIN items b ON dwithin(b.shape, a.shape, 1) WHERE a.id = 1$$,
     $$SELECT id FROM items WHERE id = 7 ORDER BY shape <-> '[]' LIMIT 10$$,
     $$SELECT id FROM items WHERE dwithin(shape, '[]', id)$$,
@@ -60,6 +63,7 @@ SELECT count(*) FROM items WHERE dwithin(shape, '[]', (SELECT NULL::float8));
 -- A row exactly at the radius; conditions about several queries; the operator by name
 SELECT array_agg(id ORDER BY id) FROM items WHERE dwithin(graph, '{}', 3);
 SELECT array_agg(id ORDER BY id) FROM items WHERE dwithin(shape, '[]', 9) AND dwithin(shape, '[]', 6) AND dwithin(shape, '[[8,0]]', 3);
+SELECT array_agg(id ORDER BY id) FROM items WHERE dwithin(graph, '{}', 3) OR dwithin(p, nmatch('{0,0}', 2), 3);
 SELECT id FROM items WHERE dwithin(p, nmatch('{0,0}', 2), 3) ORDER BY p <-> nmatch('{9,-9}', 1);
 SELECT id FROM items WHERE dwithin(graph, '{}', 2) AND dwithin(graph, (SELECT graph FROM items WHERE id = 3), 1);
 SELECT count(*) FROM items WHERE shape <@ ('[]', 4)::vecset_ball;

@@ -33,19 +33,20 @@ CREATE FUNCTION random_graph(most integer, directed boolean, style text) RETURNS
 CREATE FUNCTION random_point(dimensions integer, VARIADIC styles text[]) RETURNS float8[] LANGUAGE sql AS $$
     SELECT array_agg(random_number(styles[1 + i % cardinality(styles)])) FROM generate_series(0, dimensions - 1) i $$;
 
-CREATE FUNCTION run_by(use_index boolean, query text) RETURNS text[] LANGUAGE plpgsql AS $$
+CREATE FUNCTION run_by(use_index boolean, query text, as_bitmap boolean DEFAULT false) RETURNS text[] LANGUAGE plpgsql AS $$
 DECLARE
     plan text;
     result text[];
 BEGIN
-    PERFORM set_config('enable_indexscan', use_index::text, true), set_config('enable_seqscan', (NOT use_index)::text, true);
+    PERFORM set_config('enable_indexscan', (use_index AND NOT as_bitmap)::text, true),
+            set_config('enable_bitmapscan', as_bitmap::text, true), set_config('enable_seqscan', (NOT use_index)::text, true);
     IF query !~ '_search|_n_match' THEN
         EXECUTE 'EXPLAIN (FORMAT JSON) ' || query INTO plan;
-        ASSERT (plan ~ '"Index Scan"') = use_index, 'wrong plan for ' || query;
+        ASSERT (plan ~ 'Index Scan"') = use_index AND (plan ~ 'Bitmap') = as_bitmap, 'wrong plan for ' || query;
     END IF;
     EXECUTE format('SELECT ARRAY(SELECT r::text FROM (%s) r)', query) INTO result;
     RETURN result;
-END $$ SET enable_indexscan = on SET enable_seqscan = on SET jit = off;
+END $$ SET enable_indexscan = on SET enable_bitmapscan = on SET enable_seqscan = on SET jit = off;
 
 CREATE FUNCTION check_same(query text, reference text DEFAULT NULL) RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
@@ -74,7 +75,9 @@ BEGIN
     PERFORM check_same(format('SELECT %s FROM %s WHERE %1$s >= %3$s ORDER BY 1 LIMIT 3', distance, t, farthest));
     PERFORM check_same(format('SELECT %s FROM %s WHERE id %% 7 = 0 ORDER BY 1 LIMIT 5', distance, t));
     IF operator = '<->' THEN
-        PERFORM check_same(format('SELECT id FROM %s WHERE dwithin(%I, %s, %s) ORDER BY id', t, col, operand, radius));
+        method := format('SELECT id FROM %s WHERE dwithin(%I, %s, %s) ORDER BY id', t, col, operand, radius);
+        PERFORM check_same(method);
+        ASSERT run_by(true, method, as_bitmap => true) = run_by(false, method), 'a bitmap differs for ' || left(method, 500);
         PERFORM check_same(format('SELECT %s FROM %s WHERE dwithin(%I, %s, %s) ORDER BY 1', distance, t, col, operand, radius));
     END IF;
 

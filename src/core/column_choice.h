@@ -4,8 +4,8 @@
 
 #include "core/column_search.h"
 
-/* How many of a row's values equal the query's, on average. The filter must be loaded. */
-double count_ties(const ColumnSearch *search);
+/* Sets `tied` and `in_radius` from the current segment, whose filter is loaded. */
+void survey_segment(ColumnSearch *search);
 
 bool prefers_ad(const ColumnSearch *search, int n);
 

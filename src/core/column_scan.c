@@ -28,9 +28,13 @@ static void consider(Scan *scan, uint32_t row)
     ColumnSearch *search = scan->search;
     MatchLevels levels = scanned_levels(scan);
 
-    scan->since_update++;
+    /* Until one level is full, its filter is as sharp as the codes allow. */
+    bool has_passed =
+        !search->is_hopeful && levels.n0 == levels.n1 && !ranking_worst(levels.rankings);
+
+    scan->since_update += !has_passed;
     if (row >= search->shape.rows || search->has_failed ||
-        !column_codes_admit(search, &levels, row))
+        !(has_passed || column_codes_admit(search, &levels, row)))
         return;
     if (!search->is_hopeful)
         column_refine(search, row);

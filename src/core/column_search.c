@@ -99,7 +99,7 @@ static int last_level_for_ad(ColumnSearch *search)
         return search->method == MATCH_AD ? search->levels->n1 : n;
     if (isnan(search->tied)) {
         load_filter(search);
-        search->tied = count_ties(search);
+        survey_segment(search);
     }
     while (n < search->levels->n1 && prefers_ad(search, n + 1))
         n++;

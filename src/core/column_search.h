@@ -40,6 +40,7 @@ typedef struct ColumnSearch {
     double *quantiles; /* of the query in the last segment, by dimension */
     Hopes hopes;
     double tied; /* how many of a row's values equal the query's, on average; NaN until known */
+    double in_radius; /* how many are within the first limit */
     bool has_failed;
     bool used_ad;
     bool used_scan;

@@ -28,6 +28,7 @@ IndexScanDesc scan_begin(Relation index, int keys, int orderings);
 void scan_restart(IndexScanDesc scan, ScanKey keys, int key_count, ScanKey orderings,
                   int ordering_count);
 bool scan_next(IndexScanDesc scan, ScanDirection direction);
+int64 scan_into_bitmap(IndexScanDesc scan, TIDBitmap *bitmap);
 void scan_end(IndexScanDesc scan);
 
 bool is_similarity_method(Oid access_method);

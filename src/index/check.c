@@ -54,11 +54,9 @@ static void read_entries(Round *round, void *context)
 {
     Check *check = context;
     Layout *layout = &round->layout;
-    int64 rows = (int64) (round->tail.size / sizeof(BatchRow));
+    int64 rows = (int64) (round->tail.size / sizeof(BatchRow)) + (int64) layout_rows(layout);
     Bytes batch = {0};
 
-    for (int i = 0; i < layout->count; i++)
-        rows += layout->segments[i].rows;
     check->entries = bloom_create(Max(rows, 1), maintenance_work_mem,
                                   (uint64) GetCurrentStatementStartTimestamp());
     check->ids = (Bytes){0};

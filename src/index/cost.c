@@ -7,16 +7,19 @@
 #include "optimizer/optimizer.h"
 #include "optimizer/plancat.h"
 #include "utils/float.h"
+#include "utils/lsyscache.h"
 #include "utils/selfuncs.h"
 
 /* Reading a row's summary, in units of cpu_operator_cost. */
 #define SUMMARY_COST 0.1
 
-/* What a returned row costs, in distances: its rivals' bounds, their ranking and their pages. */
-#define DISTANCES_PER_ROW 6.0
+/* What a returned row costs with its rivals, in rows of a sequential scan and sort. */
+#define RIVALS 7.0
 
-/* However few rows are wanted, this share of the table is about what survives the summary. */
-#define SURVIVING_SHARE 0.001
+/* Of values this large the summary rules out few, and of smaller ones rapidly more. */
+#define HARD_VALUE_BYTES 3000.0
+#define LEAST_SURVIVING_SHARE 0.001
+#define MOST_SURVIVING_SHARE 0.5
 
 static void forbid(IndexPath *path, Cost *startup, Cost *total)
 {
@@ -43,19 +46,32 @@ static Cost distance_cost(PlannerInfo *root, const IndexPath *path)
     return cost.per_tuple;
 }
 
-/* Leaves the scan a guess of how many rows will be asked for, since the executor will not say. */
-static void note_limit(PlannerInfo *root, const IndexPath *path, double matching_rows)
+/* However few rows are wanted, about this share of the table needs its distance. */
+static double surviving_share(const IndexOptInfo *index)
+{
+    double hardness = (double) index->pages * BLCKSZ / Max(index->tuples, 1) / HARD_VALUE_BYTES;
+
+    return Min(Max(hardness * hardness, LEAST_SURVIVING_SHARE), MOST_SURVIVING_SHARE);
+}
+
+/* How many rows the LIMIT will take from the index; 0 if unknown. */
+static double rows_wanted(PlannerInfo *root, const IndexPath *path, double matching_rows)
 {
     double rows = root->limit_tuples;
 
     if (rows <= 0 || !path->indexorderbys)
-        return;
+        return 0;
     if (list_length(root->sort_pathkeys) > 1 || root->parse->limitOption == LIMIT_OPTION_WITH_TIES)
         rows = 2 * rows + 32;
     if (path->path.rows < 0.99 * matching_rows)
         rows = 1.5 * rows * matching_rows / path->path.rows + 4;
+    return rows;
+}
 
-    Relation index = index_open(path->indexinfo->indexoid, NoLock);
+/* The executor will not tell the scan. */
+static void note_rows_wanted(const IndexOptInfo *info, double rows)
+{
+    Relation index = index_open(info->indexoid, NoLock);
 
     index_cache(index)->expected_rows = rows;
     index_close(index, NoLock);
@@ -66,11 +82,18 @@ void index_estimate_cost(PlannerInfo *root, IndexPath *path, double loops, Cost 
 {
     const IndexOptInfo *index = path->indexinfo;
     List *conditions = get_quals_from_indexclauses(path->indexclauses);
+    List *clauses = NIL;
+    ListCell *cell;
 
+    /* Those as written, since dwithin() has a better estimate than its operator. */
+    foreach (cell, path->indexclauses)
+        clauses = lappend(clauses, lfirst_node(IndexClause, cell)->rinfo);
     *selectivity =
-        clauselist_selectivity(root, add_predicate_to_index_quals(path->indexinfo, conditions),
+        clauselist_selectivity(root, add_predicate_to_index_quals(path->indexinfo, clauses),
                                (int) index->rel->relid, JOIN_INNER, NULL);
-    *correlation = 0;
+    /* A bitmap's rows are all tested again. For sets and graphs that costs more than their order
+     * saves. */
+    *correlation = !path->indexorderbys && !type_is_array(index->opcintype[0]);
     *pages = index->pages;
     /* With no key the planner wants an index-only scan; two distances need two orders. */
     if (list_length(path->indexorderbys) > 1 || (!path->indexorderbys && !conditions)) {
@@ -79,12 +102,22 @@ void index_estimate_cost(PlannerInfo *root, IndexPath *path, double loops, Cost 
     }
 
     double rows = clamp_row_est(*selectivity * index->rel->tuples);
+    double wanted = rows_wanted(root, path, rows);
+    double surviving = surviving_share(index);
     Cost per_distance = distance_cost(root, path);
+    Cost per_row = (1 - surviving) * per_distance + cpu_tuple_cost;
 
-    *startup = index->tuples * (SUMMARY_COST * cpu_operator_cost + SURVIVING_SHARE * per_distance) +
+    *startup = index->tuples * (SUMMARY_COST * cpu_operator_cost + surviving * per_distance) +
                index_other_operands_eval_cost(root, conditions) +
                index_other_operands_eval_cost(root, path->indexorderbys);
-    *total = *startup + rows * (DISTANCES_PER_ROW * per_distance + cpu_index_tuple_cost);
-    if (!index->hypothetical)
-        note_limit(root, path, rows);
+    /* The planner spreads the table's pages evenly over all rows, but the first hit most of them.
+     */
+    if (wanted > 0)
+        *startup += seq_page_cost *
+                    index_pages_fetched(Min(wanted, rows), index->rel->pages, index->pages, root);
+    if (path->indexorderbys)
+        per_row += 2 * cpu_operator_cost * log2(2 * Max(wanted, 1));
+    *total = *startup + rows * RIVALS * per_row;
+    if (wanted > 0 && !index->hypothetical)
+        note_rows_wanted(index, wanted);
 }

@@ -11,10 +11,8 @@
 #include "utils/catcache.h"
 #include "utils/syscache.h"
 
+#include "index/selectivity.h"
 #include "types/call.h"
-
-/* As PostgreSQL guesses for the containment of geometric types. */
-#define SELECTIVITY 0.001
 
 static Expr *ball_of(const FuncExpr *call, Oid type)
 {
@@ -70,6 +68,7 @@ SQL_FUNCTION(similarity_dwithin_support)
         PG_RETURN_POINTER(index_condition((SupportRequestIndexCondition *) request));
     if (!IsA(request, SupportRequestSelectivity))
         PG_RETURN_POINTER(NULL);
-    ((SupportRequestSelectivity *) request)->selectivity = SELECTIVITY;
+    ((SupportRequestSelectivity *) request)->selectivity =
+        dwithin_selectivity((SupportRequestSelectivity *) request);
     PG_RETURN_POINTER(request);
 }

@@ -33,6 +33,7 @@ SQL_FUNCTION(similarity_handler)
     method->ambeginscan = scan_begin;
     method->amrescan = scan_restart;
     method->amgettuple = scan_next;
+    method->amgetbitmap = scan_into_bitmap;
     method->amendscan = scan_end;
     PG_RETURN_POINTER(method);
 }

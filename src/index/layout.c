@@ -13,6 +13,15 @@ void layout_read(Layout *layout, Relation index, ValueKind kind, jmp_buf *on_reu
     reader_copy(&layout->reader, 0, layout->meta.directory.size, layout->segments);
 }
 
+double layout_rows(const Layout *layout)
+{
+    double rows = 0;
+
+    for (int i = 0; i < layout->count; i++)
+        rows += layout->segments[i].rows;
+    return rows;
+}
+
 void layout_read_tail(Layout *layout, Bytes *batch)
 {
     const Extent *tail = &layout->meta.tail.extent;

@@ -28,6 +28,9 @@ typedef struct Layout {
 /* A scan gives `on_reuse`; a writer holds the layout lock instead. */
 void layout_read(Layout *layout, Relation index, ValueKind kind, jmp_buf *on_reuse);
 
+/* Those of the segments, live or not. */
+double layout_rows(const Layout *layout);
+
 /* Adds the tail's rows to the batch. */
 void layout_read_tail(Layout *layout, Bytes *batch);
 

@@ -69,8 +69,11 @@ static void rank_record(Pass *pass, ItemPointerData tid, const void *record)
         return;
     row.distance = pass->metric->distance(pass->metric, PointerGetDatum(record),
                                           pass->ranking->limit, round->work);
-    if (row.distance >= round->returned->floor && ranking_admits(pass->ranking, &row) &&
-        table_rows_fetch(round->table, tid)) {
+    if (row.distance < round->returned->floor || !ranking_admits(pass->ranking, &row))
+        return;
+    if (round->bitmap) {
+        mark_row(round, tid, true);
+    } else if (table_rows_fetch(round->table, tid)) {
         ranking_add(pass->ranking, &row);
         pass->sink.limit = pass->ranking->limit;
     }
@@ -110,12 +113,14 @@ static void refine_best(Pass *pass, int64 most)
 static void between_tiles(BoundSink *sink, uint32 rows)
 {
     Pass *pass = (Pass *) sink;
-    bool is_crowded = sizeof(Candidate) * pass->count > (size_t) work_mem * 1024 / 2;
+    /* A limit that cannot fall is no reason to wait. */
+    bool refines_all =
+        pass->round->bitmap || sizeof(Candidate) * pass->count > (size_t) work_mem * 1024 / 2;
 
     pass->rows_passed += rows;
-    if (!is_crowded && pass->rows_passed < pass->next_refinement)
+    if (!refines_all && pass->rows_passed < pass->next_refinement)
         return;
-    refine_best(pass, is_crowded ? PG_INT64_MAX : pass->ranking->k);
+    refine_best(pass, refines_all ? PG_INT64_MAX : pass->ranking->k);
     pass->next_refinement = 3 * pass->rows_passed;
     round_open_segment(pass->round, pass->segment);
 }
@@ -129,7 +134,7 @@ static ChunkQuery *summary_query(const Round *round, const Metric *metric)
             check_same_directedness(shape == DIRECTED_SHAPE, metric->query.graph.header->directed);
         return graph_summary_query(&metric->query.graph);
     }
-    if (round->strategy == STRATEGY_ORIENTED) {
+    if (round->question.strategy == STRATEGY_ORIENTED) {
         check_cover_dimensions(shape);
         return set_summary_oriented_query(&metric->query.oriented);
     }
@@ -173,7 +178,7 @@ void rank_by_metric(Round *round)
         .sink = {ranking->limit, add_candidate, between_tiles},
         .round = round,
         .ranking = ranking,
-        .metric = metric_create(layout->kind, round->strategy, round->query),
+        .metric = metric_create(layout->kind, round->question.strategy, round->question.query),
         .next_refinement = Min(ranking->k, PG_INT32_MAX) * 24,
     };
 

@@ -32,7 +32,9 @@ static void rank_point(Pass *pass, ItemPointerData tid, const Point *point, bool
         (floor > 0 && kernels.count_within(pass->differences, point->dimensions,
                                            next_below(floor)) >= levels->n1))
         return;
-    if (is_visible || (!was_returned(round, tid) && table_rows_fetch(round->table, tid)))
+    if (round->bitmap)
+        mark_row(round, tid, true);
+    else if (is_visible || (!was_returned(round, tid) && table_rows_fetch(round->table, tid)))
         match_levels_enter(levels, pass->differences, row, highest);
 }
 
@@ -59,6 +61,18 @@ static void refine(int segment, uint32 row, void *context)
     MemoryContextReset(pass->row_memory);
 }
 
+/* Without hope, the row is of the segment being read. */
+static void mark(int segment, uint32 row, void *context)
+{
+    Round *round = ((Pass *) context)->round;
+    Stream *stream = &round->layout.reader.stream;
+    const RowEntry *entry =
+        stream->view(stream, row_entry_at(&round->layout.segments[segment], row), sizeof(RowEntry));
+
+    if (row_is_live(entry))
+        mark_row(round, entry->tid, false);
+}
+
 bool rank_by_nmatch(Round *round, bool is_hopeful)
 {
     const Layout *layout = &round->layout;
@@ -66,11 +80,18 @@ bool rank_by_nmatch(Round *round, bool is_hopeful)
     Pass pass = {round, .row_memory = AllocSetContextCreate(CurrentMemoryContext, "similarity row",
                                                             ALLOCSET_DEFAULT_SIZES)};
     ColumnSearch *search = &pass.search;
+    MatchMethod method = round->question.guide ? round->question.guide->method : MATCH_AUTO;
 
-    *search = (ColumnSearch){&pass.nmatch.query, &round->levels, round->method, 0,
-                             round->work,        refine,         &pass,         is_hopeful};
-    nmatch_open(&pass.nmatch, round->query);
-    round->work->method = round->method == MATCH_AD ? "ad" : "scan";
+    *search = (ColumnSearch){&pass.nmatch.query,
+                             &round->levels,
+                             method,
+                             0,
+                             round->work,
+                             round->bitmap ? mark : refine,
+                             &pass,
+                             is_hopeful};
+    nmatch_open(&pass.nmatch, round->question.query);
+    round->work->method = method == MATCH_AD ? "ad" : "scan";
     if (dimensions == 0)
         return true;
     if (dimensions != pass.nmatch.query.dimensions)

@@ -2,6 +2,8 @@
 
 #include "utils/memutils.h"
 
+#include "types/nmatch.h"
+
 int compare_row_ids(const void *a, const void *b)
 {
     return THREE_WAY(*(const uint64 *) a, *(const uint64 *) b);
@@ -20,6 +22,46 @@ static void copy_small_segments(Round *round)
             reader_copy(&round->layout.reader, 0, segment->extent.size, round->copies[i]);
         }
     }
+}
+
+void round_init_levels(Round *round, int64 k)
+{
+    const Question *question = &round->question;
+    const SearchGuide *guide = question->guide;
+    NMatch nmatch = {{1}, 1};
+
+    if (is_array_kind(round->layout.kind))
+        nmatch_open(&nmatch, question->query);
+
+    int n0 = guide ? guide->levels->n0 : nmatch.n;
+
+    match_levels_init(&round->levels, nmatch.query.dimensions, n0, nmatch.n, k, question->radius,
+                      guide ? TIES_KEPT : TIES_DROPPED);
+    for (int n = n0; guide && n <= nmatch.n; n++)
+        level_ranking(&round->levels, n)->limit =
+            Min(question->radius, level_ranking(guide->levels, n)->limit);
+}
+
+Bytes round_list_rows(Round *round, bool wants_all)
+{
+    Bytes tids = {0};
+
+    for (int i = 0; i < round->layout.count; i++) {
+        const Segment *segment = &round->layout.segments[i];
+        Stream *stream = round_open_segment(round, i);
+
+        for (uint32 row = wants_all ? 0 : segment->values; row < segment->rows; row++) {
+            const RowEntry *entry =
+                stream->view(stream, row_entry_at(segment, row), sizeof(RowEntry));
+
+            if (row_is_live(entry))
+                bytes_append(&tids, &entry->tid, sizeof(ItemPointerData));
+        }
+    }
+    FOR_EACH_ROW (row, &round->tail)
+        if (wants_all || row->size == 0)
+            bytes_append(&tids, &row->tid, sizeof(ItemPointerData));
+    return tids;
 }
 
 void round_run(Round *round, Relation index, void (*pass)(Round *round, void *context),

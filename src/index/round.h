@@ -2,7 +2,7 @@
 #ifndef SIMILARITY_INDEX_ROUND_H
 #define SIMILARITY_INDEX_ROUND_H
 
-#include "index/guide.h"
+#include "index/question.h"
 #include "index/segment.h"
 #include "index/table_rows.h"
 
@@ -16,11 +16,11 @@ typedef struct Returned {
 
 typedef struct Round {
     /* Set by the scan */
-    Datum query;
-    Strategy strategy;
-    MatchMethod method;
+    Question question;
     const Returned *returned;
-    TableRows *table;
+    TableRows *table;  /* for a round that ranks rows */
+    TIDBitmap *bitmap; /* for one that only marks those within the radius */
+    int64 rows_marked;
     SearchWork *work;
     MatchLevels levels; /* just one unless for frequent k-n-match; a row's id is its encoded TID */
 
@@ -45,6 +45,13 @@ static inline bool was_returned(const Round *round, ItemPointerData tid)
            bsearch(&id, ids->data, ids->size / sizeof(id), sizeof(id), compare_row_ids);
 }
 
+/* `is_sure` says that the row is within the radius. */
+static inline void mark_row(Round *round, ItemPointerData tid, bool is_sure)
+{
+    tbm_add_tuples(round->bitmap, &tid, 1, !is_sure || round->question.needs_recheck);
+    round->rows_marked++;
+}
+
 /* Turns the layout's reader to the segment. */
 static inline Stream *round_open_segment(Round *round, int segment)
 {
@@ -59,6 +66,12 @@ static inline Stream *round_open_segment(Round *round, int segment)
  */
 void round_run(Round *round, Relation index, void (*pass)(Round *round, void *context),
                void *context);
+
+/* The TIDs of the null rows, or of all. */
+Bytes round_list_rows(Round *round, bool wants_all);
+
+/* Empties the levels, to rank k rows. */
+void round_init_levels(Round *round, int64 k);
 
 /* Fills the level of a search of sets or graphs. */
 void rank_by_metric(Round *round);

@@ -1,24 +1,22 @@
-/* The executor's side of a scan: its keys, and the rows of one round after another. */
+/* The executor's side of a scan: the rows of one round after another. */
 #include "index/round.h"
 
 #include "access/relscan.h"
-#include "executor/executor.h"
 #include "miscadmin.h"
-#include "pgstat.h"
 #include "utils/memutils.h"
-#include "utils/snapmgr.h"
 
 #include "core/host.h"
 #include "types/last_search.h"
-#include "types/nmatch.h"
 
 #define DEFAULT_ROUND_ROWS 16
-#define ROUND_GROWTH 8
+
+/* A round costs its pass until it ranks about this share of the rows, and then its ranking. */
+#define COSTLY_SHARE 0.001
+#define CHEAP_GROWTH 8
+#define COSTLY_GROWTH 3
 
 /* A round may rank this share of the table, which is 4 bytes a row, if work_mem holds less. */
 #define MOST_RANKED_SHARE (4.0 / sizeof(Ranked))
-
-const SearchGuide *active_guide;
 
 typedef enum Stage {
     STAGE_NEW,
@@ -33,9 +31,7 @@ typedef struct RoundScan {
     MemoryContext round_memory;
     Round round;
     Stage stage;
-    const SearchGuide *guide;
     SearchWork work;
-    double radius;
     int64 k;
     int64 rows_returned;
     double expected_rows;
@@ -46,8 +42,7 @@ typedef struct RoundScan {
     const ItemPointerData *unranked;
     int64 count;
     int64 next;
-    Ranked
-        *worst; /* by level, for a guided scan; of infinite place, or absent with a NaN distance */
+    Ranked *worst; /* by level: of infinite place, or absent with a NaN distance */
 } RoundScan;
 
 IndexScanDesc scan_begin(Relation index, int keys, int orderings)
@@ -72,7 +67,7 @@ IndexScanDesc scan_begin(Relation index, int keys, int orderings)
 /* The next scan probably wants as many rows as this one did; a high guess fades. */
 static void learn_demand(RoundScan *scan)
 {
-    if (!scan->guide && scan->rows_returned > 0)
+    if (!scan->round.question.guide && scan->rows_returned > 0)
         scan->expected_rows = Max((double) scan->rows_returned, floor(scan->expected_rows * 0.9));
 }
 
@@ -106,85 +101,31 @@ void scan_end(IndexScanDesc descriptor)
     pfree(scan);
 }
 
-static bool same_value(Datum a, Datum b)
-{
-    return order_by_bytes(detoast_packed(a), detoast_packed(b)) == 0;
-}
-
-/*
- * Takes in a condition of dwithin(). The index answers those about its own query and distance, and
- * leaves the others to the executor. False if no row can meet it.
- */
-static bool apply_condition(IndexScanDesc descriptor, const ScanKeyData *key)
-{
-    RoundScan *scan = descriptor->opaque;
-    bool query_is_null;
-    bool radius_is_null;
-
-    if (key->sk_flags & SK_ISNULL)
-        return false;
-
-    HeapTupleHeader ball = (HeapTupleHeader) PG_DETOAST_DATUM_COPY(key->sk_argument);
-    Datum query = GetAttributeByNum(ball, 1, &query_is_null);
-    Datum radius = GetAttributeByNum(ball, 2, &radius_is_null);
-
-    if (query_is_null || radius_is_null)
-        return false;
-    if (descriptor->numberOfOrderBys == 0 && !scan->round.query)
-        scan->round.query = query;
-    if (scan->round.query && scan->round.strategy == STRATEGY_DISTANCE &&
-        same_value(query, scan->round.query) &&
-        !(scan->guide && scan->guide->levels->n0 < scan->guide->levels->n1))
-        scan->radius = Min(scan->radius, radius_limit(DatumGetFloat8(radius)));
-    else
-        descriptor->xs_recheck = true;
-    return true;
-}
-
-static Stage read_keys(IndexScanDesc descriptor)
-{
-    RoundScan *scan = descriptor->opaque;
-    const ScanKeyData *ordering = descriptor->numberOfOrderBys > 0 ? descriptor->orderByData : NULL;
-
-    descriptor->xs_recheck = false;
-    scan->radius = INFINITY;
-    scan->round.strategy = ordering ? ordering->sk_strategy : STRATEGY_DISTANCE;
-    if (ordering && !(ordering->sk_flags & SK_ISNULL)) {
-        scan->guide =
-            active_guide && active_guide->query == ordering->sk_argument ? active_guide : NULL;
-        scan->round.query = PointerGetDatum(PG_DETOAST_DATUM_COPY(ordering->sk_argument));
-    }
-    for (int i = 0; i < descriptor->numberOfKeys; i++)
-        if (!apply_condition(descriptor, &descriptor->keyData[i]))
-            return STAGE_DONE;
-    return scan->round.query ? STAGE_RANKING : STAGE_UNSORTED;
-}
-
 static void start_scan(IndexScanDesc descriptor)
 {
     RoundScan *scan = descriptor->opaque;
+    Round *round = &scan->round;
     MemoryContext caller = MemoryContextSwitchTo(GetMemoryChunkContext(scan));
 
-    if (!IsMVCCSnapshot(descriptor->xs_snapshot))
-        elog(ERROR, "a similarity index needs an MVCC snapshot");
-    pgstat_count_index_scan(descriptor->indexRelation);
-#if PG_VERSION_NUM >= 180000
-    if (descriptor->instrument)
-        descriptor->instrument->nsearches++;
-#endif
-    if (!scan->round.table)
-        scan->round.table = table_rows_open(descriptor);
+    if (!round->table)
+        round->table = table_rows_open(descriptor);
 
     MemoryContextSwitchTo(scan->memory);
-    scan->stage = read_keys(descriptor);
+    if (!question_read(&round->question, descriptor))
+        scan->stage = STAGE_DONE;
+    else
+        scan->stage = round->question.query ? STAGE_RANKING : STAGE_UNSORTED;
+
+    const SearchGuide *guide = round->question.guide;
+
+    descriptor->xs_recheck = round->question.needs_recheck;
     scan->returned.floor = -INFINITY;
     bytes_reserve(&scan->returned.ids, 256);
-    scan->round.returned = &scan->returned;
-    scan->round.method = scan->guide ? scan->guide->method : MATCH_AUTO;
-    scan->round.work = scan->guide ? scan->guide->work : &scan->work;
-    scan->round.work->counts_hidden_rows |= !may_read_all_rows(descriptor->heapRelation);
-    if (scan->guide)
-        scan->k = scan->guide->levels->rankings[0].k;
+    round->returned = &scan->returned;
+    round->work = guide ? guide->work : &scan->work;
+    round->work->counts_hidden_rows |= !may_read_all_rows(descriptor->indexRelation);
+    if (guide)
+        scan->k = guide->levels->rankings[0].k;
     else if (descriptor->numberOfOrderBys == 0)
         scan->k = PG_INT64_MAX;
     else
@@ -196,25 +137,14 @@ static void start_scan(IndexScanDesc descriptor)
 static void init_levels(RoundScan *scan)
 {
     Round *round = &scan->round;
-    NMatch nmatch = {{1}, 1};
-    double rows = 0;
-
-    for (int i = 0; i < round->layout.count; i++)
-        rows += round->layout.segments[i].rows;
-    if (is_array_kind(round->layout.kind))
-        nmatch_open(&nmatch, round->query);
-
-    int n0 = scan->guide ? scan->guide->levels->n0 : nmatch.n;
-    double most = Max(work_mem * 1024.0 / sizeof(Ranked), rows * MOST_RANKED_SHARE);
+    const SearchGuide *guide = round->question.guide;
+    double most =
+        Max(work_mem * 1024.0 / sizeof(Ranked), layout_rows(&round->layout) * MOST_RANKED_SHARE);
 
     /* Frequent k-n-match must rank that many anyway. */
-    if (n0 == nmatch.n || scan->rows_returned > 0)
+    if (!guide || guide->levels->n0 == guide->levels->n1 || scan->rows_returned > 0)
         scan->k = Min(scan->k, (int64) most);
-    match_levels_init(&round->levels, nmatch.query.dimensions, n0, nmatch.n, scan->k, scan->radius,
-                      scan->guide ? TIES_KEPT : TIES_DROPPED);
-    for (int n = n0; scan->guide && n <= nmatch.n; n++)
-        level_ranking(&round->levels, n)->limit =
-            Min(scan->radius, level_ranking(scan->guide->levels, n)->limit);
+    round_init_levels(round, scan->k);
 }
 
 static void rank_rows(Round *round, void *context)
@@ -250,12 +180,13 @@ static void rank_rows(Round *round, void *context)
 static bool needs_another_round(const RoundScan *scan)
 {
     const MatchLevels *levels = &scan->round.levels;
+    const SearchGuide *guide = scan->round.question.guide;
 
     for (int n = levels->n0; n <= levels->n1; n++) {
         const Ranked *worst = &scan->worst[n - levels->n0];
 
         if (!isnan(worst->distance) &&
-            (!scan->guide || ranking_admits(level_ranking(scan->guide->levels, n), worst)))
+            (!guide || ranking_admits(level_ranking(guide->levels, n), worst)))
             return true;
     }
     return false;
@@ -282,24 +213,8 @@ static void note_returned(RoundScan *scan)
 static void list_unranked(Round *round, void *context)
 {
     RoundScan *scan = context;
-    bool wants_all = scan->stage == STAGE_UNSORTED;
-    Bytes tids = {0};
+    Bytes tids = round_list_rows(round, scan->stage == STAGE_UNSORTED);
 
-    for (int i = 0; i < round->layout.count; i++) {
-        const Segment *segment = &round->layout.segments[i];
-        Stream *stream = round_open_segment(round, i);
-
-        for (uint32 row = wants_all ? 0 : segment->values; row < segment->rows; row++) {
-            const RowEntry *entry =
-                stream->view(stream, row_entry_at(segment, row), sizeof(RowEntry));
-
-            if (row_is_live(entry))
-                bytes_append(&tids, &entry->tid, sizeof(ItemPointerData));
-        }
-    }
-    FOR_EACH_ROW (row, &round->tail)
-        if (wants_all || row->size == 0)
-            bytes_append(&tids, &row->tid, sizeof(ItemPointerData));
     scan->ranked = NULL;
     scan->unranked = (const ItemPointerData *) tids.data;
     scan->count = (int64) (tids.size / sizeof(ItemPointerData));
@@ -312,10 +227,13 @@ static void next_round(IndexScanDesc descriptor)
     if (scan->stage == STAGE_RANKING && scan->worst) {
         if (needs_another_round(scan)) {
             note_returned(scan);
-            scan->k *= ROUND_GROWTH;
+            scan->k *= (double) scan->k < COSTLY_SHARE * layout_rows(&scan->round.layout)
+                           ? CHEAP_GROWTH
+                           : COSTLY_GROWTH;
         } else {
             /* Neither dwithin() nor a search function has a use for nulls. */
-            scan->stage = scan->guide || descriptor->numberOfKeys > 0 ? STAGE_DONE : STAGE_NULLS;
+            scan->stage = scan->round.question.guide || descriptor->numberOfKeys > 0 ? STAGE_DONE
+                                                                                     : STAGE_NULLS;
         }
     }
     if (scan->stage == STAGE_DONE)
@@ -330,7 +248,7 @@ static void next_round(IndexScanDesc descriptor)
     scan->next = 0;
     if (scan->stage != STAGE_RANKING)
         scan->stage = STAGE_DONE;
-    else if (!scan->guide)
+    else if (!scan->round.question.guide)
         last_search = scan->work;
 }
 

@@ -4,9 +4,6 @@
 #include "access/tableam.h"
 #include "catalog/index.h"
 #include "executor/executor.h"
-#include "miscadmin.h"
-#include "utils/acl.h"
-#include "utils/rls.h"
 
 #include "types/call.h"
 
@@ -36,12 +33,6 @@ void table_rows_close(TableRows *rows)
     if (rows->state)
         FreeExecutorState(rows->state);
     pfree(rows);
-}
-
-bool may_read_all_rows(Relation table)
-{
-    return pg_class_aclcheck(RelationGetRelid(table), GetUserId(), ACL_SELECT) == ACLCHECK_OK &&
-           check_enable_rls(RelationGetRelid(table), InvalidOid, true) != RLS_ENABLED;
 }
 
 /* The TID is a copy, since the fetch moves it along the HOT chain. */

@@ -9,9 +9,6 @@ typedef struct TableRows TableRows;
 TableRows *table_rows_open(IndexScanDesc scan);
 void table_rows_close(TableRows *rows);
 
-/* False if the table has rows that the user could not select from it. */
-bool may_read_all_rows(Relation table);
-
 /* Whether a version of the row is visible. That version is then the current row. */
 bool table_rows_fetch(TableRows *rows, ItemPointerData tid);
 

@@ -105,10 +105,9 @@ static void count_pages(Relation index, ValueKind kind, IndexBulkDeleteResult *s
 
     int64 used = 1 + TAIL_PAGES + pages_for(layout.meta.directory.size);
 
-    for (int i = 0; i < layout.count; i++) {
+    for (int i = 0; i < layout.count; i++)
         used += pages_for(layout.segments[i].extent.size);
-        stats->num_index_tuples += counts_rows ? layout.segments[i].rows : 0;
-    }
+    stats->num_index_tuples += counts_rows ? layout_rows(&layout) : 0;
     stats->num_pages = RelationGetNumberOfBlocks(index);
     stats->pages_free = stats->pages_deleted = Max(stats->num_pages - used, 0);
 }

@@ -1,0 +1,47 @@
+/* A bitmap scan: all rows within a radius, in one pass that neither ranks them nor reads the table.
+ */
+#include "index/am.h"
+
+#include "access/relscan.h"
+#include "utils/memutils.h"
+
+#include "index/round.h"
+#include "types/last_search.h"
+
+static void mark_rows(Round *round, void *context)
+{
+    round->rows_marked = 0;
+    /* A partial index may be asked for all its rows. */
+    if (!round->question.query) {
+        Bytes tids = round_list_rows(round, true);
+
+        for (size_t at = 0; at < tids.size; at += sizeof(ItemPointerData))
+            mark_row(round, *(ItemPointer) (tids.data + at), true);
+        return;
+    }
+    round_init_levels(round, PG_INT64_MAX);
+    if (is_array_kind(round->layout.kind))
+        rank_by_nmatch(round, false);
+    else
+        rank_by_metric(round);
+}
+
+int64 scan_into_bitmap(IndexScanDesc descriptor, TIDBitmap *bitmap)
+{
+    MemoryContext caller = MemoryContextSwitchTo(
+        AllocSetContextCreate(CurrentMemoryContext, "similarity scan", ALLOCSET_SMALL_SIZES));
+    MemoryContext memory = CurrentMemoryContext;
+    SearchWork work = {.counts_hidden_rows = !may_read_all_rows(descriptor->indexRelation)};
+    Round round = {.returned = &(Returned){-INFINITY}, .work = &work, .bitmap = bitmap};
+
+    if (question_read(&round.question, descriptor)) {
+        MemoryContextSwitchTo(
+            AllocSetContextCreate(memory, "similarity round", ALLOCSET_DEFAULT_SIZES));
+        round_run(&round, descriptor->indexRelation, mark_rows, NULL);
+        if (round.question.query)
+            last_search = work;
+    }
+    MemoryContextSwitchTo(caller);
+    MemoryContextDelete(memory);
+    return round.rows_marked;
+}
