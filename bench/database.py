@@ -6,10 +6,14 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import psycopg
 
 from bench.datasets import Floats
 from pgsimilarity import catalog, load, meshes, records, tables
+
+COPY_SIGNATURE = b"PGCOPY\n\xff\r\n" + bytes(9)
+COPY_ROWS = 100_000
 
 
 def set_literal(vectors: Floats) -> str:
@@ -38,6 +42,41 @@ class Database:
             for row in enumerate(literals):
                 copy.write_row(row)
         self.run(f"VACUUM ANALYZE {table}")
+
+    def load_numbers(self, table: str, values: Floats) -> None:
+        """The same for millions of vectors or of equally large sets, by binary COPY."""
+        rank, size = values.ndim - 1, values[0].size
+        header = [rank, 0, psycopg.postgres.types["float4"].oid]
+        header += [number for length in values.shape[1:] for number in (length, 1)]
+        row = np.dtype(
+            [
+                ("fields", ">i2"),
+                ("id", ">i4", 2),
+                ("header", ">i4", 1 + len(header)),
+                ("numbers", [("size", ">i4"), ("value", ">f4")], size),
+            ]
+        )
+        self.load(table, "real[]", [])
+        with self.connection.cursor().copy(
+            f"COPY {table} FROM STDIN (FORMAT binary)".encode()
+        ) as copy:
+            copy.write(COPY_SIGNATURE)
+            for first in range(0, len(values), COPY_ROWS):
+                part = values[first : first + COPY_ROWS]
+                rows = np.empty(len(part), row)
+                rows["fields"], rows["id"], rows["numbers"]["size"] = 2, 4, 4
+                rows["id"][:, 1] = first + np.arange(len(part))
+                rows["header"] = [4 * len(header) + 8 * size, *header]
+                rows["numbers"]["value"] = part.reshape(len(part), -1)
+                copy.write(rows.tobytes())
+        if rank > 1:
+            self.run(f"ALTER TABLE {table} ALTER value TYPE vecset USING value::vecset")
+        self.run(f"VACUUM ANALYZE {table}")
+
+    def add_twin(self, column_type: str, expression: str) -> None:
+        """Gives `items` a column `twin` with the same content in another type."""
+        self.run(f"ALTER TABLE items ADD twin {column_type}; UPDATE items SET twin = {expression}")
+        self.run("VACUUM FULL items")
 
     def load_files(self, table: str, kind: str, folder: Path, **settings: object) -> None:
         """As `pgsimilarity load` does. Every file must load."""

@@ -1,5 +1,6 @@
 """Repeats the efficiency comparison of Zhang's talk on k-n-match (2006), and plots it."""
 
+import argparse
 import statistics
 from dataclasses import asdict, dataclass, replace
 from functools import partial
@@ -8,7 +9,6 @@ from pathlib import Path
 from matplotlib.figure import Figure
 
 from bench.database import Database, array_literal
-from bench.datasets import argument_parser
 from bench.tables import print_header, print_row
 from bench.timing import QUERIES, timed
 from bench.workloads import load_vectors, uniform
@@ -61,7 +61,7 @@ def sweep(database: Database, varied: str) -> dict[str, list[tuple[float, ...]]]
 
 
 def main() -> None:
-    parser = argument_parser(__doc__)
+    parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("plot", type=Path)
     plot = parser.parse_args().plot
     figure = Figure(figsize=(11, 7), layout="constrained")

@@ -1,12 +1,14 @@
 """Prints the speed table: each target beside its peer, with the answers checked."""
 
-import sys
+from collections.abc import Callable, Iterator
+from functools import partial
 
-from bench import indexed, methods, shapes, structures, unindexed, writes
+from bench import growth, indexed, methods, shapes, structures, unindexed, writes
 from bench.database import Database
-from bench.datasets import MissingDataError, argument_parser
+from bench.datasets import DataFolder
+from bench.parts import run_parts
 from bench.tables import print_header
-from bench.timing import HEADER
+from bench.timing import HEADER, Line
 
 TARGETS = {
     "S1": unindexed.set_pairs,
@@ -21,6 +23,7 @@ TARGETS = {
     "S10": writes.inserts,
     "S11": writes.grown_index,
     "S12": shapes.covers,
+    "growth": growth.growth,
     "turned": shapes.oriented_search,
     "loader": shapes.loader,
     "edit": structures.edit_distances,
@@ -29,22 +32,20 @@ TARGETS = {
 }
 
 
-def main() -> None:
-    parser = argument_parser(__doc__)
-    parser.add_argument("only", nargs="*", help=f"some of {', '.join(TARGETS)}")
-    arguments = parser.parse_args()
-    if unknown := set(arguments.only) - set(TARGETS):
-        parser.error(f"no such target: {', '.join(sorted(unknown))}")
-
-    database = Database()
-    print_header(*HEADER)
-    for target in arguments.only or TARGETS:
-        try:
-            for line in TARGETS[target](database, arguments.data):
-                line.print(target)
-        except MissingDataError as error:
-            print(f"{target} skipped: {error}", file=sys.stderr)
+def print_lines(
+    target: str,
+    lines: Callable[[Database, DataFolder], Iterator[Line]],
+    database: Database,
+    data: DataFolder,
+) -> None:
+    for line in lines(database, data):
+        line.print(target)
 
 
 if __name__ == "__main__":
-    main()
+    print_header(*HEADER)
+    run_parts(
+        __doc__,
+        {name: partial(print_lines, name, lines) for name, lines in TARGETS.items()},
+        TARGETS,
+    )

@@ -18,6 +18,7 @@
 
 /* Of values this large the summary rules out few, and of smaller ones rapidly more. */
 #define HARD_VALUE_BYTES 3000.0
+#define USUAL_VALUE_BYTES 300.0
 #define LEAST_SURVIVING_SHARE 0.001
 #define MOST_SURVIVING_SHARE 0.5
 
@@ -46,12 +47,28 @@ static Cost distance_cost(PlannerInfo *root, const IndexPath *path)
     return cost.per_tuple;
 }
 
+static double bytes_per_row(const IndexOptInfo *index)
+{
+    return (double) index->pages * BLCKSZ / Max(index->tuples, 1);
+}
+
 /* However few rows are wanted, about this share of the table needs its distance. */
 static double surviving_share(const IndexOptInfo *index)
 {
-    double hardness = (double) index->pages * BLCKSZ / Max(index->tuples, 1) / HARD_VALUE_BYTES;
+    return Min(Max(pow(bytes_per_row(index) / HARD_VALUE_BYTES, 2), LEAST_SURVIVING_SHARE),
+               MOST_SURVIVING_SHARE);
+}
 
-    return Min(Max(hardness * hardness, LEAST_SURVIVING_SHARE), MOST_SURVIVING_SHARE);
+/*
+ * A sequential scan computes distances only for the rows that pass the filter. What the index
+ * computes beyond those counts at its true cost, which for large values is far above the declared
+ * one.
+ */
+static double excess_distances(const IndexPath *path, double distances)
+{
+    double dearness = pow(bytes_per_row(path->indexinfo) / USUAL_VALUE_BYTES, 2);
+
+    return Max(distances - path->path.rows, 0) * Max(dearness - 1, 0);
 }
 
 /* How many rows the LIMIT will take from the index; 0 if unknown. */
@@ -115,6 +132,9 @@ void index_estimate_cost(PlannerInfo *root, IndexPath *path, double loops, Cost 
     if (wanted > 0)
         *startup += seq_page_cost *
                     index_pages_fetched(Min(wanted, rows), index->rel->pages, index->pages, root);
+    if (wanted > 0 && path->path.rows < rows)
+        *startup += per_distance *
+                    excess_distances(path, rows * surviving + RIVALS * (1 - surviving) * wanted);
     if (path->indexorderbys)
         per_row += 2 * cpu_operator_cost * log2(2 * Max(wanted, 1));
     *total = *startup + rows * RIVALS * per_row;

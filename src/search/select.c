@@ -190,14 +190,16 @@ IndexedSelect *plan_indexed_select(const RowSource *source, Strategy strategy,
     char *sql = psprintf("%s ORDER BY %d LIMIT $2", select_text(source, distance),
                          source->selected->natts + 1);
     int64 k = guide->levels->rankings[0].k;
+    /* Neighbouring levels of a frequent k-n-match share some of their rows. */
+    double rows = (double) k * pow(guide->levels->n1 - guide->levels->n0 + 1, 0.75);
     ParamListInfo parameters = makeParamList(2);
     int settings = NewGUCNestLevel();
 
     /* Neither is marked constant: the query must keep its address, and the limit is only for
      * planning. */
     parameters->params[0] = (ParamExternData){guide->query, false, 0, operand_type(source)};
-    parameters->params[1] =
-        (ParamExternData){Int64GetDatum(k == PG_INT64_MAX ? RANGE_ROWS : k), false, 0, INT8OID};
+    parameters->params[1] = (ParamExternData){
+        Int64GetDatum(k == PG_INT64_MAX ? RANGE_ROWS : (int64) rows), false, 0, INT8OID};
     if (guide->method != MATCH_AUTO)
         set_config_option("enable_sort", "off", PGC_USERSET, PGC_S_SESSION, GUC_ACTION_SAVE, true,
                           0, false);

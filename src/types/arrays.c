@@ -59,6 +59,11 @@ double *array_numbers(ArrayType *array)
     double *numbers = palloc(sizeof(double) * count);
     const char *data = ARR_DATA_PTR(array);
 
+    if (!ARR_HASNULL(array) && (type == FLOAT4OID || type == FLOAT8OID)) {
+        for (int i = 0; i < count; i++)
+            numbers[i] = point_value(&(Point){count, type == FLOAT4OID, data}, i);
+        return numbers;
+    }
     for (int i = 0; i < count; i++)
         numbers[i] = array_has_null_at(array, i) ? NAN : next_number(&data, type);
     return numbers;

@@ -130,8 +130,7 @@ SQL_FUNCTION(similarity_cover_vecset)
         double features[COVER_DIMENSIONS];
 
         cover_features(&covers.grid, &covers.list[i].box, features);
-        for (int k = 0; k < COVER_DIMENSIONS; k++)
-            vecset_add_number(&builder, features[k]);
+        vecset_add_numbers(&builder, features, COVER_DIMENSIONS);
         vecset_end_vector(&builder);
     }
     return vecset_finish(&builder);

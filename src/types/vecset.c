@@ -49,21 +49,31 @@ void vecset_begin(VecsetBuilder *builder, Node *error_context)
     initStringInfo(&builder->values);
 }
 
-bool vecset_add_number(VecsetBuilder *builder, double number)
+static bool refuse_number(const VecsetBuilder *builder, double number)
 {
-    /* Adding zero turns -0 into 0, so that equal sets are equal bytes. */
-    float value = (float) number + 0.0F;
-
-    if (!is_finite(number))
-        ereturn(builder->error_context, false, errcode(ERRCODE_DATA_EXCEPTION),
-                errmsg("vecset cannot contain %s", isnan(number) ? "NaN" : "infinity"),
-                AT_POSITION(builder));
-    if (isinf(value))
+    if (is_finite(number))
         ereturn(builder->error_context, false, errcode(ERRCODE_NUMERIC_VALUE_OUT_OF_RANGE),
                 errmsg("vecset value is out of range for type real"), AT_POSITION(builder));
-    if (!check_vecset_size(builder->count + 1, ++builder->filled, builder->error_context))
+    ereturn(builder->error_context, false, errcode(ERRCODE_DATA_EXCEPTION),
+            errmsg("vecset cannot contain %s", isnan(number) ? "NaN" : "infinity"),
+            AT_POSITION(builder));
+}
+
+bool vecset_add_numbers(VecsetBuilder *builder, const double *numbers, int count)
+{
+    if (!check_vecset_size(builder->count + 1, builder->filled + count, builder->error_context))
         return false;
-    appendBinaryStringInfoNT(&builder->values, (const char *) &value, sizeof(value));
+    enlargeStringInfo(&builder->values, (int) sizeof(float) * count);
+
+    float *values = (float *) (builder->values.data + builder->values.len);
+
+    for (int i = 0; i < count; i++, builder->filled++) {
+        /* Adding zero turns -0 into 0, so that equal sets are equal bytes. */
+        values[i] = (float) numbers[i] + 0.0F;
+        if (!is_finite(values[i]))
+            return refuse_number(builder, numbers[i]);
+    }
+    builder->values.len += (int) sizeof(float) * count;
     return true;
 }
 

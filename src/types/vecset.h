@@ -40,8 +40,8 @@ static inline void check_same_dimensions(const VectorSet *a, const VectorSet *b)
 void check_cover_dimensions(int dimensions);
 
 /*
- * Collects a set number by number, and checks it on the way. The functions that return false have
- * reported an error to `error_context`; without one they throw it.
+ * Collects a set some numbers at a time, and checks it on the way. The functions that return false
+ * have reported an error to `error_context`; without one they throw it.
  */
 typedef struct VecsetBuilder {
     Node *error_context;
@@ -52,7 +52,7 @@ typedef struct VecsetBuilder {
 } VecsetBuilder;
 
 void vecset_begin(VecsetBuilder *builder, Node *error_context);
-bool vecset_add_number(VecsetBuilder *builder, double number);
+bool vecset_add_numbers(VecsetBuilder *builder, const double *numbers, int count);
 bool vecset_refuse_null(const VecsetBuilder *builder);
 bool vecset_end_vector(VecsetBuilder *builder);
 Datum vecset_finish(const VecsetBuilder *builder);

@@ -9,12 +9,14 @@ static void add_vectors(VecsetBuilder *builder, ArrayType *array, int count, int
 
     double *numbers = array_numbers(array);
 
-    for (int i = 0, position = 0; i < count; i++) {
-        for (int k = 0; k < dimensions; k++, position++) {
-            if (array_has_null_at(array, position))
-                vecset_refuse_null(builder);
-            vecset_add_number(builder, numbers[position]);
-        }
+    for (int i = 0; i < count; i++) {
+        int present = ARR_HASNULL(array) ? 0 : dimensions;
+
+        while (present < dimensions && !array_has_null_at(array, i * dimensions + present))
+            present++;
+        vecset_add_numbers(builder, numbers + (size_t) i * dimensions, present);
+        if (present < dimensions)
+            vecset_refuse_null(builder);
         vecset_end_vector(builder);
     }
 }

@@ -59,7 +59,8 @@ static bool parse_number(Parser *parser)
         return pg_strncasecmp(parser->next, "null", 4) == 0 ? vecset_refuse_null(&parser->builder)
                                                             : syntax_error(parser, "a number");
     parser->next = end;
-    return vecset_add_number(&parser->builder, isinf(number) && errno == ERANGE ? DBL_MAX : number);
+    number = errno == ERANGE && isinf(number) ? DBL_MAX : number;
+    return vecset_add_numbers(&parser->builder, &number, 1);
 }
 
 static bool parse_list(Parser *parser, bool (*parse_item)(Parser *))
@@ -158,8 +159,11 @@ SQL_FUNCTION(vecset_recv)
     check_vecset_size(count, dimensions, NULL);
     vecset_begin(&builder, NULL);
     for (int i = 0; i < count; i++) {
+        double numbers[MAX_DIMENSIONS];
+
         for (int k = 0; k < dimensions; k++)
-            vecset_add_number(&builder, pq_getmsgfloat4(message));
+            numbers[k] = pq_getmsgfloat4(message);
+        vecset_add_numbers(&builder, numbers, dimensions);
         vecset_end_vector(&builder);
     }
     check_vecset_typmod(builder.dimensions, PG_GETARG_INT32(2), NULL);
