@@ -7,55 +7,12 @@
 #define IN_OBJECT 1
 #define IN_COVERS 2
 
-/* More than any line of voxels gains, so that no box reaches into the padding. */
-#define PADDING_COST 0x1p36
-
 typedef struct Work {
     int size[3];
     uint8_t *state;
-    double *sums;
-    double *slab;
-    /* Above any volume, so that a box's cost puts gain first and volume second */
-    double voxel_worth;
+    int32_t *space;
     int wrong[2]; /* the voxels that a removal could put right, and those that an addition could */
 } Work;
-
-/* What each voxel state adds to the error if the box adds, or else removes. */
-static const int error_change[2][4] = {{0, 0, -1, 1}, {1, -1, 0, 0}};
-
-static void sum_costs(const Work *work, const Box *range, bool adds, BoxSearch *search)
-{
-    double cost[4];
-
-    for (int state = 0; state < 4; state++)
-        cost[state] = error_change[adds][state] * work->voxel_worth + 1;
-    for (int k = 0; k < 3; k++)
-        search->size[k] = range->upper[k] - range->lower[k] + 1;
-
-    size_t stride = box_search_stride(search);
-    size_t plane = stride * search->size[2];
-
-    memset(work->sums, 0, sizeof(double) * plane);
-    for (int x = 0; x < search->size[0]; x++) {
-        for (int z = 0; z < search->size[2]; z++) {
-            const uint8_t *states = work->state + voxel_at(work->size, range->lower[0] + x,
-                                                           range->lower[1], range->lower[2] + z);
-            const double *before = work->sums + x * plane + z * stride;
-            double *sums = work->sums + (x + 1) * plane + z * stride;
-            double *line_end = sums + stride;
-
-            for (int back = 1; back <= 2 * MAX_LANES; back++)
-                line_end[-back] = PADDING_COST * (x + 1);
-
-            double running = sums[0] = 0;
-
-            for (int y = 0; y < search->size[1]; y++) {
-                running += cost[states[(size_t) y * work->size[2]]];
-                sums[y + 1] = before[y + 1] + running;
-            }
-        }
-    }
-}
 
 /* The bounds of the voxels that have a value, from the grid's shadow along x. */
 static Box bounds_of(const int *size, const uint8_t *voxels, uint8_t value)
@@ -83,47 +40,69 @@ static Box bounds_of(const int *size, const uint8_t *voxels, uint8_t value)
     return bounds;
 }
 
-/* Replaces the cover if some box with this sign costs less than *least. */
-static void improve_cover(const Work *work, bool adds, double *least, Cover *cover)
+/* The search takes the grid's last axis for its y. */
+static void swap_last_axes(int *values)
 {
-    if (work->wrong[adds] * (1 - work->voxel_worth) >= *least)
+    int last = values[2];
+
+    values[2] = values[1];
+    values[1] = last;
+}
+
+/* Replaces the cover if some box with this sign beats the search's best. */
+static void improve_cover(const Work *work, bool adds, BoxSearch *search, Cover *cover)
+{
+    BoxSearch before = *search;
+
+    if (work->wrong[adds] == 0 || work->wrong[adds] < -search->change)
         return;
+    search->mended = adds ? IN_OBJECT : IN_COVERS;
+    search->spoilt = adds ? 0 : IN_OBJECT | IN_COVERS;
 
     /* The smallest best box has a wrong voxel on each face, so it lies within their bounds. */
-    Box range = bounds_of(work->size, work->state, adds ? IN_OBJECT : IN_COVERS);
-    BoxSearch search = {.sums = work->sums, .slab = work->slab, .least = *least};
+    Box range = bounds_of(work->size, work->state, search->mended);
 
-    sum_costs(work, &range, adds, &search);
-    kernels.cheapest_box(&search);
-    if (search.least == *least)
+    for (int k = 0; k < 3; k++)
+        search->size[k] = range.upper[k] - range.lower[k] + 1;
+    swap_last_axes(search->size);
+    search->states =
+        work->state + voxel_at(work->size, range.lower[0], range.lower[1], range.lower[2]);
+    kernels.best_box(search);
+    if (search->change == before.change && search->volume == before.volume)
         return;
-    *least = search.least;
-    cover->adds = adds;
+    *cover = (Cover){adds, search->box};
+    swap_last_axes(cover->box.lower);
+    swap_last_axes(cover->box.upper);
     for (int k = 0; k < 3; k++) {
-        cover->box.lower[k] = range.lower[k] + search.box.lower[k];
-        cover->box.upper[k] = range.lower[k] + search.box.upper[k];
+        cover->box.lower[k] += range.lower[k];
+        cover->box.upper[k] += range.lower[k];
     }
 }
 
 /* False if no box reduces the error. */
 static bool next_cover(Work *work, Cover *cover)
 {
-    double least = 0;
-    int mended = 0;
+    BoxSearch search = {.steps = {voxel_at(work->size, 1, 0, 0), work->size[2]},
+                        .space = work->space};
     int spoilt = 0;
 
-    improve_cover(work, true, &least, cover);
-    improve_cover(work, false, &least, cover);
-    if (least == 0)
+    improve_cover(work, true, &search, cover);
+    improve_cover(work, false, &search, cover);
+    if (search.change == 0)
         return false;
-    FOR_EACH_VOXEL (cover->box, x, y, z) {
-        uint8_t *state = &work->state[voxel_at(work->size, x, y, z)];
 
-        mended += error_change[cover->adds][*state] < 0;
-        spoilt += error_change[cover->adds][*state] > 0;
-        *state = (*state & IN_OBJECT) | (cover->adds ? IN_COVERS : 0);
+    uint8_t spoilt_state = cover->adds ? 0 : IN_OBJECT | IN_COVERS;
+    uint8_t covered = cover->adds ? IN_COVERS : 0;
+    Work own = *work;
+    Box box = cover->box;
+
+    FOR_EACH_VOXEL (box, x, y, z) {
+        uint8_t *state = &own.state[voxel_at(own.size, x, y, z)];
+
+        spoilt += *state == spoilt_state;
+        *state = (*state & IN_OBJECT) | covered;
     }
-    work->wrong[cover->adds] -= mended;
+    work->wrong[cover->adds] -= spoilt - search.change;
     work->wrong[!cover->adds] += spoilt;
     cover->error = work->wrong[false] + work->wrong[true];
     return true;
@@ -145,11 +124,13 @@ static int copy_content(Work *work, const Grid *grid, const Box *content, Orient
         origin += step * (reverses ? content->upper[old] : content->lower[old]);
         steps[k] = reverses ? -step : step;
     }
-    work->voxel_worth = (double) voxel_at(work->size, work->size[0], 0, 1);
-    work->state = host_alloc((size_t) work->voxel_worth);
-    FOR_EACH_VOXEL (whole_grid(work->size), x, y, z)
-        volume += work->state[voxel_at(work->size, x, y, z)] =
-            origin[x * steps[0] + y * steps[1] + z * steps[2]];
+
+    size_t bytes = voxel_at(work->size, work->size[0], 0, VOXEL_PADDING);
+    uint8_t *next = work->state = memset(host_alloc(bytes), 0, bytes);
+    Box whole = whole_grid(work->size);
+
+    FOR_EACH_VOXEL (whole, x, y, z)
+        volume += *next++ = origin[x * steps[0] + y * steps[1] + z * steps[2]];
     return volume;
 }
 
@@ -165,11 +146,7 @@ int cover_sequence(const Grid *grid, int most, Cover *covers)
     Orientation orientation = canonical_orientation(grid, &content);
 
     work.wrong[true] = copy_content(&work, grid, &content, orientation);
-
-    size_t plane = box_search_stride(&(BoxSearch){{0, work.size[1]}}) * work.size[2];
-
-    work.sums = host_alloc(sizeof(double) * plane * (work.size[0] + 2));
-    work.slab = work.sums + plane * (work.size[0] + 1);
+    work.space = host_alloc(sizeof(int32_t) * box_search_space(work.size));
     for (; count < most && next_cover(&work, &covers[count]); count++) {
         Box *box = &covers[count].box;
 
@@ -179,7 +156,7 @@ int cover_sequence(const Grid *grid, int most, Cover *covers)
             box->upper[k] += content.lower[k];
         }
     }
-    host_free(work.sums);
+    host_free(work.space);
     host_free(work.state);
     return count;
 }

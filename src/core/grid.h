@@ -61,19 +61,26 @@ typedef struct Cover {
     int error; /* the symmetric volume difference after this step */
 } Cover;
 
-/* The search for a step's box. All costs are whole numbers, so every sum is exact. */
+/* The widest register, in voxels: so many may be read past the end of a line. */
+#define VOXEL_PADDING 16
+
+/* The search for a step's box, within a range of the voxels. */
 typedef struct BoxSearch {
     int size[3];
-    /* [x][z][y]: of the voxels before x and before y at z; huge in the padding */
-    const double *sums;
-    double *slab; /* working space for one x */
-    double least;
+    const uint8_t *states; /* with y varying fastest */
+    size_t steps[2];       /* along x and z */
+    int mended;            /* the state that a box puts right */
+    int spoilt;
+    int32_t *space; /* box_search_space() of the whole grid */
+    /* The best so far: the least change of the error, then the least volume */
+    int change;
+    int volume;
     Box box;
 } BoxSearch;
 
-static inline size_t box_search_stride(const BoxSearch *search)
+static inline size_t box_search_space(const int *size)
 {
-    return padded(search->size[1]) + MAX_LANES;
+    return (size_t) (size[2] + VOXEL_PADDING) * size[1] * (2 * size[0] + 3);
 }
 
 /* Returns how many covers there are: at most `most`. */

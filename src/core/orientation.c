@@ -60,16 +60,30 @@ static void need_lines(Lines *lines, int axis)
     lines->along[axis][0] =
         memset(host_alloc(sizeof(Line) * 2 * count), 0, sizeof(Line) * 2 * count);
     lines->along[axis][1] = lines->along[axis][0] + count;
-    FOR_EACH_VOXEL (*content, x, y, z) {
-        if (!lines->grid->voxels[voxel_at(lines->grid->size, x, y, z)])
-            continue;
 
-        int at[3] = {x - content->lower[0], y - content->lower[1], z - content->lower[2]};
-        unsigned forward = at[axis];
-        unsigned backward = lines->extent[axis] - 1 - at[axis];
+    int outer = (axis + 1) % 3;
+    int inner = (axis + 2) % 3;
+    int length = lines->extent[axis];
+    const int *size = lines->grid->size;
+    const bool *corner = lines->grid->voxels +
+                         voxel_at(size, content->lower[0], content->lower[1], content->lower[2]);
+    size_t steps[] = {voxel_at(size, 1, 0, 0), size[2], 1};
 
-        line_at(lines, axis, false, at)->bits[forward / 64] |= UINT64_C(1) << forward % 64;
-        line_at(lines, axis, true, at)->bits[backward / 64] |= UINT64_C(1) << backward % 64;
+    for (size_t line = 0; line < count; line++) {
+        const bool *voxel = corner + line / lines->extent[inner] * steps[outer] +
+                            line % lines->extent[inner] * steps[inner];
+
+        for (int first = 0; first < length; first += 64) {
+            uint64_t forward = 0;
+            uint64_t backward = 0;
+
+            for (int at = min_int(first + 64, length) - 1; at >= first; at--) {
+                forward = 2 * forward + voxel[at * steps[axis]];
+                backward = 2 * backward + voxel[(length - 1 - at) * steps[axis]];
+            }
+            lines->along[axis][0][line].bits[first / 64] = forward;
+            lines->along[axis][1][line].bits[first / 64] = backward;
+        }
     }
 }
 

@@ -70,9 +70,8 @@ typedef void MeasureCells(CellGaps *gaps, Point edges, double target, double sca
 typedef void FoldTiles(const TileFold *fold, const void *tiles, int count, int vectors,
                        void *folded);
 
-/* Lowers `least` and sets `box` if some box costs less. Among equals the first in a fixed order
- * wins. */
-typedef void CheapestBox(BoxSearch *search);
+/* Improves on the best box so far, if it can. Among equals the first in a fixed order wins. */
+typedef void BestBox(BoxSearch *search);
 
 typedef struct Kernels {
     SolveAssignment *solve_assignment;
@@ -92,7 +91,7 @@ typedef struct Kernels {
     BestInZones *best_in_zones;
     MeasureCells *measure_cells;
     FoldTiles *fold_tiles;
-    CheapestBox *cheapest_box;
+    BestBox *best_box;
 } Kernels;
 
 typedef enum SimdLevel {

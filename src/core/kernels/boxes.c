@@ -1,112 +1,188 @@
-/* The box of least total cost: Kadane's scan along z, with one range of y in each lane. */
+/*
+ * The best box: Kadane's scan along z, with one range of y in each lane. A lane's value is
+ * BOX_WORTH times the change of the error, plus the length in z, so the shortest of the best wins.
+ */
 #include "core/host.h"
+#include "core/kernels/integers.h"
 #include "core/kernels/kernels.h"
-#include "core/kernels/lanes.h"
 
-/* The sum of the negative lines along x: no box of that extent in x costs less. `shares` gets
- * the part of each y. */
-ALWAYS_INLINE double slab_bound(const BoxSearch *search, int first_x, int last_x, double *shares)
+#define WORTH_BITS 8
+#define BOX_WORTH (1 << WORTH_BITS)
+_Static_assert(MAX_RESOLUTION < BOX_WORTH, "a length must be worth less than a voxel");
+
+ALWAYS_INLINE Ints load_ints(const int32_t *memory)
 {
-    size_t stride = box_search_stride(search);
-    size_t plane = stride * search->size[2];
-    const double *low = search->sums + first_x * plane;
-    const double *high = search->sums + (last_x + 1) * plane;
-    Lanes total = lanes_of(0);
-    double bound = 0;
-
-    for (int y = 0; y < search->size[1]; y += LANES) {
-        Lanes negative = lanes_of(0);
-
-        for (size_t at = y; at < plane; at += stride) {
-            Lanes before = lanes_load(high + at) - lanes_load(low + at);
-            Lanes after = lanes_load(high + at + 1) - lanes_load(low + at + 1);
-
-            negative += lanes_min(after - before, lanes_of(0));
-        }
-        lanes_store(shares + y, negative);
-        total += negative;
-    }
-    for (int lane = 0; lane < LANES; lane++)
-        bound += total[lane];
-    return bound;
+    return *(const StoredInts *) memory;
 }
 
-ALWAYS_INLINE void cut_slab(const BoxSearch *search, int first_x, int last_x)
+ALWAYS_INLINE int ints_sum(Ints x)
 {
-    size_t plane = box_search_stride(search) * search->size[2];
-    const double *low = search->sums + first_x * plane;
-    const double *high = search->sums + (last_x + 1) * plane;
+    int sum = 0;
 
-    for (size_t at = 0; at < plane; at += LANES)
-        lanes_store(search->slab + at, lanes_load(high + at) - lanes_load(low + at));
+    for (int lane = 0; lane < INT_LANES; lane++)
+        sum += x[lane];
+    return sum;
+}
+
+/* The sums over x, by [x][z][y] */
+typedef struct Sums {
+    size_t stride;
+    size_t plane;
+    int32_t *of_lines;
+    int32_t *of_strips; /* and over the voxels before y */
+    int32_t *slab;      /* the strips of one range of x */
+} Sums;
+
+ALWAYS_INLINE void add_up(const BoxSearch *search, const Sums *sums)
+{
+    memset(sums->of_lines, 0, sizeof(int32_t) * sums->plane);
+    memset(sums->of_strips, 0, sizeof(int32_t) * sums->plane);
+    for (int x = 0; x < search->size[0]; x++) {
+        for (int z = 0; z < search->size[2]; z++) {
+            const uint8_t *states = search->states + x * search->steps[0] + z * search->steps[1];
+            size_t at = x * sums->plane + z * sums->stride;
+            int32_t carried = 0;
+
+            for (int y = 0; y <= search->size[1]; y += INT_LANES, at += INT_LANES) {
+                Ints state = octets_to_ints(states + y);
+                Ints change = ((state == search->mended) - (state == search->spoilt)) &
+                              (INT_LANE_NUMBERS < search->size[1] - y);
+                Ints line = load_ints(sums->of_lines + at) + change * BOX_WORTH;
+                Ints strip = ints_running_sums(line) + carried;
+
+                *(StoredInts *) (sums->of_lines + at + sums->plane) = line;
+                *(StoredInts *) (sums->of_strips + at + sums->plane) = strip - line;
+                carried = strip[INT_LANES - 1];
+            }
+        }
+    }
+}
+
+/* The sum of the negative lines of a range of x: no box there does better. `shares` are by y. */
+ALWAYS_INLINE int slab_bound(const BoxSearch *search, const Sums *sums, int first_x, int last_x,
+                             int32_t *shares)
+{
+    const int32_t *low = sums->of_lines + first_x * sums->plane;
+    const int32_t *high = sums->of_lines + (last_x + 1) * sums->plane;
+    Ints total = {0};
+
+    for (int y = 0; y < search->size[1]; y += INT_LANES) {
+        Ints negative = {0};
+
+        for (size_t at = y; at < sums->plane; at += sums->stride)
+            negative += ints_min(load_ints(high + at) - load_ints(low + at), (Ints){0});
+        *(StoredInts *) (shares + y) = negative;
+        total += negative;
+    }
+    return ints_sum(total);
+}
+
+/* A box is at least as large as what it mends, so one that mends as much can only beat a wasteful
+ * one. */
+ALWAYS_INLINE bool may_win(const BoxSearch *search, int bound)
+{
+    return bound < (search->change + (search->volume > -search->change)) * BOX_WORTH;
 }
 
 /* The same scan for one lane, noting where the box starts and ends. */
-static void locate_box(BoxSearch *search, int first_x, int last_x, int first_y, int last_y)
+static void locate_box(BoxSearch *search, const Sums *sums, Box box)
 {
-    const double *line = search->slab;
-    double running = 0;
+    int area = (box.upper[0] - box.lower[0] + 1) * (box.upper[1] - box.lower[1] + 1);
+    const int32_t *line = sums->slab;
+    int running = 0;
 
-    for (int z = 0, first_z = 0; z < search->size[2]; z++, line += box_search_stride(search)) {
-        if (running >= 0) {
-            running = 0;
-            first_z = z;
-        }
-        running += line[last_y + 1] - line[first_y];
-        if (running < search->least) {
-            search->least = running;
-            search->box = (Box){{first_x, first_y, first_z}, {last_x, last_y, z}};
+    for (int z = 0; z < search->size[2]; z++, line += sums->stride) {
+        box.lower[2] = running < 0 ? box.lower[2] : z;
+        box.upper[2] = z;
+        running = min_int(running, 0) + line[box.upper[1] + 1] - line[box.lower[1]] + 1;
+
+        int change = running >> WORTH_BITS;
+        int volume = area * (running & (BOX_WORTH - 1));
+
+        if (change < search->change || (change == search->change && volume < search->volume)) {
+            search->change = change;
+            search->volume = volume;
+            search->box = box;
         }
     }
 }
 
-ALWAYS_INLINE void search_slab(BoxSearch *search, int first_x, int last_x, double *shares)
+/* For the ranges of y from `first_y` to each of a register from `last_y` on */
+ALWAYS_INLINE void search_ranges(BoxSearch *search, const Sums *sums, int first_x, int last_x,
+                                 int first_y, int last_y)
 {
-    size_t stride = box_search_stride(search);
-    double bound = slab_bound(search, first_x, last_x, shares);
-    int earliest_end = -1;
-    double reach = 0; /* the bound from first_y to earliest_end */
+    Ints running = {0};
+    Ints least = {0};
 
-    if (bound >= search->least)
+    for (const int32_t *line = sums->slab; line < sums->slab + sums->plane; line += sums->stride) {
+        running = ints_min(running, (Ints){0}) + (load_ints(line + last_y + 1) - line[first_y] + 1);
+        least = ints_min(running, least);
+    }
+
+    Ints change = least >> WORTH_BITS;
+    Ints volume = (least & (BOX_WORTH - 1)) * (INT_LANE_NUMBERS + (last_y - first_y + 1)) *
+                  (last_x - first_x + 1);
+    unsigned wins = ints_true_bits((change + (volume < search->volume) < search->change) &
+                                   (INT_LANE_NUMBERS < search->size[1] - last_y));
+
+    if (!wins)
         return;
-    cut_slab(search, first_x, last_x);
-    for (int first_y = 0; bound < search->least; first_y++) {
-        while (reach >= search->least)
-            reach += shares[++earliest_end];
-        for (int last_y = earliest_end; last_y < search->size[1]; last_y += LANES) {
-            const double *line = search->slab;
-            Lanes running = lanes_of(0);
-            Lanes least = lanes_of(0);
 
-            for (int z = 0; z < search->size[2]; z++, line += stride) {
-                running = lanes_min(running, lanes_of(0)) +
-                          (lanes_load(line + last_y + 1) - line[first_y]);
-                least = lanes_min(running, least);
-            }
-            if (mask_bits(lanes_less(least, lanes_of(search->least))))
-                locate_box(search, first_x, last_x, first_y,
-                           last_y +
-                               __builtin_ctz(mask_bits(lanes_equal(least, lanes_least(least)))));
-        }
+    int best = __builtin_ctz(wins);
+
+    for (; wins; wins &= wins - 1) {
+        int lane = __builtin_ctz(wins);
+
+        if (change[lane] - (volume[lane] < volume[best]) < change[best])
+            best = lane;
+    }
+    locate_box(search, sums, (Box){{first_x, first_y}, {last_x, last_y + best}});
+}
+
+ALWAYS_INLINE void search_slab(BoxSearch *search, const Sums *sums, int first_x, int last_x)
+{
+    int32_t shares[MAX_RESOLUTION];
+    int bound = slab_bound(search, sums, first_x, last_x, shares);
+    const int32_t *low = sums->of_strips + first_x * sums->plane;
+    const int32_t *high = sums->of_strips + (last_x + 1) * sums->plane;
+    int earliest_end = -1;
+    int reach = 0; /* the bound from first_y to earliest_end */
+
+    if (!may_win(search, bound))
+        return;
+    for (size_t at = 0; at < sums->plane; at += INT_LANES)
+        *(StoredInts *) (sums->slab + at) = load_ints(high + at) - load_ints(low + at);
+    for (int first_y = 0; may_win(search, bound); first_y++) {
+        while (!may_win(search, reach))
+            reach += shares[++earliest_end];
+        for (int last_y = earliest_end; last_y < search->size[1]; last_y += INT_LANES)
+            search_ranges(search, sums, first_x, last_x, first_y, last_y);
         bound -= shares[first_y];
         reach -= shares[first_y];
     }
 }
 
-void KERNEL(cheapest_box)(BoxSearch *search)
+void KERNEL(best_box)(BoxSearch *search)
 {
+    Sums sums = {align_up(search->size[1] + 1, INT_LANES)};
+    int32_t shares[MAX_RESOLUTION];
     /* The planes' own bounds add up to a weaker bound of a slab, which costs nothing. */
-    double before[MAX_RESOLUTION + 1] = {0};
-    double shares[MAX_RESOLUTION] = {0};
+    int before[MAX_RESOLUTION + 1];
 
+    sums.plane = sums.stride * search->size[2];
+    sums.slab = search->space;
+    sums.of_lines = sums.slab + sums.plane;
+    sums.of_strips = sums.of_lines + sums.plane * (search->size[0] + 1);
+    add_up(search, &sums);
+    before[0] = 0;
     for (int x = 0; x < search->size[0]; x++)
-        before[x + 1] = before[x] + slab_bound(search, x, x, shares);
+        before[x + 1] = before[x] + slab_bound(search, &sums, x, x, shares);
 
     /* Thick slabs first: they soon give a box good enough to rule out the thin ones. */
     for (int thickness = search->size[0]; thickness > 0; thickness--) {
         for (int first_x = 0; first_x + thickness <= search->size[0]; first_x++)
-            if (before[first_x + thickness] - before[first_x] < search->least)
-                search_slab(search, first_x, first_x + thickness - 1, shares);
+            if (may_win(search, before[first_x + thickness] - before[first_x]))
+                search_slab(search, &sums, first_x, first_x + thickness - 1);
         host_check_interrupts();
     }
 }

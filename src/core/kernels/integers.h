@@ -21,6 +21,7 @@ IN_MEMORY(uint8_t, StoredOctets, REGISTER_BYTES);
 IN_MEMORY(int32_t, StoredInts, INT_LANES);
 IN_MEMORY(float, StoredSingles, INT_LANES);
 IN_MEMORY(uint8_t, OctetsForWords, 2 * INT_LANES);
+IN_MEMORY(uint8_t, OctetsForInts, INT_LANES);
 IN_MEMORY(uint16_t, WordsForInts, INT_LANES);
 
 /* Prefetching a little with each item hides the wait for memory behind the arithmetic. */
@@ -125,6 +126,8 @@ ALWAYS_INLINE Ints pair_products(Words a, Words b)
     ((Ints) _mm512_dpwssd_epi32((Native) (sum), (Native) (a), (Native) (b)))
 #define load_words(memory)                                                                         \
     ((Words) _mm512_cvtepu8_epi16(_mm256_loadu_si256((const void *) (memory))))
+#define octets_to_ints(memory)                                                                     \
+    ((Ints) _mm512_cvtepu8_epi32(_mm_loadu_si128((const void *) (memory))))
 #define words_to_ints(memory)                                                                      \
     ((Ints) _mm512_cvtepu16_epi32(_mm256_loadu_si256((const void *) (memory))))
 #define singles_at_most_bits(a, b) ((unsigned) _mm512_cmp_ps_mask(a, b, _CMP_LE_OQ))
@@ -154,6 +157,7 @@ ALWAYS_INLINE Ints pair_products(Words a, Words b)
 #define load_words(memory) __builtin_convertvector(*(const OctetsForWords *) (memory), Words)
 #define load_table(memory) ((Octets) * (const StoredOctets *) (memory))
 #endif
+#define octets_to_ints(memory) __builtin_convertvector(*(const OctetsForInts *) (memory), Ints)
 #define words_to_ints(memory) __builtin_convertvector(*(const WordsForInts *) (memory), Ints)
 
 #ifdef __x86_64__
@@ -185,6 +189,38 @@ ALWAYS_INLINE uint64_t octets_at_most_bits(Octets a, Octets b)
 
 #endif
 #endif
+
+/* Of a comparison's result */
+#define ints_true_bits(mask) singles_at_most_bits(ints_to_singles(mask), singles_of(-1))
+
+#if LANES == 8
+#define INT_LANE_NUMBERS ((Ints){0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15})
+#define ints_shifted_up(x, lanes)                                                                  \
+    ((Ints) _mm512_alignr_epi32((Native) (x), (Native){0}, 16 - (lanes)))
+#elif LANES == 4
+#define INT_LANE_NUMBERS ((Ints){0, 1, 2, 3, 4, 5, 6, 7})
+#define ints_shifted_up(x, lanes)                                                                  \
+    (ON_TWO(Ints, permutevar8x32_epi32, x, INT_LANE_NUMBERS - (lanes)) &                           \
+     (INT_LANE_NUMBERS >= (lanes)))
+#else
+#define INT_LANE_NUMBERS ((Ints){0, 1, 2, 3})
+#define ints_shifted_up(x, lanes)                                                                  \
+    ((lanes) == 1 ? (Ints){0, (x)[0], (x)[1], (x)[2]} : (Ints){0, 0, (x)[0], (x)[1]})
+#endif
+
+/* Each lane's sum with all before it */
+ALWAYS_INLINE Ints ints_running_sums(Ints x)
+{
+    x += ints_shifted_up(x, 1);
+    x += ints_shifted_up(x, 2);
+#if LANES > 2
+    x += ints_shifted_up(x, 4);
+#endif
+#if LANES > 4
+    x += ints_shifted_up(x, 8);
+#endif
+    return x;
+}
 
 ALWAYS_INLINE int octets_greatest(Octets x)
 {

@@ -25,7 +25,7 @@ FilterCodes KERNEL(filter_codes);
 BestInZones KERNEL(best_in_zones);
 MeasureCells KERNEL(measure_cells);
 FoldTiles KERNEL(fold_tiles);
-CheapestBox KERNEL(cheapest_box);
+BestBox KERNEL(best_box);
 
 extern const Kernels KERNEL(table);
 

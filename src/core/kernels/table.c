@@ -18,5 +18,5 @@ const Kernels KERNEL(table) = {
     .best_in_zones = KERNEL(best_in_zones),
     .measure_cells = KERNEL(measure_cells),
     .fold_tiles = KERNEL(fold_tiles),
-    .cheapest_box = KERNEL(cheapest_box),
+    .best_box = KERNEL(best_box),
 };
