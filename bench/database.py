@@ -41,7 +41,7 @@ class Database:
         with self.connection.cursor().copy(f"COPY {table} FROM STDIN".encode()) as copy:
             for row in enumerate(literals):
                 copy.write_row(row)
-        self.run(f"VACUUM ANALYZE {table}")
+        self.settle(table)
 
     def load_numbers(self, table: str, values: Floats) -> None:
         """The same for millions of vectors or of equally large sets, by binary COPY."""
@@ -71,7 +71,16 @@ class Database:
                 copy.write(rows.tobytes())
         if rank > 1:
             self.run(f"ALTER TABLE {table} ALTER value TYPE vecset USING value::vecset")
+        self.settle(table)
+
+    def settle(self, table: str) -> None:
+        """COPY and VACUUM go past shared_buffers, so the table is read in."""
         self.run(f"VACUUM ANALYZE {table}")
+        self.run("CREATE EXTENSION IF NOT EXISTS pg_prewarm")
+        self.run(
+            f"""SELECT pg_prewarm(part) FROM pg_class, unnest(ARRAY[oid, reltoastrelid]) part
+                WHERE oid = '{table}'::regclass AND part <> 0"""
+        )
 
     def add_twin(self, column_type: str, expression: str) -> None:
         """Gives `items` a column `twin` with the same content in another type."""

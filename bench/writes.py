@@ -41,7 +41,7 @@ def build_both(database: Database, workload: Workload) -> tuple[float, float]:
     database.run("CREATE EXTENSION IF NOT EXISTS vector")
     database.run("DROP TABLE IF EXISTS flat")
     database.run(f"CREATE TABLE flat AS SELECT id, {workload.flat} AS value FROM items")
-    database.run("VACUUM ANALYZE flat")
+    database.settle("flat")
     # IVFFlat refuses to train 1,000 lists in the default memory, within which ours stays.
     database.run("SET maintenance_work_mem = '1GB'")
     peer = database.seconds("CREATE INDEX ON flat USING ivfflat (value) WITH (lists = 1000)")
@@ -80,7 +80,7 @@ def grown_index(database: Database, data: DataFolder) -> Iterator[Line]:
         database.run("CREATE TABLE grown (LIKE items)")
         database.create_index("grown")
         database.run("INSERT INTO grown SELECT * FROM items ORDER BY id")
-        database.run("VACUUM ANALYZE grown")
+        database.settle("grown")
         ours, bulk = (
             timed(partial(query_suite, database, workload, table), workload.queries)
             for table in ("grown", "items")
