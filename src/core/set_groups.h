@@ -4,7 +4,7 @@
 
 #include "core/tiles.h"
 
-#define MAX_GROUP_ROWS 4096
+#define MAX_GROUP_ROWS 3072
 
 /* Only so many dimensions' sums are compared, which keeps the list of chunks short. */
 #define MAX_SUMMED_DIMENSIONS 32

@@ -67,7 +67,7 @@ typedef void BestInZones(const uint8_t *zones, const uint8_t *codes, int dimensi
 /* `edges` has the cells' least values, then their greatest. */
 typedef void MeasureCells(CellGaps *gaps, Point edges, double target, double scale);
 
-typedef void FoldTiles(const TileFold *fold, const void *tiles, int count, int vectors,
+typedef void FoldTiles(const TileFold *fold, const void *tiles, int count, const TileProbe *probe,
                        void *folded);
 
 /* Improves on the best box so far, if it can. Among equals the first in a fixed order wins. */

@@ -14,6 +14,7 @@
 #define TILE_ROWS 32
 #define TILE_PAIR_BYTES ((size_t) 2 * TILE_ROWS)
 #define GROUNDS 2
+#define MAX_CODE 254 /* so that half of it is a signed byte */
 
 typedef uint32_t TileRows; /* a bit a row */
 
@@ -29,14 +30,25 @@ typedef struct TileChunk {
     double step;
 } TileChunk;
 
-typedef struct Tile {
-    uint16_t count[TILE_ROWS];
-    uint8_t codes[]; /* [vector][pair of dimensions][row][2] */
-} Tile;
-
-static inline size_t tile_size(int vectors, int dimensions)
+/*
+ * A tile is its codes, as [vector][pair of dimensions][row][2]. If the chunk's sets differ in size,
+ * a uint16 for each row's follows.
+ */
+static inline size_t tile_codes_size(int vectors, int dimensions)
 {
-    return sizeof(Tile) + (size_t) vectors * ((dimensions + 1) / 2) * TILE_PAIR_BYTES;
+    return (size_t) vectors * ((dimensions + 1) / 2) * TILE_PAIR_BYTES;
+}
+
+static inline bool has_counts(const TileChunk *chunk)
+{
+    return chunk->fewest_vectors < chunk->vectors ||
+           tile_codes_size(chunk->vectors, chunk->dimensions) == 0;
+}
+
+static inline size_t tile_size(const TileChunk *chunk)
+{
+    return tile_codes_size(chunk->vectors, chunk->dimensions) +
+           has_counts(chunk) * sizeof(uint16_t) * TILE_ROWS;
 }
 
 /*
@@ -79,9 +91,9 @@ void tile_chunk_encode(Bytes *out, const double *values, const int *counts, int 
 
 /* A query vector for the screen. Its integers come twice, so that one load repeats them. */
 typedef struct ScreenVector {
-    int8_t factors[SCREEN_PAIRS][2][2];
-    uint16_t half_square[2];
-    float outside; /* its squared distance from the chunk's box; never 0 */
+    int8_t negated[SCREEN_PAIRS][2][2];
+    uint16_t surplus[2]; /* how far the screen's sums are above half the squared distance */
+    float outside;       /* its squared distance from the chunk's box; never 0 */
     float norm;
 } ScreenVector;
 
@@ -91,6 +103,8 @@ typedef struct TileProbe {
     int query_vectors;
     int vectors;
     int pairs;
+    size_t tile_size;
+    bool has_counts;
     int16_t *codes;    /* negated; [query vector][2 * pairs] */
     int32_t *constant; /* by query vector: the part of its cost that is the same for every row */
     float *norm;
@@ -102,6 +116,7 @@ typedef struct TileProbe {
     bool has_smaller_sets;
     bool has_screen;
     ScreenVector *screen;
+    uint16_t screen_offset;
     float screen_error;
     float threshold;
     const char *ahead; /* to prefetch, or NULL */
@@ -110,7 +125,7 @@ typedef struct TileProbe {
 
 #define FOLDED_VECTOR_BYTES (3 * TILE_PAIR_BYTES)
 
-/* Takes the signs off cover sets' centres: code = max(code ^ flip, mirror - (code ^ flip)). */
+/* Takes the signs off cover sets' centres: max(x, mirror - x), for x = code or MAX_CODE - code. */
 typedef struct TileFold {
     uint8_t flip[FOLDED_VECTOR_BYTES];
     uint8_t mirror[FOLDED_VECTOR_BYTES];

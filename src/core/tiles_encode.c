@@ -1,8 +1,6 @@
 #include "core/host.h"
 #include "core/tiles.h"
 
-#define MAX_CODE 255
-
 /* Returns the widest range of any dimension. */
 static double find_corner(const double *values, size_t vectors, int dimensions, double *corner)
 {
@@ -51,7 +49,7 @@ static double choose_step(const double *values, size_t vectors, int dimensions,
 static void encode_set(TileChunk *chunk, const double *corner, const double *values, int count,
                        uint8_t *codes)
 {
-    size_t vector_bytes = tile_size(1, chunk->dimensions) - sizeof(Tile);
+    size_t vector_bytes = tile_codes_size(1, chunk->dimensions);
     double per_step = 1 / chunk->step;
     double error[GROUNDS] = {0};
     double halved_error = 0;
@@ -101,7 +99,7 @@ void tile_chunk_encode(Bytes *out, const double *values, const int *counts, int 
                              find_corner(values, vectors, dimensions, corner));
 
     size_t chunk_at = out->size;
-    size_t size = tile_size(chunk.vectors, dimensions);
+    size_t size = tile_size(&chunk);
 
     bytes_extend(out, sizeof(chunk));
     bytes_append(out, corner, sizeof(double) * dimensions);
@@ -112,12 +110,15 @@ void tile_chunk_encode(Bytes *out, const double *values, const int *counts, int 
         place_tiles(&tile_at, size, 1);
         bytes_extend(out, tile_at + size - out->size);
 
-        Tile *tile = (Tile *) (out->data + tile_at);
+        uint8_t *tile = (uint8_t *) out->data + tile_at;
 
         for (int row = 0; row < min_int(rows - first, TILE_ROWS); row++) {
-            tile->count[row] = counts[first + row];
-            encode_set(&chunk, corner, values, tile->count[row], tile->codes + 2 * row);
-            values += (size_t) tile->count[row] * dimensions;
+            int count = counts[first + row];
+
+            if (has_counts(&chunk))
+                ((uint16_t *) (tile + size))[row - TILE_ROWS] = count;
+            encode_set(&chunk, corner, values, count, tile + 2 * row);
+            values += (size_t) count * dimensions;
         }
     }
     memcpy(out->data + chunk_at, &chunk, sizeof(chunk));

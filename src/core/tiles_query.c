@@ -47,8 +47,8 @@ ALWAYS_INLINE Placed place_vector(TileQuery *query, int index, const TileChunk *
 
         steps = max_double(-TILE_MAX_NORM, min_double(steps, TILE_MAX_NORM));
 
-        double near = max_double(-margin, min_double(steps, 255 + margin));
-        double outside = fabs(steps - max_double(0, min_double(steps, 255)));
+        double near = max_double(-margin, min_double(steps, MAX_CODE + margin));
+        double outside = fabs(steps - max_double(0, min_double(steps, MAX_CODE)));
         int code = (int) ((near + margin) * TILE_SUBSTEPS + 0.5) -
                    (int) margin * TILE_SUBSTEPS; /* NOLINT */
         double error = fabs(near - (double) code / TILE_SUBSTEPS);
@@ -82,15 +82,16 @@ static double screen_vector(TileProbe *probe, int index, int dimensions, double 
     int moves = 0;
 
     for (int k = 0; k < 2 * probe->pairs; k++) {
-        int place = max_int(0, min_int(-codes[k], 255 * TILE_SUBSTEPS)) + TILE_SUBSTEPS / 2;
+        int place = max_int(0, min_int(-codes[k], MAX_CODE * TILE_SUBSTEPS)) + TILE_SUBSTEPS / 2;
         int code = (place + TILE_SUBSTEPS) / (2 * TILE_SUBSTEPS);
         int move = k < dimensions ? place - code * 2 * TILE_SUBSTEPS : 0;
 
-        vector->factors[k / 2][0][k % 2] = vector->factors[k / 2][1][k % 2] = (int8_t) (64 - code);
+        vector->negated[k / 2][0][k % 2] = vector->negated[k / 2][1][k % 2] = (int8_t) -code;
         squares += code * code;
         moves += move * move;
     }
-    vector->half_square[0] = vector->half_square[1] = (squares + 1) / 2;
+    vector->surplus[0] = squares / 2;
+    probe->screen_offset = max_int(probe->screen_offset, squares / 2);
     vector->outside = (float) min_double(to_box * to_box / 8 + 1e-20, TILE_MAX_NORM);
     vector->norm = probe->norm[index] / SCREEN_UNIT;
     return sqrt(moves) / TILE_SUBSTEPS;
@@ -108,6 +109,9 @@ double tile_query_aim(TileQuery *query, const TileChunk *chunk, const double *co
 
     probe->ground = query->ground;
     probe->origin_error = 0;
+    probe->screen_offset = 0;
+    probe->tile_size = tile_size(chunk);
+    probe->has_counts = has_counts(chunk);
     probe->query_vectors = query->count;
     probe->vectors = chunk->vectors;
     probe->pairs = (chunk->dimensions + 1) / 2;
@@ -132,6 +136,10 @@ double tile_query_aim(TileQuery *query, const TileChunk *chunk, const double *co
         if (probe->has_screen)
             screen_error += screen_vector(probe, j, chunk->dimensions, placed.to_box);
     }
+    /* The one more is for the screen's rounding up of x.x / 2. */
+    for (ScreenVector *vector = probe->screen;
+         probe->has_screen && vector < probe->screen + query->count; vector++)
+        vector->surplus[0] = vector->surplus[1] = probe->screen_offset - vector->surplus[0] + 1;
 
     double leftovers = query->norm_sums[max_int(query->count - chunk->vectors, 0)] / chunk->step;
 

@@ -19,9 +19,9 @@ static double plan_fold(TileFold *fold, double *corner, double step)
     *fold = (TileFold){0};
     for (int k = 0; k < 3; k++) {
         /* The longer side of zero is kept, so that the codes still fit. */
-        bool flips = -corner[k] / step > 127.5;
+        bool flips = -corner[k] / step > MAX_CODE / 2.0;
 
-        corner[k] = flips ? -(corner[k] + 255 * step) : corner[k];
+        corner[k] = flips ? -(corner[k] + MAX_CODE * step) : corner[k];
 
         double mirror = max_double(-2 * corner[k] / step, 0);
 
@@ -61,8 +61,8 @@ static void bound_folded(TileQuery *query, const TileFold *fold, const void *til
     float own_bounds[MAX_TILES * TILE_ROWS];
     TileRows own_within[MAX_TILES];
 
-    bytes_reserve(&query->folded, count * tile_size(query->probe.vectors, COVER_DIMENSIONS));
-    kernels.fold_tiles(fold, tiles, count, query->probe.vectors, query->folded.data);
+    bytes_reserve(&query->folded, count * query->probe.tile_size);
+    kernels.fold_tiles(fold, tiles, count, &query->probe, query->folded.data);
     bound_tiles(&query->probe, query->folded.data, count, bounds, within);
     for (TileQuery *variant = query + 1; variant < query + query->variants; variant++) {
         variant->probe.threshold = query->probe.threshold;
@@ -83,7 +83,7 @@ static void bound_folded(TileQuery *query, const TileFold *fold, const void *til
 static void scan_tiles(TileQuery *query, const TileChunk *chunk, const TileFold *fold,
                        Stream *stream, size_t offset, uint32_t first_row, BoundSink *sink)
 {
-    size_t size = tile_size(chunk->vectors, chunk->dimensions);
+    size_t size = tile_size(chunk);
     int tiles = (int) (chunk->rows + TILE_ROWS - 1) / TILE_ROWS;
     float bounds[MAX_TILES * TILE_ROWS];
     TileRows within[MAX_TILES];

@@ -107,6 +107,8 @@ void page_write(Relation index, ForkNumber fork, BlockNumber block, uint64 stamp
     if (RelationNeedsWAL(index) || fork == INIT_FORKNUM)
         log_newpage_buffer(buffer, true);
     END_CRIT_SECTION();
+    if (fork == MAIN_FORKNUM)
+        remember_buffer(index, block, buffer);
     UnlockReleaseBuffer(buffer);
 }
 

@@ -121,7 +121,7 @@ static void between_tiles(BoundSink *sink, uint32 rows)
     if (!refines_all && pass->rows_passed < pass->next_refinement)
         return;
     refine_best(pass, refines_all ? PG_INT64_MAX : pass->ranking->k);
-    pass->next_refinement = 3 * pass->rows_passed;
+    pass->next_refinement = 2 * pass->rows_passed;
     round_open_segment(pass->round, pass->segment);
 }
 

@@ -85,7 +85,8 @@ typedef __m128i Native;
 #define octets_add_saturated(a, b) ON_TWO(Octets, adds_epu8, a, b)
 #define octets_excess(a, b) ON_TWO(Octets, subs_epu8, a, b)
 #define octets_halved(x) ON_TWO(Octets, avg_epu8, x, (Octets){0})
-#define halves_minus_one(x) ON_TWO(Halves, subs_epu16, x, 1 - (Halves){0})
+#define halves_excess(a, b) ON_TWO(Halves, subs_epu16, a, b)
+#define halves_mean(a, b) ON_TWO(Halves, avg_epu16, a, b)
 #define words_abs(x) ON_TWO(Words, max_epi16, x, -(x))
 #define pair_products(a, b) ON_TWO(Ints, madd_epi16, a, b)
 #define singles_min(a, b) ((Singles) X86(min_ps)(a, b))
@@ -100,10 +101,10 @@ ALWAYS_INLINE Octets octets_add_saturated(Octets a, Octets b)
 
 /* a - b, or else zero. */
 #define octets_excess(a, b) (((a) - (b)) & (Octets) ((a) > (b)))
-/* Rounds up. */
+#define halves_excess(a, b) (((a) - (b)) & (Halves) ((a) > (b)))
+/* These round up. */
 #define octets_halved(x) ((x) - ((x) >> 1))
-/* But not below zero. */
-#define halves_minus_one(x) ((x) + (Halves) ((x) != 0))
+#define halves_mean(a, b) (((a) | (b)) - (((a) ^ (b)) >> 1))
 #define words_abs(x) (((x) ^ ((x) >> 15)) - ((x) >> 15))
 
 ALWAYS_INLINE Ints pair_products(Words a, Words b)
@@ -137,6 +138,7 @@ ALWAYS_INLINE Ints pair_products(Words a, Words b)
 
 /* Within 2^-14 of the root; x is positive. */
 #define rough_sqrt(x) ((x) * (Singles) _mm512_rsqrt14_ps(x))
+#define add_rough_sqrt(sum, x) ((Singles) _mm512_fmadd_ps(x, _mm512_rsqrt14_ps(x), sum))
 
 /* Adds one where a < b. */
 #define count_less(count, a, b)                                                                    \
@@ -146,6 +148,7 @@ ALWAYS_INLINE Ints pair_products(Words a, Words b)
 
 #else
 
+#define add_rough_sqrt(sum, x) ((sum) + rough_sqrt(x))
 #define add_pair_products(sum, a, b) ((sum) + pair_products(a, b))
 #define count_less(count, a, b) ((count) - (Octets) ((a) < (b)))
 

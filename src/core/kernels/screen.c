@@ -2,8 +2,8 @@
  * The first look at tiles of short vectors, which settles nearly every row: each query vector pays
  * for its nearest one, on codes of 7 bits. Half a squared distance then fits a 16-bit lane.
  *
- * With x and q from 0 to 128, that half is x.(x - 128) / 2 + x.(64 - q) + q.q / 2, of which only
- * the middle term is computed for every pair. The sums wrap around, but their total fits.
+ * That half is x.x / 2 - x.q + q.q / 2. The last term is the same for all sets, so it is left out,
+ * and the greatest of them added instead. A sum that wraps around only lowers the bound.
  */
 #include "core/host.h"
 #include "core/kernels/integers.h"
@@ -14,30 +14,32 @@
 
 #define SCREEN_ROWS (2 * INT_LANES)
 
-/* Lowers each of `width` query vectors' least half square by one vector of each set. */
-ALWAYS_INLINE void meet(const uint8_t *codes, const ScreenVector *vectors, int width, int pairs,
-                        ptrdiff_t ahead, Halves *least)
+/* Lowers each of `width` query vectors' least sum by one vector of each set. */
+ALWAYS_INLINE void meet(const uint8_t *codes, Halves offset, const ScreenVector *vectors, int width,
+                        int pairs, ptrdiff_t ahead, Halves *least)
 {
     Octets x[SCREEN_PAIRS];
-    Halves squares = {0};
+    Halves squares[2] = {0};
 
     UNROLLED
     for (int pair = 0; pair < pairs; pair++, codes += TILE_PAIR_BYTES) {
         prefetch_beyond(codes, ahead);
         x[pair] = octets_halved(*(const StoredOctets *) codes);
-        squares += octet_pair_products(x[pair], x[pair] ^ 128);
+        squares[pair % 2] += octet_pair_products(x[pair], x[pair]);
     }
-    squares = (Halves) ((Words) squares >> 1);
+
+    Halves start = halves_mean(squares[0], squares[1]) + offset;
+
     /* Otherwise the compiler holds the query in more registers than there are. */
     __asm__ volatile("" : "+r"(vectors));
     UNROLLED
     for (int j = 0; j < width; j++) {
-        Halves cost = squares + (Halves) repeat_int(vectors[j].half_square);
+        Halves sum = start;
 
         UNROLLED
         for (int pair = 0; pair < pairs; pair++)
-            cost += octet_pair_products(x[pair], (Octets) repeat_int(vectors[j].factors[pair]));
-        least[j] = halves_min(least[j], cost);
+            sum += octet_pair_products(x[pair], (Octets) repeat_int(vectors[j].negated[pair]));
+        least[j] = halves_min(least[j], sum);
     }
 }
 
@@ -52,20 +54,23 @@ ALWAYS_INLINE void pay(Payment *payment, const Halves *least, const ScreenVector
 {
     UNROLLED
     for (int j = 0; j < width; j++) {
-        /* The query's half square was rounded up. */
-        Ints both = (Ints) halves_minus_one(least[j]);
+        Ints both = (Ints) halves_excess(least[j], (Halves) repeat_int(vectors[j].surplus));
 
         UNROLLED
         for (int odd = 0; odd < 2; odd++) {
-            Singles cost = rough_sqrt(
-                ints_to_singles(odd ? upper_halves(both) : both & UINT16_MAX) + vectors[j].outside);
+            Singles square =
+                ints_to_singles(odd ? upper_halves(both) : both & UINT16_MAX) + vectors[j].outside;
 
-            if (has_blanks) {
-                payment->least_extra[odd] =
-                    singles_min(payment->least_extra[odd], vectors[j].norm - cost);
-                cost = singles_min(cost, singles_of(vectors[j].norm));
+            if (!has_blanks) {
+                payment->sum[odd] = add_rough_sqrt(payment->sum[odd], square);
+                continue;
             }
-            payment->sum[odd] += cost;
+
+            Singles cost = rough_sqrt(square);
+
+            payment->least_extra[odd] =
+                singles_min(payment->least_extra[odd], vectors[j].norm - cost);
+            payment->sum[odd] += singles_min(cost, singles_of(vectors[j].norm));
         }
     }
 }
@@ -81,7 +86,7 @@ ALWAYS_INLINE void meet_and_pay(const TileProbe *probe, const uint8_t *codes,
     for (int j = 0; j < width; j++)
         least[j] = UINT16_MAX - (Halves){0};
     do {
-        meet(codes, vectors, width, pairs, ahead, least);
+        meet(codes, probe->screen_offset - (Halves){0}, vectors, width, pairs, ahead, least);
         codes += TILE_PAIR_BYTES * pairs;
     } while (codes < end);
     if (probe->has_smaller_sets)
@@ -131,21 +136,19 @@ ALWAYS_INLINE TileRows screen_register(const TileProbe *probe, const uint8_t *co
     return within(&payment, probe->query_vectors - probe->vectors, threshold);
 }
 
-ALWAYS_INLINE void screen(const TileProbe *probe, const char *tiles, int count, TileRows *passed,
+ALWAYS_INLINE void screen(const TileProbe *probe, const uint8_t *tiles, int count, TileRows *passed,
                           int pairs)
 {
-    size_t size = tile_size(probe->vectors, 2 * pairs);
+    size_t size = probe->tile_size;
     float threshold =
         (probe->threshold + probe->error + probe->screen_error) / (SCREEN_UNIT * TILE_SLACK);
     ptrdiff_t ahead = distance_ahead(tiles, probe->ahead);
 
     for (int index = 0; index < count; index++, tiles += size) {
-        const uint8_t *codes = ((const Tile *) tiles)->codes;
-
-        prefetch_beyond(tiles, ahead);
+        prefetch_beyond(tiles + size - 1, ahead);
         passed[index] = 0;
         for (int row = 0; row < TILE_ROWS; row += SCREEN_ROWS)
-            passed[index] |= screen_register(probe, codes + 2 * row, pairs, ahead, threshold)
+            passed[index] |= screen_register(probe, tiles + 2 * row, pairs, ahead, threshold)
                              << row;
     }
 }

@@ -152,9 +152,12 @@ ALWAYS_INLINE Singles both_sides(const Sets *sets, Ground ground)
     return singles_max(by_query, by_set);
 }
 
-static Singles register_bounds(const TileProbe *probe, const Tile *tile, int row)
+static Singles register_bounds(const TileProbe *probe, const uint8_t *tile, int row)
 {
-    Sets sets = {probe, tile->codes + 2 * row, words_to_ints(tile->count + row), probe->nearest};
+    const uint16_t *counts = (const uint16_t *) (tile + probe->tile_size) - TILE_ROWS;
+    Sets sets = {probe, tile + 2 * row,
+                 probe->has_counts ? words_to_ints(counts + row) : probe->vectors - (Ints){0},
+                 probe->nearest};
     Singles error = ints_to_singles(sets.count) * probe->set_error +
                     query_blanks(&sets) * probe->origin_error + probe->error;
     Singles sum =
@@ -166,11 +169,11 @@ static Singles register_bounds(const TileProbe *probe, const Tile *tile, int row
 void KERNEL(tile_bounds)(const TileProbe *probe, const void *tiles, int count, float *bounds,
                          TileRows *within)
 {
-    size_t size = tile_size(probe->vectors, 2 * probe->pairs);
+    size_t size = probe->tile_size;
     const char *ahead = probe->ahead;
 
     for (int index = 0; index < count; index++, bounds += TILE_ROWS) {
-        const Tile *tile = (const Tile *) ((const char *) tiles + index * size);
+        const uint8_t *tile = (const uint8_t *) tiles + index * size;
         TileRows rows = 0;
 
         ahead = prefetch_on(ahead, size);
@@ -187,24 +190,26 @@ void KERNEL(tile_bounds)(const TileProbe *probe, const void *tiles, int count, f
     }
 }
 
-void KERNEL(fold_tiles)(const TileFold *fold, const void *tiles, int count, int vectors,
+void KERNEL(fold_tiles)(const TileFold *fold, const void *tiles, int count, const TileProbe *probe,
                         void *folded)
 {
     const TileFold own = *fold;
     const uint8_t *restrict from = tiles;
     uint8_t *restrict to = folded;
+    size_t counts_size = probe->tile_size - FOLDED_VECTOR_BYTES * probe->vectors;
 
     for (int tile = 0; tile < count; tile++) {
-        memcpy(to, from, sizeof(Tile));
-        from += sizeof(Tile);
-        to += sizeof(Tile);
-        for (int i = 0; i < vectors; i++, from += FOLDED_VECTOR_BYTES, to += FOLDED_VECTOR_BYTES) {
+        for (int i = 0; i < probe->vectors;
+             i++, from += FOLDED_VECTOR_BYTES, to += FOLDED_VECTOR_BYTES) {
             for (size_t at = 0; at < FOLDED_VECTOR_BYTES; at++) {
-                uint8_t code = from[at] ^ own.flip[at];
+                uint8_t code = (from[at] ^ own.flip[at]) + own.flip[at];
                 uint8_t mirrored = (own.mirror[at] > code ? own.mirror[at] : code) - code;
 
                 to[at] = code > mirrored ? code : mirrored;
             }
         }
+        memcpy(to, from, counts_size);
+        from += counts_size;
+        to += counts_size;
     }
 }
