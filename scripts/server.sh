@@ -1,12 +1,12 @@
 # shellcheck shell=bash
-# A private copy of PostgreSQL with the extension built into it, and a throwaway cluster on that.
-# Everything lives in $WORK, which is removed on exit.
+# PostgreSQL with the extension built into it, and throwaway clusters on that. The clusters and the
+# build live in $WORK, which is removed on exit.
 
 # The settings of the user's own server must not reach ours.
 unset "${!PG@}"
 
-# POSTGRES=14 to 18 takes that version from conda-forge; by default it is Debian's.
-copy_postgres() {
+# POSTGRES=14 to 18 takes that version from conda-forge; by default it is a copy of Debian's.
+choose_postgres() {
     local copy=$WORK/postgres lock
     if [[ -n ${POSTGRES:-} ]]; then
         need_program make
@@ -55,7 +55,7 @@ open_work_folder() {
     WORK=$(mktemp -d "$CACHE/run-XXXXXX")
     chmod 755 "$WORK"
     trap close_work_folder EXIT
-    copy_postgres
+    choose_postgres
 }
 
 # Without the task's own variables, of which DATA means something else to PGXS.

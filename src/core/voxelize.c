@@ -166,24 +166,27 @@ static void mark_crossings(const Marks *marks, const Triangle t, int64_t fixed[3
 }
 
 /* A ray that crosses an odd number of triangles in all has found a hole, and gets no vote. */
-static void vote_along(const Marks *marks, int w, uint8_t *votes)
+static void vote_on_ray(const Marks *marks, int w, size_t start, uint8_t *votes)
 {
     int n = marks->resolution;
+    int parity = 0;
 
-    for (int line = 0; n > 0 && line < n * n; line++) {
-        size_t start =
-            line / n * marks->stride[(w + 1) % 3] + line % n * marks->stride[(w + 2) % 3];
-        int parity = 0;
-
-        for (int at = 0; at <= n; at++)
-            parity ^= marks->bits[start + at * marks->stride[w]];
-        if (parity & CROSSING(w))
-            continue;
-        for (int at = 0; at < n; at++) {
-            parity ^= marks->bits[start + at * marks->stride[w]];
-            votes[start + at * marks->stride[w]] += (parity & CROSSING(w)) != 0;
-        }
+    for (int at = 0; at <= n; at++)
+        parity ^= marks->bits[start + at * marks->stride[w]];
+    if (parity & CROSSING(w))
+        return;
+    for (int at = 0; at < n; at++) {
+        parity ^= marks->bits[start + at * marks->stride[w]];
+        votes[start + at * marks->stride[w]] += (parity & CROSSING(w)) != 0;
     }
+}
+
+static void vote_along(const Marks *marks, int w, uint8_t *votes)
+{
+    for (int u = 0; u < marks->resolution; u++)
+        for (int v = 0; v < marks->resolution; v++)
+            vote_on_ray(marks, w, u * marks->stride[(w + 1) % 3] + v * marks->stride[(w + 2) % 3],
+                        votes);
 }
 
 static bool is_solid(const Marks *marks, const uint8_t *votes, size_t at)

@@ -5,18 +5,25 @@
 #include "access/relscan.h"
 #include "utils/memutils.h"
 
-#include "index/round.h"
+#include "index/listing.h"
 #include "types/last_search.h"
+
+/* A partial index may be asked for that. */
+static void mark_all_rows(Round *round)
+{
+    for (RowClass listed = ROWS_SHAPED; listed <= ROWS_NULL; listed++) {
+        Bytes tids = list_rows(round, listed);
+
+        for (size_t at = 0; at < tids.size; at += sizeof(ItemPointerData))
+            mark_row(round, *(ItemPointer) (tids.data + at), true);
+    }
+}
 
 static void mark_rows(Round *round, void *context)
 {
     round->rows_marked = 0;
-    /* A partial index may be asked for all its rows. */
     if (!round->question.query) {
-        Bytes tids = round_list_rows(round, true);
-
-        for (size_t at = 0; at < tids.size; at += sizeof(ItemPointerData))
-            mark_row(round, *(ItemPointer) (tids.data + at), true);
+        mark_all_rows(round);
         return;
     }
     round_init_levels(round, PG_INT64_MAX);

@@ -4,7 +4,33 @@
 #include "core/set_summary.h"
 #include "types/arrays.h"
 #include "types/attrgraph.h"
+#include "types/nmatch.h"
 #include "types/vecset.h"
+
+uint32 value_shape(ValueKind kind, Datum value)
+{
+    Graph graph;
+
+    if (is_array_kind(kind)) {
+        ArrayType *array = DatumGetArrayTypeP(value);
+
+        return ARR_NDIM(array) == 1 ? (uint32) ARR_DIMS(array)[0] : PG_UINT32_MAX;
+    }
+    if (kind == VALUE_VECSET)
+        return vecset_open(detoast_packed(value)).dimensions;
+    attrgraph_open(&graph, value);
+    return graph.header->directed ? DIRECTED_SHAPE : UNDIRECTED_SHAPE;
+}
+
+uint32 query_shape(ValueKind kind, Datum query)
+{
+    NMatch nmatch;
+
+    if (!is_array_kind(kind))
+        return value_shape(kind, query);
+    nmatch_open(&nmatch, query);
+    return nmatch.query.dimensions;
+}
 
 /* The record is a value of the type itself, of which `size` bytes count. */
 static void add_varlena(Bytes *batch, const ItemPointerData *tid, const void *value, uint32 size)
@@ -47,17 +73,17 @@ uint32 batch_add_value(Bytes *batch, ValueKind kind, const ItemPointerData *tid,
         const struct varlena *set = PG_DETOAST_DATUM(value);
 
         add_varlena(batch, tid, set, VARSIZE(set));
-        return vecset_open(set).dimensions;
+        return value_shape(kind, PointerGetDatum(set));
     }
     attrgraph_open(&graph, value);
     add_varlena(batch, tid, graph.header,
                 (const char *) graph.vertex_class - (const char *) graph.header);
-    return graph.header->directed ? DIRECTED_SHAPE : UNDIRECTED_SHAPE;
+    return value_shape(kind, PointerGetDatum(graph.header));
 }
 
 uint32 join_shapes(Relation index, ValueKind kind, uint32 old, uint32 added)
 {
-    if (old == 0 || added == 0 || old == added)
+    if (shapes_agree(old, added))
         return Max(old, added);
     ereport(ERROR, errcode(ERRCODE_DATA_EXCEPTION),
             kind == VALUE_ATTRGRAPH

@@ -13,6 +13,17 @@
 #define UNDIRECTED_SHAPE 1
 #define DIRECTED_SHAPE 2
 
+/* An array that is no vector has a shape that no index has. */
+uint32 value_shape(ValueKind kind, Datum value);
+
+/* For arrays the query is an nmatch. */
+uint32 query_shape(ValueKind kind, Datum query);
+
+static inline bool shapes_agree(uint32 a, uint32 b)
+{
+    return a == 0 || b == 0 || a == b;
+}
+
 /* Adds the row to the batch, and returns the value's shape. */
 uint32 batch_add_value(Bytes *batch, ValueKind kind, const ItemPointerData *tid, Datum value,
                        bool is_null);

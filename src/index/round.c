@@ -42,28 +42,6 @@ void round_init_levels(Round *round, int64 k)
             Min(question->radius, level_ranking(guide->levels, n)->limit);
 }
 
-Bytes round_list_rows(Round *round, bool wants_all)
-{
-    Bytes tids = {0};
-
-    for (int i = 0; i < round->layout.count; i++) {
-        const Segment *segment = &round->layout.segments[i];
-        Stream *stream = round_open_segment(round, i);
-
-        for (uint32 row = wants_all ? 0 : segment->values; row < segment->rows; row++) {
-            const RowEntry *entry =
-                stream->view(stream, row_entry_at(segment, row), sizeof(RowEntry));
-
-            if (row_is_live(entry))
-                bytes_append(&tids, &entry->tid, sizeof(ItemPointerData));
-        }
-    }
-    FOR_EACH_ROW (row, &round->tail)
-        if (wants_all || row->size == 0)
-            bytes_append(&tids, &row->tid, sizeof(ItemPointerData));
-    return tids;
-}
-
 void round_run(Round *round, Relation index, void (*pass)(Round *round, void *context),
                void *context)
 {

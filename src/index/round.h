@@ -67,9 +67,6 @@ static inline Stream *round_open_segment(Round *round, int segment)
 void round_run(Round *round, Relation index, void (*pass)(Round *round, void *context),
                void *context);
 
-/* The TIDs of the null rows, or of all. */
-Bytes round_list_rows(Round *round, bool wants_all);
-
 /* Empties the levels, to rank k rows. */
 void round_init_levels(Round *round, int64 k);
 

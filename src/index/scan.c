@@ -1,5 +1,5 @@
 /* The executor's side of a scan: the rows of one round after another. */
-#include "index/round.h"
+#include "index/listing.h"
 
 #include "access/relscan.h"
 #include "miscadmin.h"
@@ -21,8 +21,7 @@
 typedef enum Stage {
     STAGE_NEW,
     STAGE_RANKING,
-    STAGE_NULLS,    /* the rows that have no distance come last */
-    STAGE_UNSORTED, /* no row has one, since the query is null */
+    STAGE_LISTING,
     STAGE_DONE
 } Stage;
 
@@ -31,6 +30,7 @@ typedef struct RoundScan {
     MemoryContext round_memory;
     Round round;
     Stage stage;
+    RowClass listed; /* next */
     SearchWork work;
     int64 k;
     int64 rows_returned;
@@ -101,6 +101,18 @@ void scan_end(IndexScanDesc descriptor)
     pfree(scan);
 }
 
+/*
+ * The error for a query of another shape would tell of hidden rows. So those rows are only listed,
+ * and the executor raises it at the first that the caller may see.
+ */
+static bool query_fits(Relation index, const Question *question)
+{
+    uint32 shape = meta_read(index).tail.shape;
+
+    return shapes_agree(query_shape(index_cache(index)->kind, question->query), shape) &&
+           (question->strategy != STRATEGY_ORIENTED || shapes_agree(COVER_DIMENSIONS, shape));
+}
+
 static void start_scan(IndexScanDesc descriptor)
 {
     RoundScan *scan = descriptor->opaque;
@@ -111,19 +123,24 @@ static void start_scan(IndexScanDesc descriptor)
         round->table = table_rows_open(descriptor);
 
     MemoryContextSwitchTo(scan->memory);
-    if (!question_read(&round->question, descriptor))
-        scan->stage = STAGE_DONE;
-    else
-        scan->stage = round->question.query ? STAGE_RANKING : STAGE_UNSORTED;
 
+    bool has_rows = question_read(&round->question, descriptor);
+    bool hides_rows = !may_read_all_rows(descriptor->indexRelation);
     const SearchGuide *guide = round->question.guide;
 
-    descriptor->xs_recheck = round->question.needs_recheck;
+    if (!has_rows)
+        scan->stage = STAGE_DONE;
+    else if (!round->question.query ||
+             (hides_rows && !query_fits(descriptor->indexRelation, &round->question)))
+        scan->stage = STAGE_LISTING;
+    else
+        scan->stage = STAGE_RANKING;
+    descriptor->xs_recheck = round->question.needs_recheck || scan->stage == STAGE_LISTING;
     scan->returned.floor = -INFINITY;
     bytes_reserve(&scan->returned.ids, 256);
     round->returned = &scan->returned;
     round->work = guide ? guide->work : &scan->work;
-    round->work->counts_hidden_rows |= !may_read_all_rows(descriptor->indexRelation);
+    round->work->counts_hidden_rows |= hides_rows;
     if (guide)
         scan->k = guide->levels->rankings[0].k;
     else if (descriptor->numberOfOrderBys == 0)
@@ -213,7 +230,7 @@ static void note_returned(RoundScan *scan)
 static void list_unranked(Round *round, void *context)
 {
     RoundScan *scan = context;
-    Bytes tids = round_list_rows(round, scan->stage == STAGE_UNSORTED);
+    Bytes tids = list_rows(round, scan->listed);
 
     scan->ranked = NULL;
     scan->unranked = (const ItemPointerData *) tids.data;
@@ -231,9 +248,11 @@ static void next_round(IndexScanDesc descriptor)
                            ? CHEAP_GROWTH
                            : COSTLY_GROWTH;
         } else {
-            /* Neither dwithin() nor a search function has a use for nulls. */
-            scan->stage = scan->round.question.guide || descriptor->numberOfKeys > 0 ? STAGE_DONE
-                                                                                     : STAGE_NULLS;
+            /* Nulls come last, but neither dwithin() nor a search function has a use for them. */
+            scan->stage = scan->round.question.guide || descriptor->numberOfKeys > 0
+                              ? STAGE_DONE
+                              : STAGE_LISTING;
+            scan->listed = ROWS_NULL;
         }
     }
     if (scan->stage == STAGE_DONE)
@@ -246,10 +265,10 @@ static void next_round(IndexScanDesc descriptor)
     MemoryContextSwitchTo(caller);
     table_rows_pause(scan->round.table);
     scan->next = 0;
-    if (scan->stage != STAGE_RANKING)
-        scan->stage = STAGE_DONE;
-    else if (!scan->round.question.guide)
+    if (scan->stage == STAGE_RANKING && !scan->round.question.guide)
         last_search = scan->work;
+    if (scan->stage == STAGE_LISTING && scan->listed++ == ROWS_NULL)
+        scan->stage = STAGE_DONE;
 }
 
 bool scan_next(IndexScanDesc descriptor, ScanDirection direction)

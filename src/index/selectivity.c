@@ -10,10 +10,8 @@
 #include "utils/lsyscache.h"
 #include "utils/selfuncs.h"
 
-#include "types/attrgraph.h"
-#include "types/metric.h"
+#include "index/kinds.h"
 #include "types/nmatch.h"
-#include "types/vecset.h"
 
 /* As PostgreSQL guesses for the containment of geometric types. */
 #define LEAST_SELECTIVITY 0.001
@@ -25,6 +23,7 @@
 
 typedef struct Ball {
     ValueKind kind;
+    uint32 shape;
     double radius;
     NMatch nmatch;
     Metric *metric;
@@ -33,28 +32,12 @@ typedef struct Ball {
 /* A value that cannot be compared is outside: the query may never come to it. */
 static bool ball_holds(const Ball *ball, Datum value)
 {
+    if (!shapes_agree(value_shape(ball->kind, value), ball->shape))
+        return false;
     if (is_array_kind(ball->kind)) {
-        ArrayType *array = DatumGetArrayTypeP(value);
-
-        if (ARR_NDIM(array) != 1 || ARR_DIMS(array)[0] != ball->nmatch.query.dimensions)
-            return false;
-
-        Point point = array_point(PointerGetDatum(array));
+        Point point = array_point(value);
 
         return nmatch_count(&ball->nmatch.query, &point, ball->radius) >= ball->nmatch.n;
-    }
-    if (ball->kind == VALUE_VECSET) {
-        int own = vecset_open(detoast_packed(value)).dimensions;
-        int wanted = ball->metric->query.set.set.dimensions;
-
-        if (own != wanted && own > 0 && wanted > 0)
-            return false;
-    } else {
-        Graph graph;
-
-        attrgraph_open(&graph, value);
-        if (graph.header->directed != ball->metric->query.graph.header->directed)
-            return false;
     }
     return ball->metric->distance(ball->metric, value, ball->radius, &(SearchWork){0}) <=
            ball->radius;
@@ -127,6 +110,7 @@ Selectivity dwithin_selectivity(const SupportRequestSelectivity *request)
     if (HeapTupleIsValid(variable.statsTuple) &&
         getBaseType(variable.atttype) == getBaseType(exprType(value)) &&
         statistic_proc_security_check(&variable, request->funcid)) {
+        ball.shape = query_shape(ball.kind, query->constvalue);
         ball.radius = radius_limit(DatumGetFloat8(radius->constvalue));
         if (is_array_kind(ball.kind))
             nmatch_open(&ball.nmatch, query->constvalue);

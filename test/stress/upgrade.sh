@@ -8,7 +8,7 @@ expected=$(sql <<<'SELECT verify_moved()')
 control old stop
 quietly as_server_user pg_checksums --enable --no-sync --pgdata="$WORK/old/data" # as 18 has them
 
-POSTGRES=18 copy_postgres
+POSTGRES=18 choose_postgres
 install_extension
 make_cluster new
 ok "pg_upgrade" as_server_user env -C "$WORK/new" pg_upgrade --old-bindir="$old_bin" --no-sync \

@@ -47,6 +47,11 @@ for table in public.things barrier; do
 done
 is "an index scan does not count hidden rows" "$(guest "SELECT (item).id FROM knn_search(NULL::public.things, 'shape', '[[1,0]]', 1);
     SELECT method, rows_filtered, exact_distances FROM similarity_last_search()" | tail -1)" 'index||'
+wrong_shape="SET enable_seqscan = off; SET search_path = \"odd ext\"; SELECT id FROM public.things"
+fails "a query of another dimension is refused" 'different vecset dimensions' guest "$wrong_shape ORDER BY shape <-> '[[1]]' LIMIT 1"
+for order in "shape <-> '[[1]]'" "shape <~> '[]'" "p <-> nmatch('{1}', 1)"; do
+    is "but $order tells nothing to one who sees no row" "$(guest "$wrong_shape WHERE id < 100 ORDER BY $order LIMIT 1" 2>&1)" ''
+done
 is "the planner's statistics stay hidden" \
     "$(guest "SELECT count(*) FROM pg_stats WHERE tablename = 'things' OR attname = 'secret'")" 0
 
