@@ -7,7 +7,7 @@ import numpy as np
 
 from bench.database import Database, array_literal, set_literal
 from bench.datasets import DataFolder, Floats
-from bench.timing import QUERIES, K, Line, Timed, duration, line, timed_in_server
+from bench.timing import QUERIES, K, Line, Timed, line, timed_in_server
 from bench.workloads import faiss_peer, uniform
 
 CHECKED_QUERIES = 2
@@ -49,6 +49,6 @@ def growth(database: Database, _: DataFolder) -> Iterator[Line]:
                 (ours.seconds, build, database.run("SELECT pg_indexes_size('items')")[0][0])
             )
         query, build_growth, size = np.divide(figures[1], figures[0])
-        note = f"{query:.1f}x the time of 1M; build {duration(build)}, {build_growth:.1f}x; index {size:.1f}x"
+        note = f"against 1M: time {query:.1f}x, build {build_growth:.1f}x, index {size:.1f}x"
         yield line(work, ours, faiss_peer(values[:rows], values[rows:]), (1, 2), note=note)
     database.run("DROP TABLE items")

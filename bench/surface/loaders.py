@@ -1,4 +1,4 @@
-"""`pgsimilarity load` with all its work in the server, beside a library merely reading the files."""
+"""`pgsimilarity load` with its work in the server, beside a library merely reading the files."""
 
 import csv
 import gzip
