@@ -69,5 +69,15 @@ steps AS (
 SELECT CASE WHEN kind <> 7 THEN format(sql, name, value, batch) END, format('DO $$ BEGIN PERFORM check_sort(%L); END $$', name)
 FROM steps JOIN changes USING (kind) ORDER BY name, step \gexec
 
+-- A segment so large that like rows are put together, and whole blocks of them are skipped
+RESET maintenance_work_mem;
+RESET work_mem;
+INSERT INTO sorts (name, query) VALUES
+    ('many_points', $$nmatch(random_point(6, 'uniform', 'binary', 'missing', 'ties', 'outliers'), 1 + floor(random() * 6)::integer)$$);
+CREATE TABLE many_points AS
+SELECT id, random_point(6 + 0 * id, 'uniform', 'binary', 'missing', 'ties', 'outliers')::real[] AS value FROM generate_series(1, 17000) id;
+CREATE INDEX ON many_points USING similarity (value);
+DO $$ BEGIN PERFORM check_sort('many_points') FROM generate_series(1, 9); END $$;
+
 SELECT name, checks FROM sorts ORDER BY name;
 DROP SCHEMA index_random CASCADE;

@@ -179,7 +179,7 @@ SortedLists *column_lists_open(Stream *stream, const ColumnShape *shape, const C
                                const NMatchQuery *query, double *quantiles)
 {
     ColumnLists *self = host_alloc(sizeof(ColumnLists) + sizeof(Cursor) * 2 * shape->dimensions);
-    int runs[MAX_DIMENSIONS];
+    int *runs = host_alloc(sizeof(int) * shape->dimensions);
 
     *self =
         (ColumnLists){{2 * shape->dimensions, shape->rows, peek, take}, stream, shape, info, query};
@@ -201,5 +201,6 @@ SortedLists *column_lists_open(Stream *stream, const ColumnShape *shape, const C
     }
     for (int k = 0; k < shape->dimensions; k++)
         start_cursors(self, k, runs[k]);
+    host_free(runs);
     return &self->lists;
 }

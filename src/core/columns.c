@@ -30,7 +30,7 @@ static int cut_cells(const KeyedRow *sorted, uint32_t count, int room, uint32_t 
         distinct += sorted[i].key != sorted[i - 1].key;
     for (uint32_t end = 0; end < count; ends[cells++] = end) {
         uint32_t first = end;
-        uint32_t cells_left = room - cells;
+        uint32_t cells_left = max_int(room - cells, 1);
         uint32_t share = distinct <= cells_left ? 1 : (count - first + cells_left - 1) / cells_left;
 
         do {

@@ -61,30 +61,36 @@ static uint32_t choose_cut(const Splitter *splitter, const uint64_t *keys, uint3
     return even;
 }
 
-static void split(const Splitter *splitter, Record *records, uint64_t *keys, uint32_t count,
-                  Bytes *sizes)
+/* Sorts the records along their widest dimension, and returns where to cut them. */
+static uint32_t halve(const Splitter *splitter, Record *records, uint64_t *keys, uint32_t count)
 {
-    if (count <= splitter->most_rows) {
-        bytes_append(sizes, &count, sizeof(count));
-        return;
-    }
-
     int dimension = widest_dimension(splitter, records, count);
 
     for (uint32_t i = 0; i < count; i++)
         keys[i] = key_of_value(splitter->coordinate(splitter, &records[i], dimension), true);
     sort_records(records, keys, count);
-
-    uint32_t cut = choose_cut(splitter, keys, count);
-
-    split(splitter, records, keys, cut, sizes);
-    split(splitter, records + cut, keys, count - cut, sizes);
+    return choose_cut(splitter, keys, count);
 }
 
 void split_records(const Splitter *splitter, Record *records, uint32_t count, Bytes *sizes)
 {
     uint64_t *keys = host_alloc(sizeof(uint64_t) * count);
+    uint32_t *waiting = host_alloc(sizeof(uint32_t) * (count / splitter->unit + 1));
+    int depth = 0;
 
-    split(splitter, records, keys, count, sizes);
+    for (waiting[depth++] = count; depth > 0;) {
+        uint32_t rows = waiting[--depth];
+
+        if (rows <= splitter->most_rows) {
+            bytes_append(sizes, &rows, sizeof(rows));
+            records += rows;
+        } else {
+            uint32_t cut = halve(splitter, records, keys, rows);
+
+            waiting[depth++] = rows - cut;
+            waiting[depth++] = cut;
+        }
+    }
+    host_free(waiting);
     host_free(keys);
 }

@@ -5,7 +5,7 @@
 #include "utils/fmgroids.h"
 #include "utils/lsyscache.h"
 
-bool is_number_type(Oid type)
+static bool is_number_type(Oid type)
 {
     return type == FLOAT4OID || type == FLOAT8OID || type == INT2OID || type == INT4OID ||
            type == INT8OID || type == NUMERICOID;

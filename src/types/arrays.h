@@ -9,8 +9,6 @@
 
 #include "core/nmatch.h"
 
-bool is_number_type(Oid type);
-
 /* All elements of an array of any number type, with NaN for a null. */
 double *array_numbers(ArrayType *array);
 

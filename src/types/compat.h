@@ -15,7 +15,6 @@
 #define object_ownercheck(catalog, relation, role) pg_class_ownercheck(relation, role)
 #define object_aclcheck(catalog, schema, role, mode) pg_namespace_aclcheck(schema, role, mode)
 /* Before 16 every input error is thrown. */
-#define errsave(context, ...) ereport(ERROR, __VA_ARGS__)
 #define ereturn(context, value, ...) ereport(ERROR, __VA_ARGS__)
 #define DirectInputFunctionCallSafe(function, text, ioparam, typmod, context, result)              \
     (*(result) = DirectFunctionCall1(function, CStringGetDatum(text)), true)

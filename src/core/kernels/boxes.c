@@ -167,14 +167,13 @@ void KERNEL(best_box)(BoxSearch *search)
     Sums sums = {align_up(search->size[1] + 1, INT_LANES)};
     int32_t shares[MAX_RESOLUTION];
     /* The planes' own bounds add up to a weaker bound of a slab, which costs nothing. */
-    int before[MAX_RESOLUTION + 1];
+    int before[MAX_RESOLUTION + 1] = {0};
 
     sums.plane = sums.stride * search->size[2];
     sums.slab = search->space;
     sums.of_lines = sums.slab + sums.plane;
     sums.of_strips = sums.of_lines + sums.plane * (search->size[0] + 1);
     add_up(search, &sums);
-    before[0] = 0;
     for (int x = 0; x < search->size[0]; x++)
         before[x + 1] = before[x] + slab_bound(search, &sums, x, x, shares);
 
