@@ -12,6 +12,8 @@ import psycopg
 from bench.datasets import Floats
 from pgsimilarity import catalog, load, meshes, records, tables
 
+Rows = list[tuple[Any, ...]]
+
 COPY_SIGNATURE = b"PGCOPY\n\xff\r\n" + bytes(9)
 COPY_ROWS = 100_000
 
@@ -30,7 +32,7 @@ class Database:
         self.connection = psycopg.connect(autocommit=True, prepare_threshold=None)
         self.connection.adapters.register_dumper(meshes.Triangles, catalog.TrianglesDumper)
 
-    def run(self, sql: str, *parameters: object) -> list[tuple[Any, ...]]:
+    def run(self, sql: str, *parameters: object) -> Rows:
         cursor = self.connection.execute(sql.encode(), parameters or None)
         return cursor.fetchall() if cursor.description else []
 
@@ -112,15 +114,13 @@ class Database:
         sizes = f"SELECT pg_indexes_size('{table}')::float8 / pg_table_size('{table}')"
         return float(self.run(sizes)[0][0])
 
-    def nearest(self, query: str, k: int, table: str = "items") -> list[tuple[Any, ...]]:
+    def nearest(self, query: str, k: int, table: str = "items") -> Rows:
         return self.run(f"SELECT id, value <-> %s FROM {table} ORDER BY 2 LIMIT {k}", query)
 
     def last_search(self, column: str) -> Any:
         return self.run(f"SELECT {column} FROM similarity_last_search()")[0][0]
 
-    def search(
-        self, function: str, table: str, query: str, arguments: str
-    ) -> list[tuple[Any, ...]]:
+    def search(self, function: str, table: str, query: str, arguments: str) -> Rows:
         """The (id, score) rows of one of the search functions."""
         return self.run(
             f"SELECT (item).id, score FROM {function}(NULL::{table}, 'value', %s, {arguments})"

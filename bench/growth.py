@@ -5,33 +5,24 @@ from functools import partial
 
 import numpy as np
 
-from bench.database import Database, array_literal, set_literal
+from bench.database import Database, Rows, set_literal
 from bench.datasets import DataFolder, Floats
+from bench.indexed import time_matches
 from bench.timing import QUERIES, K, Line, Timed, line, timed_in_server
 from bench.workloads import faiss_peer, uniform
 
 CHECKED_QUERIES = 2
 
 
-def checked_search(
-    database: Database, function: str, queries: list[str], arguments: str
-) -> Timed[list[tuple[object, ...]]]:
-    search = partial(database.search, function, "items")
-    ours = timed_in_server(database, partial(search, arguments=arguments), queries)
-    for query, found in zip(queries[:CHECKED_QUERIES], ours.answers, strict=False):
-        np.testing.assert_equal(found, search(query, f"{arguments}, method => 'exhaustive'"))
+def slowest_search(database: Database, queries: Floats) -> Timed[Rows]:
+    if queries.ndim == 2:
+        return time_matches(database, queries, CHECKED_QUERIES)[1]
+    literals = [*map(set_literal, queries)]
+    search = partial(database.search, "knn_search", "items")
+    ours = timed_in_server(database, partial(search, arguments=f"{K}"), literals)
+    for query, found in zip(literals[:CHECKED_QUERIES], ours.answers, strict=False):
+        np.testing.assert_equal(found, search(query, f"{K}, 'exhaustive'"))
     return ours
-
-
-def slowest_search(database: Database, queries: Floats) -> Timed[list[tuple[object, ...]]]:
-    if queries.ndim > 2:
-        return checked_search(database, "knn_search", [*map(set_literal, queries)], f"{K}")
-    literals = [*map(array_literal, queries)]
-    levels = range(1, queries.shape[1] + 1)
-    return max(
-        (checked_search(database, "k_n_match", literals, f"{K}, {n}") for n in levels),
-        key=lambda level: level.seconds,
-    )
 
 
 def growth(database: Database, _: DataFolder) -> Iterator[Line]:

@@ -5,10 +5,12 @@ from functools import partial
 
 import numpy as np
 
-from bench.database import Database, array_literal
+from bench.database import Database, Rows, array_literal
 from bench.datasets import DataFolder, Floats
-from bench.timing import QUERIES, K, Line, Timed, line, timed, timed_in_server
+from bench.timing import QUERIES, K, Line, Timed, line, timed, timed_in_server, timed_in_turns
 from bench.workloads import Matchings, faiss_peer, load_graphs, load_sets, load_vectors, uniform
+
+FREQUENT = 0
 
 
 def nearest_line(
@@ -69,26 +71,25 @@ def numpy_n_match(rows: Floats, n: int, query: Floats) -> object:
     return np.argpartition(np.partition(np.abs(rows - query), n - 1, axis=1)[:, n - 1], K)[:K]
 
 
-def timed_matches(
-    database: Database, function: str, queries: Floats, arguments: str
-) -> Timed[object]:
+def time_matches(
+    database: Database, queries: Floats, checked: int = QUERIES
+) -> tuple[int, Timed[Rows], Timed[Rows]]:
+    """The slowest n with its time, and the time of frequent k-n-match."""
     literals = [array_literal(query) for query in queries]
-    ours = timed_in_server(
-        database, partial(database.search, function, "items", arguments=arguments), literals
-    )
-    for query, found in zip(literals, ours.answers, strict=True):
-        np.testing.assert_equal(
-            found, database.search(function, "items", query, f"{arguments}, method => 'exhaustive'")
-        )
-    return Timed(ours.seconds, [], ours.avx2_seconds)
-
-
-def slowest_level(database: Database, queries: Floats) -> tuple[int, Timed[object]]:
-    levels = {
-        n: timed_matches(database, "k_n_match", queries, f"{K}, {n}")
-        for n in range(1, queries.shape[1] + 1)
+    calls = {n: ("k_n_match", f"{K}, {n}") for n in range(1, queries.shape[1] + 1)}
+    calls[FREQUENT] = ("frequent_k_n_match", f"{K}")
+    works = {
+        n: partial(database.search, function, "items", arguments=arguments)
+        for n, (function, arguments) in calls.items()
     }
-    return max(levels.items(), key=lambda level: level[1].seconds)
+    times = timed_in_turns(database, works, literals)
+    for n, (_, arguments) in calls.items():
+        for query, found in zip(literals[:checked], times[n].answers, strict=False):
+            expected = works[n](query, arguments=f"{arguments}, method => 'exhaustive'")
+            np.testing.assert_equal(found, expected)
+    frequent = times.pop(FREQUENT)
+    slowest = max(times, key=lambda n: times[n].seconds)
+    return slowest, times[slowest], frequent
 
 
 def indexed_vectors(database: Database, data: DataFolder) -> Iterator[tuple[str, Floats, Floats]]:
@@ -101,7 +102,7 @@ def indexed_vectors(database: Database, data: DataFolder) -> Iterator[tuple[str,
 
 def vector_search(database: Database, data: DataFolder) -> Iterator[Line]:
     for name, rows, queries in indexed_vectors(database, data):
-        n, ours = slowest_level(database, queries)
+        n, ours, _ = time_matches(database, queries)
         if name == "Covertype":
             peer, targets = (
                 {"NumPy": timed(partial(numpy_n_match, rows, n), list(queries)).seconds},
@@ -115,8 +116,7 @@ def vector_search(database: Database, data: DataFolder) -> Iterator[Line]:
 
 def frequent_search(database: Database, data: DataFolder) -> Iterator[Line]:
     for name, _, queries in indexed_vectors(database, data):
-        n, single = slowest_level(database, queries)
-        ours = timed_matches(database, "frequent_k_n_match", queries, f"{K}")
+        n, single, ours = time_matches(database, queries)
         yield line(
             f"`frequent_k_n_match`, {name}", ours, {f"our n = {n}": single.seconds}, (1 / 4, 1 / 2)
         )

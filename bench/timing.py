@@ -2,7 +2,7 @@
 
 import statistics
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
@@ -11,10 +11,12 @@ import psycopg
 from bench.database import Database
 from bench.tables import print_row
 
+Name = TypeVar("Name")
 Query = TypeVar("Query")
 Answer = TypeVar("Answer")
 
 QUERIES = 20
+TURNS = 5
 K = 10
 
 
@@ -51,6 +53,20 @@ def timed_in_server(
         raise AssertionError("the AVX2 kernels give other answers")
     best.avx2_seconds = avx2.seconds
     return best
+
+
+def timed_in_turns(
+    database: Database, works: Mapping[Name, Callable[[Query], Answer]], queries: Sequence[Query]
+) -> dict[Name, Timed[Answer]]:
+    """Each work's middle turn. Otherwise the slowest of many is whichever met a busy moment."""
+    turns = [
+        {name: timed_in_server(database, work, queries) for name, work in works.items()}
+        for _ in range(TURNS)
+    ]
+    return {
+        name: sorted((turn[name] for turn in turns), key=lambda one: one.seconds)[TURNS // 2]
+        for name in works
+    }
 
 
 def duration(seconds: float | None) -> str:
