@@ -16,13 +16,15 @@ Meta meta_read(Relation index)
     Meta meta = *(Meta *) page_payload(BufferGetPage(buffer));
 
     /* Before the checksum, which another version may compute differently. */
-    if (meta.magic == META_MAGIC && meta.version != INDEX_FORMAT_VERSION)
+    if (meta.magic != META_MAGIC)
+        index_is_damaged(index, META_BLOCK);
+    if (meta.version != INDEX_FORMAT_VERSION)
         ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
                 errmsg("index \"%s\" has unsupported format version %u",
                        RelationGetRelationName(index), meta.version),
                 errhint("Please REINDEX it."));
     if (!is_known)
-        page_verify(index, buffer);
+        page_accept(index, buffer);
     UnlockReleaseBuffer(buffer);
     return meta;
 }

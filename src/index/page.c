@@ -1,6 +1,7 @@
 #include "index/page.h"
 
 #include "access/generic_xlog.h"
+#include "access/xlog.h"
 #include "access/xloginsert.h"
 #include "miscadmin.h"
 #include "storage/lmgr.h"
@@ -59,7 +60,14 @@ void page_verify(Relation index, Buffer buffer)
     if (end < PAYLOAD_START || end > BLCKSZ ||
         page_seal(page)->checksum != checksum_part(page, block, 0, PAYLOAD_SIZE))
         index_is_damaged(index, block);
-    remember_buffer(index, block, buffer);
+}
+
+void page_accept(Relation index, Buffer buffer)
+{
+    /* Where PostgreSQL has checksums of its own, it has checked the page on its way in. */
+    if (!DataChecksumsEnabled())
+        page_verify(index, buffer);
+    remember_buffer(index, BufferGetBlockNumber(buffer), buffer);
 }
 
 static void put_bytes(Page page, BlockNumber block, size_t offset, const void *data, size_t size)
@@ -107,8 +115,6 @@ void page_write(Relation index, ForkNumber fork, BlockNumber block, uint64 stamp
     if (RelationNeedsWAL(index) || fork == INIT_FORKNUM)
         log_newpage_buffer(buffer, true);
     END_CRIT_SECTION();
-    if (fork == MAIN_FORKNUM)
-        remember_buffer(index, block, buffer);
     UnlockReleaseBuffer(buffer);
 }
 
@@ -119,7 +125,7 @@ static void page_update(Relation index, BlockNumber block, uint64 stamp, size_t 
     Buffer buffer = lock_page(index, block, BUFFER_LOCK_EXCLUSIVE, &is_known);
 
     if (!is_known)
-        page_verify(index, buffer);
+        page_accept(index, buffer);
     if (page_seal(BufferGetPage(buffer))->stamp != stamp)
         index_is_damaged(index, block);
 

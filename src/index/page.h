@@ -39,11 +39,14 @@ static inline BlockNumber pages_for(size_t bytes)
 
 void index_is_damaged(Relation index, BlockNumber block) __attribute__((noreturn));
 
-/* Pins the block and locks it for sharing. `is_known` says that page_verify() has passed it. */
+/* Pins the block and locks it for sharing. `is_known` says that page_accept() has seen it. */
 Buffer page_read(Relation index, BlockNumber block, bool *is_known);
 
-/* Checks the checksum of a locked page, and lets later reads find its buffer quickly. */
+/* Checks the checksum of a locked page. */
 void page_verify(Relation index, Buffer buffer);
+
+/* Makes sure that a locked page is sound, and lets later reads find its buffer quickly. */
+void page_accept(Relation index, Buffer buffer);
 
 /* Writes a whole page, extending the file if need be. */
 void page_write(Relation index, ForkNumber fork, BlockNumber block, uint64 stamp,

@@ -8,6 +8,8 @@
 #include "types/attrgraph.h"
 #include "types/vecset.h"
 
+#define REFINED_TOGETHER 16
+
 typedef struct Candidate {
     double bound;
     uint32 segment;
@@ -73,39 +75,66 @@ static void rank_record(Pass *pass, ItemPointerData tid, const void *record)
         return;
     if (round->bitmap) {
         mark_row(round, tid, true);
-    } else if (table_rows_fetch(round->table, tid)) {
+    } else if (table_rows_may_see(round->table, tid)) {
         ranking_add(pass->ranking, &row);
         pass->sink.limit = pass->ranking->limit;
     }
 }
 
-static void refine(Pass *pass, int segment, uint32 row)
+static void prefetch(Pass *pass, uint32 segment, size_t offset, size_t size)
 {
-    Reader *reader = &pass->round->layout.reader;
-    RowEntry entries[2];
+    Stream *stream = round_open_segment(pass->round, (int) segment);
 
-    round_open_segment(pass->round, segment);
-    reader_copy(reader, row_entry_at(&pass->round->layout.segments[segment], row), sizeof(entries),
-                entries);
-    if (!row_is_live(&entries[0]))
-        return;
+    stream->prefetch(stream, offset, size);
+}
 
-    size_t size = entries[1].record_at - entries[0].record_at;
+static void copy_out(Pass *pass, uint32 segment, size_t offset, size_t size, void *to)
+{
+    round_open_segment(pass->round, (int) segment);
+    reader_copy(&pass->round->layout.reader, offset, size, to);
+}
 
-    bytes_reserve(&pass->record, size);
-    reader_copy(reader, entries[0].record_at, size, pass->record.data);
-    rank_record(pass, entries[0].tid, pass->record.data);
+static size_t entry_at(const Pass *pass, const Candidate *row)
+{
+    return row_entry_at(&pass->round->layout.segments[row->segment], row->row);
+}
+
+/* Each step is taken for all rows before the next, so that they wait for memory together. */
+static void refine(Pass *pass, const Candidate *rows, int count)
+{
+    RowEntry entries[REFINED_TOGETHER][2];
+
+    for (int i = 0; i < count; i++)
+        prefetch(pass, rows[i].segment, entry_at(pass, &rows[i]), sizeof(entries[i]));
+    for (int i = 0; i < count; i++) {
+        copy_out(pass, rows[i].segment, entry_at(pass, &rows[i]), sizeof(entries[i]), entries[i]);
+        prefetch(pass, rows[i].segment, entries[i][0].record_at, 4 * CACHE_LINE);
+    }
+    for (int i = 0; i < count; i++) {
+        size_t size = entries[i][1].record_at - entries[i][0].record_at;
+
+        if (rows[i].bound > pass->ranking->limit || !row_is_live(entries[i]))
+            continue;
+        bytes_reserve(&pass->record, size);
+        copy_out(pass, rows[i].segment, entries[i][0].record_at, size, pass->record.data);
+        rank_record(pass, entries[i][0].tid, pass->record.data);
+    }
 }
 
 static void refine_best(Pass *pass, int64 most)
 {
-    for (; most > 0 && pass->count > 0; most--) {
-        Candidate best = take_best(pass);
+    while (most > 0 && pass->count > 0) {
+        Candidate rows[REFINED_TOGETHER];
+        int count = 0;
 
-        if (best.bound > pass->ranking->limit)
-            pass->count = 0;
-        else
-            refine(pass, (int) best.segment, best.row);
+        for (; count < REFINED_TOGETHER && most > 0 && pass->count > 0; most--) {
+            rows[count] = take_best(pass);
+            if (rows[count].bound > pass->ranking->limit)
+                pass->count = 0;
+            else
+                count++;
+        }
+        refine(pass, rows, count);
     }
 }
 
@@ -159,11 +188,8 @@ static void scan_summaries(Pass *pass)
         if (chunk->bound > pass->sink.limit)
             continue;
         /* Within a chunk the scan fetches a page ahead by itself. */
-        if (chunk + 1 < chunks + count) {
-            Stream *next = round_open_segment(pass->round, (int) chunk[1].segment);
-
-            next->prefetch(next, chunk[1].offset, PAYLOAD_SIZE);
-        }
+        if (chunk + 1 < chunks + count)
+            prefetch(pass, chunk[1].segment, chunk[1].offset, PAYLOAD_SIZE);
         pass->segment = (int) chunk->segment;
         query->scan(query, round_open_segment(pass->round, pass->segment), chunk->offset,
                     chunk->first_row, &pass->sink);
@@ -191,7 +217,7 @@ void rank_by_metric(Round *round)
     /* Rows without a summary come last, when the limit is at its lowest. */
     for (int i = 0; i < layout->count; i++) {
         for (uint32 row = layout->segments[i].summarized; row < layout->segments[i].values; row++)
-            refine(&pass, i, row);
+            refine(&pass, &(Candidate){0, i, row}, 1);
         round->work->rows_filtered += layout->segments[i].values;
     }
     FOR_EACH_ROW (row, &round->tail) {

@@ -34,7 +34,7 @@ static void rank_point(Pass *pass, ItemPointerData tid, const Point *point, bool
         return;
     if (round->bitmap)
         mark_row(round, tid, true);
-    else if (is_visible || (!was_returned(round, tid) && table_rows_fetch(round->table, tid)))
+    else if (is_visible || (!was_returned(round, tid) && table_rows_may_see(round->table, tid)))
         match_levels_enter(levels, pass->differences, row, highest);
 }
 

@@ -35,7 +35,7 @@ static void turn_page(Reader *reader, size_t offset)
     if (page_seal(BufferGetPage(reader->buffer))->stamp != reader->extent.stamp)
         wrong_stamp(reader, block);
     if (!is_known)
-        page_verify(reader->index, reader->buffer);
+        page_accept(reader->index, reader->buffer);
 }
 
 static const char *bytes_at(Reader *reader, size_t offset)

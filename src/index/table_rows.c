@@ -2,8 +2,10 @@
 
 #include "access/relscan.h"
 #include "access/tableam.h"
+#include "access/visibilitymap.h"
 #include "catalog/index.h"
 #include "executor/executor.h"
+#include "storage/bufmgr.h"
 
 #include "types/call.h"
 
@@ -11,6 +13,7 @@ struct TableRows {
     IndexScanDesc scan;
     IndexFetchTableData *fetch;
     TupleTableSlot *slot;
+    Buffer visibility_map;
     /* Made when a value is first wanted */
     EState *state;
     IndexInfo *info;
@@ -44,6 +47,13 @@ bool table_rows_fetch(TableRows *rows, ItemPointerData tid)
                                    &call_again, NULL);
 }
 
+bool table_rows_may_see(TableRows *rows, ItemPointerData tid)
+{
+    return VM_ALL_VISIBLE(rows->scan->heapRelation, ItemPointerGetBlockNumber(&tid),
+                          &rows->visibility_map) ||
+           table_rows_fetch(rows, tid);
+}
+
 Datum table_rows_value(TableRows *rows)
 {
     MemoryContext caller = MemoryContextSwitchTo(GetMemoryChunkContext(rows));
@@ -69,6 +79,9 @@ Datum table_rows_value(TableRows *rows)
 
 void table_rows_pause(TableRows *rows)
 {
+    if (BufferIsValid(rows->visibility_map))
+        ReleaseBuffer(rows->visibility_map);
+    rows->visibility_map = InvalidBuffer;
     ExecClearTuple(rows->slot);
     table_index_fetch_reset(rows->fetch);
 }

@@ -12,6 +12,9 @@ void table_rows_close(TableRows *rows);
 /* Whether a version of the row is visible. That version is then the current row. */
 bool table_rows_fetch(TableRows *rows, ItemPointerData tid);
 
+/* Reads no row where the visibility map answers. It may err towards true, which costs a round. */
+bool table_rows_may_see(TableRows *rows, ItemPointerData tid);
+
 /* The indexed value of the current row, which is not null. It lasts until the next fetch. */
 Datum table_rows_value(TableRows *rows);
 

@@ -3,6 +3,12 @@
 
 start_with_items damaged
 sql <<<'VACUUM items; REINDEX TABLE items'
+
+# Those let a page of zeros pass.
+overwrite damaged shape_index 0 < <(head --bytes=8192 /dev/zero)
+fails "a lost metapage is not taken for an empty index" 'index "shape_index" is damaged at block 0' \
+    sql <<<"SET enable_seqscan = off; SELECT id FROM items ORDER BY shape <-> '[]' LIMIT 1"
+sql <<<'REINDEX INDEX shape_index'
 disable_checksums damaged
 
 for column in shape graph p; do
