@@ -49,6 +49,15 @@ static double scale_of(const ColumnLists *self, int dimension)
     return self->query->scale ? self->query->scale[dimension] : 1;
 }
 
+ALWAYS_INLINE void copy_entries(Cursor *restrict cursor, const double *restrict values,
+                                const uint32_t *restrict rows, ptrdiff_t step, double target)
+{
+    for (ptrdiff_t i = 0; i < cursor->count; i++) {
+        cursor->differences[i] = fabs(values[step * i] - target);
+        cursor->rows[i] = rows[step * i];
+    }
+}
+
 /* Takes entries `first` to before `end` of a run. */
 static void fill(ColumnLists *self, int list, int run, const double *values, const uint32_t *rows,
                  int first, int end)
@@ -60,12 +69,12 @@ static void fill(ColumnLists *self, int list, int run, const double *values, con
     cursor->next = 0;
     cursor->count = end - first;
     cursor->run = run;
-    for (int i = 0; i < end - first; i++) {
-        int from = list % 2 ? first + i : end - 1 - i;
-
-        cursor->differences[i] = fabs(values[from] - target);
-        cursor->rows[i] = rows[from];
-    }
+    if (end == first)
+        return;
+    if (list % 2)
+        copy_entries(cursor, values + first, rows + first, 1, target);
+    else
+        copy_entries(cursor, values + end - 1, rows + end - 1, -1, target);
     for (int i = 0; scale != 1 && i < end - first; i++)
         cursor->differences[i] /= scale;
 }

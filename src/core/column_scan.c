@@ -4,7 +4,8 @@
 #include "core/simd.h"
 
 /* So many of the blocks nearest to the query come first, to bring the limits down. */
-#define SEED_BLOCKS 8
+#define FIRST_SEGMENT_SEEDS 24
+#define LATER_SEEDS 3
 
 typedef struct Scan {
     ColumnSearch *search;
@@ -152,8 +153,9 @@ static void read_zones(Scan *scan, uint8_t *remoteness)
 static void read_seeds(Scan *scan, uint8_t *remoteness)
 {
     uint32_t blocks = block_count(&scan->search->shape);
+    int seeds = scan->search->used_scan ? LATER_SEEDS : FIRST_SEGMENT_SEEDS;
 
-    for (int seed = 0; seed < SEED_BLOCKS && !is_over(scan); seed++) {
+    for (; seeds > 0 && !is_over(scan); seeds--) {
         uint8_t least = UINT8_MAX;
 
         for (uint32_t block = 0; block < blocks; block++)

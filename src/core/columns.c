@@ -3,6 +3,7 @@
 
 #include "core/host.h"
 #include "core/radix.h"
+#include "core/simd.h"
 #include "core/split.h"
 
 /* A smaller segment is soon scanned, and inserts will merge it anyway. */
@@ -180,21 +181,10 @@ int columns_read_run(Stream *stream, const ColumnShape *shape, const ColumnInfo 
     const Run *runs = stream->view(stream, info->list_at + sizeof(Run) * index, 2 * sizeof(Run));
     int length = min_int((int) info->present - index * RUN_LENGTH, RUN_LENGTH);
     uint32_t size = runs[1].at - runs[0].at;
-    uint64_t keys[RUN_LENGTH];
+    Run run = runs[0];
 
-    for (int i = 0; i < RUN_LENGTH; i++)
-        keys[i] = runs[0].first_key;
-
-    const uint8_t *next = stream->view(stream, runs[0].at, size);
-    const uint8_t *end = next + size;
-
-    for (int i = 0; i < length; i++, next += 2)
-        rows[i] = next[0] | next[1] << 8;
-    for (int shift = 0; next < end; shift += 8, next += length)
-        for (int i = 0; i < length; i++)
-            keys[i] += (uint64_t) next[i] << shift;
-    for (int i = 0; i < length; i++)
-        values[i] = shape->is_single ? value_of_key(keys[i], true) : value_of_key(keys[i], false);
+    kernels.unpack_run(stream->view(stream, run.at, size), size, length, run.first_key,
+                       shape->is_single, values, rows);
     return length;
 }
 

@@ -64,6 +64,9 @@ typedef void FilterCodes(const CodeFilter *filter, const uint8_t *blocks, int co
 typedef void BestInZones(const uint8_t *zones, const uint8_t *codes, int dimensions, uint8_t *rows,
                          uint8_t *remoteness);
 
+typedef void UnpackRun(const uint8_t *bytes, size_t size, int length, uint64_t first_key,
+                       bool is_single, double *values, uint32_t *rows);
+
 /* `edges` has the cells' least values, then their greatest. */
 typedef void MeasureCells(CellGaps *gaps, Point edges, double target, double scale);
 
@@ -89,6 +92,7 @@ typedef struct Kernels {
     TileBounds *tile_bounds;
     FilterCodes *filter_codes;
     BestInZones *best_in_zones;
+    UnpackRun *unpack_run;
     MeasureCells *measure_cells;
     FoldTiles *fold_tiles;
     BestBox *best_box;

@@ -23,6 +23,7 @@ ScreenTiles KERNEL(screen_tiles);
 TileBounds KERNEL(tile_bounds);
 FilterCodes KERNEL(filter_codes);
 BestInZones KERNEL(best_in_zones);
+UnpackRun KERNEL(unpack_run);
 MeasureCells KERNEL(measure_cells);
 FoldTiles KERNEL(fold_tiles);
 BestBox KERNEL(best_box);

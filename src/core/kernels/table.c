@@ -16,6 +16,7 @@ const Kernels KERNEL(table) = {
     .tile_bounds = KERNEL(tile_bounds),
     .filter_codes = KERNEL(filter_codes),
     .best_in_zones = KERNEL(best_in_zones),
+    .unpack_run = KERNEL(unpack_run),
     .measure_cells = KERNEL(measure_cells),
     .fold_tiles = KERNEL(fold_tiles),
     .best_box = KERNEL(best_box),

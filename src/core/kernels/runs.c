@@ -1,0 +1,31 @@
+/* Unpacking a run of a sorted list, in loops that the compiler vectorises. */
+#include "core/kernels/kernels.h"
+#include "core/radix.h"
+
+ALWAYS_INLINE void unpack(const uint8_t *restrict bytes, size_t size, int length,
+                          uint64_t first_key, bool is_single, double *restrict values,
+                          uint32_t *restrict rows)
+{
+    const uint8_t *end = bytes + size;
+    uint64_t keys[RUN_LENGTH];
+
+    for (int i = 0; i < length; i++) {
+        keys[i] = first_key;
+        rows[i] = bytes[2 * i] | bytes[2 * i + 1] << 8;
+    }
+    bytes += 2 * length;
+    for (int shift = 0; bytes < end; shift += 8, bytes += length)
+        for (int i = 0; i < length; i++)
+            keys[i] += (uint64_t) bytes[i] << shift;
+    for (int i = 0; i < length; i++)
+        values[i] = is_single ? value_of_key(keys[i], true) : value_of_key(keys[i], false);
+}
+
+void KERNEL(unpack_run)(const uint8_t *bytes, size_t size, int length, uint64_t first_key,
+                        bool is_single, double *values, uint32_t *rows)
+{
+    if (length == RUN_LENGTH)
+        unpack(bytes, size, RUN_LENGTH, first_key, is_single, values, rows);
+    else
+        unpack(bytes, size, length, first_key, is_single, values, rows);
+}
