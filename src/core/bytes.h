@@ -55,6 +55,13 @@ struct Stream {
     const char *ahead;
 };
 
+/* A view of one of many parts that are read in order, with a prefetch of the part after next. */
+static inline const void *stream_read_on(Stream *stream, size_t offset, size_t size)
+{
+    stream->prefetch(stream, offset + 2 * size, size);
+    return stream->view(stream, offset, size);
+}
+
 /* A row's value as an index keeps it. */
 typedef struct Record {
     const void *data;

@@ -44,7 +44,8 @@ void column_filter_load(ColumnFilter *filter, Stream *stream, const ColumnShape 
         filter->codes.tests[i].limit = NAN;
     for (int k = 0; k < filter->dimensions; k++) {
         double target = nmatch_target(query, shape->is_single)[k];
-        const void *cells = stream->view(stream, cells_at(shape, k), value_size(shape) * 2 * room);
+        const void *cells =
+            stream_read_on(stream, cells_at(shape, k), value_size(shape) * 2 * room);
         CellGaps *gaps = &filter->gaps[k];
         int count = is_finite(target) ? info[k].cells : 0;
 

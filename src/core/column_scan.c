@@ -4,8 +4,7 @@
 #include "core/simd.h"
 
 /* So many of the blocks nearest to the query come first, to bring the limits down. */
-#define FIRST_SEGMENT_SEEDS 24
-#define LATER_SEEDS 3
+#define SEED_BLOCKS 6
 
 typedef struct Scan {
     ColumnSearch *search;
@@ -144,18 +143,16 @@ static void read_zones(Scan *scan, uint8_t *remoteness)
 
     scan->best_rows = host_alloc(size * zone_groups(shape));
     for (uint32_t group = 0; group < zone_groups(shape); group++)
-        kernels.best_in_zones(
-            search->stream->view(search->stream, zones_at(shape, group), 2 * size),
-            search->filter.nearest_codes, shape->dimensions, scan->best_rows + group * size,
-            remoteness + group * BLOCK_ROWS);
+        kernels.best_in_zones(stream_read_on(search->stream, zones_at(shape, group), 2 * size),
+                              search->filter.nearest_codes, shape->dimensions,
+                              scan->best_rows + group * size, remoteness + group * BLOCK_ROWS);
 }
 
 static void read_seeds(Scan *scan, uint8_t *remoteness)
 {
     uint32_t blocks = block_count(&scan->search->shape);
-    int seeds = scan->search->used_scan ? LATER_SEEDS : FIRST_SEGMENT_SEEDS;
 
-    for (; seeds > 0 && !is_over(scan); seeds--) {
+    for (int seed = 0; seed < SEED_BLOCKS && !is_over(scan); seed++) {
         uint8_t least = UINT8_MAX;
 
         for (uint32_t block = 0; block < blocks; block++)
