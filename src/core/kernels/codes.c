@@ -18,7 +18,8 @@ ALWAYS_INLINE size_t part_at(size_t part, size_t dimensions)
 
 /* Counts the codes in range, in dimensions `first` to before `end`, which are at most 255. */
 ALWAYS_INLINE void count_codes(const uint8_t *codes, int width, size_t dimensions,
-                               const CodeRange *ranges, size_t first, size_t end, Octets *counts)
+                               const CodeRange *ranges, size_t first, size_t end, const char *ahead,
+                               Octets *counts)
 {
     UNROLLED
     for (int i = 0; i < width; i++)
@@ -27,6 +28,7 @@ ALWAYS_INLINE void count_codes(const uint8_t *codes, int width, size_t dimension
         Octets lowest = (Octets) repeat_int(&ranges[k].first);
         Octets span = (Octets) repeat_int(&ranges[k].width);
 
+        ahead = prefetch_on(ahead, (size_t) width * REGISTER_BYTES);
         UNROLLED
         for (int i = 0; i < width; i++)
             counts[i] = count_less(
@@ -49,7 +51,7 @@ static uint64_t count_part(const uint8_t *codes, const CodeRange *ranges, int di
         Octets count;
 
         count_codes(codes, 1, dimensions, ranges, first, min_int(first + UINT8_MAX, dimensions),
-                    &count);
+                    NULL, &count);
         if (!most && dimensions <= UINT8_MAX)
             return octets_at_most_bits((uint8_t) n - (Octets){0}, count);
         for (int row = 0; row < REGISTER_BYTES; row++)
@@ -102,14 +104,14 @@ static void pass_rows(Parts *parts, unsigned part, const CodeTest *test, uint64_
 }
 
 /* Returns the largest count, if there is an earlier test. */
-ALWAYS_INLINE int apply_test(Parts *parts, int width, const CodeTest *test)
+ALWAYS_INLINE int apply_test(Parts *parts, int width, const CodeTest *test, const char *ahead)
 {
     int dimensions = parts->filter->dimensions;
     Octets needed = (uint8_t) test->n - (Octets){0};
     Octets counts[ABREAST];
     Octets greatest = {0};
 
-    count_codes(parts->codes, width, dimensions, test->within, 0, dimensions, counts);
+    count_codes(parts->codes, width, dimensions, test->within, 0, dimensions, ahead, counts);
     UNROLLED
     for (int i = 0; i < width; i++)
         greatest += octets_excess(counts[i], greatest);
@@ -138,13 +140,17 @@ static int apply_wide_test(Parts *parts, int width, const CodeTest *test)
     return most;
 }
 
-/* Prefetches as many bytes as it tests, a share before each test so that memory keeps busy. */
+/* Prefetches as many bytes as it tests, a little at a time so that memory keeps busy. */
 ALWAYS_INLINE void apply_tests(Parts *parts, int width, const char *ahead)
 {
     const CodeFilter *filter = parts->filter;
     int unfetched = width * REGISTER_BYTES * filter->dimensions;
     int share = (int) align_up(unfetched / min_int(filter->test_count, USUAL_TESTS), CACHE_LINE);
 
+    if (filter->test_count == 1 && filter->dimensions <= UINT8_MAX && ahead) {
+        apply_test(parts, width, filter->tests, ahead);
+        return;
+    }
     for (int index = filter->test_count - 1; index >= 0;
          unfetched = max_int(unfetched - share, 0)) {
         const CodeTest *test = &filter->tests[index];
@@ -152,7 +158,7 @@ ALWAYS_INLINE void apply_tests(Parts *parts, int width, const char *ahead)
         ahead = prefetch_on(ahead, min_int(unfetched, share));
 
         int most = filter->dimensions > UINT8_MAX ? apply_wide_test(parts, width, test)
-                                                  : apply_test(parts, width, test);
+                                                  : apply_test(parts, width, test, NULL);
 
         /* The earlier tests have narrower ranges, so no row will count more in them. */
         index = min_int(index, filter->tests_up_to[most]) - 1;
