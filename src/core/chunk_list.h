@@ -6,7 +6,7 @@
 #ifndef SIMILARITY_CORE_CHUNK_LIST_H
 #define SIMILARITY_CORE_CHUNK_LIST_H
 
-#include "core/tiles.h"
+#include "core/tiles_query.h"
 
 typedef struct Span {
     double least;

@@ -6,6 +6,9 @@
 /* So many of the blocks nearest to the query come first, to bring the limits down. */
 #define SEED_BLOCKS 6
 
+/* Each of several tests waits for the one before, so it pays to copy large blocks together. */
+#define TESTED_TOGETHER_BYTES 32768
+
 typedef struct Scan {
     ColumnSearch *search;
     int n0;
@@ -76,10 +79,17 @@ static void read_blocks(Scan *scan, int first, int count, bool goes_on)
     /* The limits fall fastest at first. */
     count = min_int(count, 1 + scan->blocks_read / 2);
 
-    const uint8_t *codes = search->stream->view_items(search->stream, block_at(shape, first),
-                                                      block_size(shape), &count);
+    Stream *stream = search->stream;
+    const uint8_t *codes;
 
-    search->filter.codes.ahead = goes_on ? search->stream->ahead : NULL;
+    search->filter.codes.ahead = NULL;
+    if (search->filter.codes.test_count > 2 && blocks_per_page(shape) == 0) {
+        count = max_int(1, min_int(count, (int) (TESTED_TOGETHER_BYTES / block_size(shape))));
+        codes = stream->view(stream, block_at(shape, first), count * block_size(shape));
+    } else {
+        codes = stream->view_items(stream, block_at(shape, first), block_size(shape), &count);
+        search->filter.codes.ahead = goes_on ? stream->ahead : NULL;
+    }
     kernels.filter_codes(&search->filter.codes, codes, count, passed);
     for (int block = first; block < first + count; block++) {
         scan->unread[block / BLOCK_ROWS] &= ~((uint64_t) 1 << block % BLOCK_ROWS);

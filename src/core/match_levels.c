@@ -44,24 +44,43 @@ int match_levels_highest(const MatchLevels *levels, const double *differences, R
     return n;
 }
 
+/* Flags make most differences zero, and those need no sorting. */
+static void sort_differences(MatchLevels *levels, const double *differences)
+{
+    double positive[MAX_DIMENSIONS + MAX_LANES];
+    int count = 0;
+
+    for (int k = 0; k < levels->dimensions; k++) {
+        positive[count] = differences[k];
+        count += differences[k] > 0;
+    }
+    for (int k = count; k < padded(count); k++)
+        positive[k] = INFINITY;
+    memset(levels->sorted, 0, sizeof(double) * (levels->dimensions - count));
+    kernels.sort_doubles(positive, count, levels->sorted + levels->dimensions - count);
+}
+
 bool match_levels_enter(MatchLevels *levels, const double *differences, Ranked row, int highest)
 {
     int dimensions = levels->dimensions;
     bool entered = false;
 
     if (highest > levels->n0) {
-        kernels.sort_doubles(differences, dimensions, levels->sorted);
+        sort_differences(levels, differences);
     } else {
         memcpy(levels->sorted, differences, sizeof(double) * padded(dimensions));
         levels->sorted[highest - 1] = kernels.nth_smallest(levels->sorted, dimensions, highest);
     }
-    for (int n = levels->n0; n <= highest; n++) {
+    for (int n = highest; n >= levels->n0; n--) {
         Ranking *ranking = level_ranking(levels, n);
 
         row.distance = levels->sorted[n - 1];
         if (ranking_admits(ranking, &row)) {
             ranking_add(ranking, &row);
             entered = true;
+        } else if (row.distance == 0 && ranking->limit == 0) {
+            /* It has lost a tie to rows that match as well at every lower level. */
+            break;
         }
     }
     return entered;

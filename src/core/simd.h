@@ -10,7 +10,7 @@
 #include "core/column_filter.h"
 #include "core/grid.h"
 #include "core/nmatch.h"
-#include "core/tiles.h"
+#include "core/tiles_query.h"
 
 /* The least total cost, or, once that is known to pass `limit`, a lower bound above the limit. */
 typedef double SolveAssignment(Assignment *problem, double limit, Scratch *scratch);

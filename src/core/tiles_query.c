@@ -1,6 +1,6 @@
-/* A query in the terms of each chunk of tiles. */
+#include "core/tiles_query.h"
+
 #include "core/host.h"
-#include "core/tiles.h"
 
 /* A squared distance in quarter steps, and its constant part, must each stay below this. */
 #define MAX_COST 0x1p30

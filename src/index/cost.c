@@ -108,8 +108,7 @@ void index_estimate_cost(PlannerInfo *root, IndexPath *path, double loops, Cost 
     *selectivity =
         clauselist_selectivity(root, add_predicate_to_index_quals(path->indexinfo, clauses),
                                (int) index->rel->relid, JOIN_INNER, NULL);
-    /* A bitmap's rows are all tested again. For sets and graphs that costs more than their order
-     * saves. */
+    /* Steers sets and graphs away from a bitmap, whose rows are all tested again. */
     *correlation = !path->indexorderbys && !type_is_array(index->opcintype[0]);
     *pages = index->pages;
     /* With no key the planner wants an index-only scan; two distances need two orders. */
@@ -127,8 +126,7 @@ void index_estimate_cost(PlannerInfo *root, IndexPath *path, double loops, Cost 
     *startup = index->tuples * (SUMMARY_COST * cpu_operator_cost + surviving * per_distance) +
                index_other_operands_eval_cost(root, conditions) +
                index_other_operands_eval_cost(root, path->indexorderbys);
-    /* The planner spreads the table's pages evenly over all rows, but the first hit most of them.
-     */
+    /* The planner spreads the table's pages over all rows, but the first few hit most. */
     if (wanted > 0)
         *startup += seq_page_cost *
                     index_pages_fetched(Min(wanted, rows), index->rel->pages, index->pages, root);

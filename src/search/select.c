@@ -16,6 +16,8 @@
  * further. */
 #define RANGE_ROWS 1
 
+#define USUAL_ROW_BYTES 256
+
 typedef struct Receiver {
     DestReceiver receiver;
     const RowSource *source;
@@ -55,10 +57,13 @@ static RowPlace place_of(Receiver *self, const TupleTableSlot *slot)
 
 /*
  * A heap page is filled from its end, and the processor does not see that pattern coming. So the
- * first value met on a page fetches the rest. If the guess is wrong, a prefetch does no harm.
+ * first value met on a page fetches the rest, and each its place in the next buffer, which often
+ * holds the next page. If a guess is wrong, a prefetch does no harm.
  */
 static void prefetch_page(Receiver *self, const char *value)
 {
+    for (int offset = 0; offset < USUAL_ROW_BYTES; offset += CACHE_LINE)
+        __builtin_prefetch(value + BLCKSZ + offset);
     if (self->prefetched_from - (uintptr_t) value < BLCKSZ)
         return;
     self->prefetched_from = (uintptr_t) value;
