@@ -5,19 +5,19 @@ from functools import partial
 
 from bench.database import Database, array_literal
 from bench.datasets import DataFolder
-from bench.timing import QUERIES, K, Line, timed_in_turns
+from bench.timing import QUERIES, K, Line, timed
 from bench.workloads import load_vectors, uniform
 
 
 def choice_line(database: Database, name: str, queries: list[str], n: int) -> Line:
-    searches = {
-        method: partial(
-            database.search, "k_n_match", "items", arguments=f"{K}, {n}, method => '{method}'"
-        )
-        for method in ("ad", "scan", "auto")
-    }
     seconds = {
-        method: one.seconds for method, one in timed_in_turns(database, searches, queries).items()
+        method: timed(
+            partial(
+                database.search, "k_n_match", "items", arguments=f"{K}, {n}, method => '{method}'"
+            ),
+            queries,
+        ).seconds
+        for method in ("ad", "scan", "auto")
     }
     ours = seconds.pop("auto")
     better = min(seconds, key=lambda method: seconds[method])
