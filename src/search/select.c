@@ -12,9 +12,9 @@
 #include "utils/memutils.h"
 #include "utils/snapmgr.h"
 
-/* The limit that a range search is planned with: a filter on the rows does not make it read
- * further. */
-#define RANGE_ROWS 1
+/* The LIMIT that a range search is planned with. It is low, since the planner multiplies it for a
+ * filter, which does not make such a search read further. */
+#define RANGE_ROWS 3
 
 #define USUAL_ROW_BYTES 256
 
