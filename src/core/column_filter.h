@@ -25,7 +25,6 @@ typedef struct CodeTest {
 } CodeTest;
 
 #define MAX_CODE_TESTS 64
-#define MAX_FILTERED_BLOCKS 64 /* in one call of the kernel */
 
 /* A row passes if it passes any test. They come by ascending n and limit. */
 typedef struct CodeFilter {

@@ -72,7 +72,7 @@ static void read_blocks(Scan *scan, int first, int count, bool goes_on)
 {
     ColumnSearch *search = scan->search;
     const ColumnShape *shape = &search->shape;
-    uint64_t passed[MAX_FILTERED_BLOCKS];
+    uint64_t passed[BLOCK_ROWS];
 
     if (blocks_per_page(shape) > 0)
         count = min_int(count, (int) (blocks_per_page(shape) - first % blocks_per_page(shape)));

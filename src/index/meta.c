@@ -15,9 +15,9 @@ Meta meta_read(Relation index)
     Buffer buffer = page_read(index, META_BLOCK, &is_known);
     Meta meta = *(Meta *) page_payload(BufferGetPage(buffer));
 
-    /* Before the checksum, which another version may compute differently. */
     if (meta.magic != META_MAGIC)
         index_is_damaged(index, META_BLOCK);
+    /* Before the checksum, which another version may compute differently. */
     if (meta.version != INDEX_FORMAT_VERSION)
         ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
                 errmsg("index \"%s\" has unsupported format version %u",
