@@ -16,6 +16,7 @@ else
 
 EXTENSION = similarity
 EXTVERSION := $(shell sed -n "s/^default_version = '\(.*\)'/\1/p" $(ROOT)/similarity.control)
+DATA = $(patsubst $(ROOT)/%,%,$(wildcard $(ROOT)/sql/similarity--*--*.sql))
 DATA_built = sql/similarity--$(EXTVERSION).sql
 
 PG_CONFIG ?= pg_config
@@ -23,7 +24,7 @@ TARGET_MACHINE := $(shell $(CC) -dumpmachine)
 include $(ROOT)/src/core/core.mk
 
 MODULE_big = similarity
-OBJS = $(CORE_OBJS) $(call objects_in,src src/types src/index src/search)
+OBJS = $(CORE_OBJS) $(filter-out src/core/%,$(call objects_in,src))
 SHLIB_LINK = -lm
 
 # Other extensions share the server's symbol space, so only the SQL-callable functions are visible.
@@ -45,7 +46,7 @@ override with_llvm = no
 PGXS := $(shell $(PG_CONFIG) --pgxs)
 include $(PGXS)
 
-$(OBJS) $(CORE_TEST_OBJS): $(wildcard $(ROOT)/src/*/*.h $(ROOT)/src/*/*/*.h $(ROOT)/test/core/*.h)
+$(OBJS) $(CORE_TEST_OBJS): $(shell find $(ROOT)/src $(ROOT)/test/core -name '*.h')
 
 $(DATA_built): $(wildcard $(ROOT)/sql/install/*)
 	sh $(ROOT)/sql/install/assemble.sh > $@

@@ -68,7 +68,7 @@ task_upgrade() {
 
 # core_tests FOLDER COMPILER: builds the core's tests, which need no PostgreSQL.
 core_tests() {
-    mkdir -p "$1"/{src/core/kernels,test/core}
+    (cd "$ROOT" && find src/core test/core -type d -exec mkdir -p "$1/{}" \;)
     fresh_make --jobs="$(nproc)" --directory="$1" --file="$ROOT/test/core/alone.mk" \
         ROOT="$ROOT" CC="$2"
 }

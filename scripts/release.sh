@@ -49,7 +49,7 @@ install_from() {
 
 task_packages() {
     export TESTS_RUN=0
-    VERSION=$(sed -n "s/^default_version = '\(.*\)'/\1/p" "$ROOT/similarity.control")
+    VERSION=$(extension_version)
     need_conda packaging python=3.12 pip hatchling numpy psycopg tqdm
     POSTGRES='' open_work_folder
     mkdir -p "$ROOT/dist"

@@ -68,11 +68,15 @@ make_in_copy() {
     fresh_make --directory="$WORK/build" "$@"
 }
 
+extension_version() {
+    sed -n "s/^default_version = '\(.*\)'/\1/p" "$ROOT/similarity.control"
+}
+
 install_extension() {
     say "Building similarity for $(pg_config --version)"
     rm -rf "$WORK/build"
     mkdir "$WORK/build"
-    tar --create --directory="$ROOT" --exclude='*.o' --exclude='similarity--*.sql' \
+    tar --create --directory="$ROOT" --exclude='*.o' --exclude="similarity--$(extension_version).sql" \
         Makefile similarity.control expected specs sql src test | tar --extract --directory="$WORK/build"
     make_in_copy --jobs="$(nproc)" "$@" all
     make_in_copy install

@@ -10,10 +10,10 @@ ISA_FLAGS_avx512 = $(ISA_FLAGS_avx2) -mavx512f -mavx512bw -mavx512dq -mavx512vl 
 
 INSTRUCTION_SETS = baseline $(if $(findstring x86_64,$(TARGET_MACHINE)),avx2 avx512)
 
-objects_in = $(patsubst $(ROOT)/%.c,%.o,$(wildcard $(patsubst %,$(ROOT)/%/*.c,$(1))))
+objects_in = $(patsubst $(ROOT)/%.c,%.o,$(sort $(shell find $(ROOT)/$(1) -name '*.c')))
 KERNEL_OBJS = $(foreach set,$(INSTRUCTION_SETS),\
 	$(patsubst %.o,%.$(set).o,$(call objects_in,src/core/kernels)))
-CORE_OBJS = $(call objects_in,src/core) $(KERNEL_OBJS)
+CORE_OBJS = $(filter-out src/core/kernels/%,$(call objects_in,src/core)) $(KERNEL_OBJS)
 
 # PostgreSQL's -fwrapv keeps index arithmetic inside the kernels' inner loops.
 define kernel_rule
