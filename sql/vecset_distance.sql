@@ -7,7 +7,7 @@ SELECT matching_distance('[[0,0],[3,4]]', '[[0,1]]'),
        matching_distance('[[0,0],[3,4]]', '[[0,1]]', omega => '{3,5}'),
        matching_distance('[[0,0],[3,4]]', '[[0,1]]', omega => ARRAY[3,5], penalty => 10),
        matching_distance(NULL, '[[1]]');
-SELECT dwithin('[[1],[10]]'::vecset, '[[4]]', r) FROM unnest('{6.999,7,-1,Infinity,NaN,NULL}'::float8[]) r;
+SELECT dwithin('[[1],[10]]'::vecset, '[[4]]', r) FROM unnest('{6.999,7,-1,Infinity,NULL}'::float8[]) r;
 
 -- A huge vector or penalty does not drown the small differences
 SELECT '[[1e30],[1],[2]]'::vecset <-> '[[1e30],[1.5]]',

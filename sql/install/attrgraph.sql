@@ -33,7 +33,11 @@ COMMENT ON FUNCTION attrgraph_to_jsonb(attrgraph) IS 'convert attrgraph to jsonb
 CREATE CAST (jsonb AS attrgraph) WITH FUNCTION attrgraph_from_jsonb(jsonb) AS ASSIGNMENT;
 CREATE CAST (json AS attrgraph) WITH INOUT AS ASSIGNMENT;
 CREATE CAST (attrgraph AS jsonb) WITH FUNCTION attrgraph_to_jsonb(attrgraph) AS ASSIGNMENT;
-CREATE CAST (attrgraph AS json) WITH INOUT AS ASSIGNMENT;
+
+CREATE FUNCTION attrgraph_to_json(attrgraph) RETURNS json
+    AS 'MODULE_PATHNAME' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE COST 2000;
+COMMENT ON FUNCTION attrgraph_to_json(attrgraph) IS 'convert attrgraph to json';
+CREATE CAST (attrgraph AS json) WITH FUNCTION attrgraph_to_json(attrgraph) AS ASSIGNMENT;
 
 CREATE FUNCTION vertex_count(g attrgraph) RETURNS integer
     AS 'MODULE_PATHNAME', 'attrgraph_vertex_count' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE COST 2;

@@ -24,8 +24,12 @@ COMMENT ON TYPE nmatch IS 'n-match query: a point, n and a scale';
 
 CREATE CAST (json AS nmatch) WITH INOUT AS ASSIGNMENT;
 CREATE CAST (jsonb AS nmatch) WITH INOUT AS ASSIGNMENT;
-CREATE CAST (nmatch AS json) WITH INOUT;
 CREATE CAST (nmatch AS jsonb) WITH INOUT;
+
+CREATE FUNCTION nmatch_to_json(nmatch) RETURNS json
+    AS 'MODULE_PATHNAME' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE COST 100;
+COMMENT ON FUNCTION nmatch_to_json(nmatch) IS 'convert nmatch to json';
+CREATE CAST (nmatch AS json) WITH FUNCTION nmatch_to_json(nmatch);
 
 CREATE FUNCTION nmatch(q float8[], n integer, scale float8[] DEFAULT NULL) RETURNS nmatch
     AS 'MODULE_PATHNAME', 'nmatch_make' LANGUAGE c IMMUTABLE PARALLEL SAFE COST 5;

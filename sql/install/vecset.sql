@@ -83,7 +83,11 @@ CREATE CAST (json AS vecset) WITH FUNCTION vecset_from_json(json) AS ASSIGNMENT;
 CREATE CAST (jsonb AS vecset) WITH FUNCTION vecset_from_jsonb(jsonb) AS ASSIGNMENT;
 CREATE CAST (vecset AS real[]) WITH FUNCTION vecset_to_array(vecset);
 CREATE CAST (vecset AS jsonb) WITH FUNCTION vecset_to_jsonb(vecset);
-CREATE CAST (vecset AS json) WITH INOUT;
+
+CREATE FUNCTION vecset_to_json(vecset) RETURNS json
+    AS 'MODULE_PATHNAME' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE COST 100;
+COMMENT ON FUNCTION vecset_to_json(vecset) IS 'convert vecset to json';
+CREATE CAST (vecset AS json) WITH FUNCTION vecset_to_json(vecset);
 
 CREATE FUNCTION cardinality(s vecset) RETURNS integer
     AS 'MODULE_PATHNAME', 'vecset_cardinality' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE;

@@ -41,7 +41,7 @@ static bool add_condition(Question *question, const ScanKeyData *key, bool is_or
         question->query = query;
     if (question->query && question->strategy == STRATEGY_DISTANCE &&
         same_value(query, question->query) && !(guide && guide->levels->n0 < guide->levels->n1))
-        question->radius = Min(question->radius, radius_limit(DatumGetFloat8(radius)));
+        question->radius = Min(question->radius, check_radius(DatumGetFloat8(radius)));
     else
         question->needs_recheck = true;
     return true;

@@ -111,7 +111,7 @@ Selectivity dwithin_selectivity(const SupportRequestSelectivity *request)
         getBaseType(variable.atttype) == getBaseType(exprType(value)) &&
         statistic_proc_security_check(&variable, request->funcid)) {
         ball.shape = query_shape(ball.kind, query->constvalue);
-        ball.radius = radius_limit(DatumGetFloat8(radius->constvalue));
+        ball.radius = DatumGetFloat8(radius->constvalue);
         if (is_array_kind(ball.kind))
             nmatch_open(&ball.nmatch, query->constvalue);
         else

@@ -161,5 +161,5 @@ SQL_FUNCTION(similarity_range_search)
 {
     if (PG_ARGISNULL(3))
         return nearest_rows(fcinfo, 0, 0);
-    return nearest_rows(fcinfo, PG_INT64_MAX, radius_limit(PG_GETARG_FLOAT8(3)));
+    return nearest_rows(fcinfo, PG_INT64_MAX, check_radius(PG_GETARG_FLOAT8(3)));
 }

@@ -2,6 +2,7 @@
 #include "types/attrgraph.h"
 
 #include "miscadmin.h"
+#include "utils/builtins.h"
 
 const char *const domain_member[DOMAINS] = {[VERTICES] = "nodes", [EDGES] = "edges"};
 
@@ -130,6 +131,11 @@ SQL_FUNCTION(attrgraph_from_jsonb)
 
     json_of_datum(PG_GETARG_DATUM(0), &json);
     return attrgraph_of_json(&json, NULL);
+}
+
+SQL_FUNCTION(attrgraph_to_json)
+{
+    return CStringGetTextDatum(argument_text(fcinfo));
 }
 
 SQL_FUNCTION(attrgraph_to_jsonb)

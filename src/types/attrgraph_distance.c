@@ -123,7 +123,7 @@ SQL_FUNCTION(attrgraph_edit_distance)
 
 SQL_FUNCTION(attrgraph_dwithin)
 {
-    double limit = radius_limit(PG_GETARG_FLOAT8(2));
+    double limit = check_radius(PG_GETARG_FLOAT8(2));
     GraphCall call;
 
     open_pair(&call, fcinfo, EDGES, NULL);

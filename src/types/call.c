@@ -150,6 +150,14 @@ double penalty_argument(FunctionCallInfo fcinfo, int number)
     return penalty;
 }
 
+double check_radius(double radius)
+{
+    /* SQL sorts NaN above every number, so it would match every row. */
+    if (isnan(radius))
+        ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE), errmsg("radius must not be NaN"));
+    return radius;
+}
+
 Datum call_dwithin_on_ball(FunctionCallInfo fcinfo, PGFunction dwithin)
 {
     HeapTupleHeader ball = PG_GETARG_HEAPTUPLEHEADER(1);

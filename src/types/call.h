@@ -60,10 +60,7 @@ Datum call_dwithin_on_ball(FunctionCallInfo fcinfo, PGFunction dwithin);
         return call_dwithin_on_ball(fcinfo, type##_dwithin);                                       \
     }
 
-/* value <= radius as SQL has it, where NaN is above every number. */
-static inline double radius_limit(double radius)
-{
-    return isnan(radius) ? INFINITY : radius;
-}
+/* Returns the radius of dwithin() or range_search(), after refusing NaN. */
+double check_radius(double radius);
 
 #endif

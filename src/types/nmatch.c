@@ -1,6 +1,8 @@
 /* Making, checking, reading and writing nmatch values. */
 #include "types/nmatch.h"
 
+#include "utils/builtins.h"
+
 #include "types/json.h"
 
 typedef struct StoredNMatch {
@@ -187,6 +189,11 @@ SQL_FUNCTION(nmatch_in)
 SQL_FUNCTION(nmatch_out)
 {
     PG_RETURN_CSTRING(print_nmatch(PG_GETARG_DATUM(0)));
+}
+
+SQL_FUNCTION(nmatch_to_json)
+{
+    return CStringGetTextDatum(print_nmatch(PG_GETARG_DATUM(0)));
 }
 
 SQL_FUNCTION(nmatch_recv)

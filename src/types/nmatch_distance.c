@@ -132,7 +132,7 @@ static Datum dwithin(FunctionCallInfo fcinfo, Datum array)
     const NMatch *nmatch = derived_from_arguments(fcinfo, ARGUMENT(1), derive_right);
     Point point = point_for(&nmatch->query, array);
 
-    PG_RETURN_BOOL(nmatch_count(&nmatch->query, &point, radius_limit(PG_GETARG_FLOAT8(2))) >=
+    PG_RETURN_BOOL(nmatch_count(&nmatch->query, &point, check_radius(PG_GETARG_FLOAT8(2))) >=
                    nmatch->n);
 }
 

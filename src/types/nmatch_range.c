@@ -13,9 +13,16 @@ static ArrayType *empty_range(int dimensions)
     return state;
 }
 
-static int dimensions_of(ArrayType *state)
+/* Any role can build an aggregate on these functions, and so start them from a state of its own. */
+static int state_dimensions(const ArrayType *state)
 {
-    return array_point(PointerGetDatum(state)).dimensions / 2;
+    int length = ARR_NDIM(state) == 1 ? ARR_DIMS(state)[0] : 0;
+
+    if (ARR_NDIM(state) > 1 || ARR_HASNULL(state) || length % 2 != 0)
+        ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+                errmsg("invalid state for aggregate value_range"),
+                errdetail("It must be a one-dimensional array of even length, without nulls."));
+    return length / 2;
 }
 
 static Datum widen_range(FunctionCallInfo fcinfo, Datum array)
@@ -28,11 +35,13 @@ static Datum widen_range(FunctionCallInfo fcinfo, Datum array)
 
     Point point = array_point(array);
     ArrayType *state = PG_ARGISNULL(0) ? empty_range(point.dimensions) : PG_GETARG_ARRAYTYPE_P(0);
+
+    if (point.dimensions != state_dimensions(state))
+        different_lengths(state_dimensions(state), point.dimensions);
+
     double *least = (double *) ARR_DATA_PTR(state);
     double *most = least + point.dimensions;
 
-    if (point.dimensions != dimensions_of(state))
-        different_lengths(dimensions_of(state), point.dimensions);
     for (int i = 0; i < point.dimensions; i++) {
         double value = point_value(&point, i);
 
@@ -48,12 +57,13 @@ POINT_FUNCTIONS(nmatch_range_step, 1, widen_range)
 
 SQL_FUNCTION(nmatch_range_final)
 {
-    Point bounds = array_point(PG_GETARG_DATUM(0));
-    int dimensions = bounds.dimensions / 2;
+    ArrayType *state = PG_GETARG_ARRAYTYPE_P(0);
+    int dimensions = state_dimensions(state);
+    const double *bounds = (const double *) ARR_DATA_PTR(state);
     ArrayType *result = new_array(FLOAT8OID, dimensions, 0);
 
     for (int i = 0; i < dimensions; i++) {
-        double range = point_value(&bounds, dimensions + i) - point_value(&bounds, i);
+        double range = bounds[dimensions + i] - bounds[i];
 
         /* The result must be a valid scale: positive and finite. */
         ((double *) ARR_DATA_PTR(result))[i] = range > 0 ? min_double(range, DBL_MAX) : 1;

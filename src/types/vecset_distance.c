@@ -94,7 +94,7 @@ SQL_FUNCTION(vecset_oriented_distance)
 
 SQL_FUNCTION(vecset_dwithin)
 {
-    double limit = radius_limit(PG_GETARG_FLOAT8(2));
+    double limit = check_radius(PG_GETARG_FLOAT8(2));
 
     PG_RETURN_BOOL(default_distance(fcinfo, GROUND_L2, limit) <= limit);
 }

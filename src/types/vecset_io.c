@@ -46,8 +46,10 @@ static bool syntax_error(const Parser *parser, const char *expected)
             errhint("A vecset is written like [[1,2],[3,4]]."));
 }
 
+/* An array literal may quote its elements, and drivers such as node-postgres always do. */
 static bool parse_number(Parser *parser)
 {
+    bool is_quoted = parser->open == '{' && accept_token(parser, '"');
     char *end;
 
     peek(parser);
@@ -60,6 +62,8 @@ static bool parse_number(Parser *parser)
                                                             : syntax_error(parser, "a number");
     parser->next = end;
     number = errno == ERANGE && isinf(number) ? DBL_MAX : number;
+    if (is_quoted && !accept_token(parser, '"'))
+        return syntax_error(parser, "a closing quote");
     return vecset_add_numbers(&parser->builder, &number, 1);
 }
 
@@ -139,6 +143,11 @@ SQL_FUNCTION(vecset_from_jsonb)
     Jsonb *json = PG_GETARG_JSONB_P(0);
 
     return parse_vecset(JsonbToCString(NULL, &json->root, (int) VARSIZE(json)), true, -1, NULL);
+}
+
+SQL_FUNCTION(vecset_to_json)
+{
+    return CStringGetTextDatum(print_vecset(vecset_argument(fcinfo, 0)));
 }
 
 SQL_FUNCTION(vecset_to_jsonb)
