@@ -3,6 +3,14 @@
 #include <stdlib.h>
 
 #include "core/host.h"
+#include "core/simd.h"
+
+/*
+ * Classes with few attributes in common make a dense copy mostly zeros, and at the limits of a
+ * graph it would take gigabytes. Beyond either of these the costs come from the sparse rows.
+ */
+#define MOST_DENSE_NUMBERS ((size_t) 4 << 20)
+#define MOST_NUMBERS_PER_CELL 32
 
 static int compare_name_to_weight(const void *name, const void *weight)
 {
@@ -85,30 +93,6 @@ static int place_next(Side *side, int first, AttributeSpace *space, const Weight
     return first + attribute->width;
 }
 
-ALWAYS_INLINE void spread_cells(const Side *side, const AttributeSpace *space,
-                                const int *word_number, double *values, size_t class_step,
-                                size_t axis_step)
-{
-    AttributeTable table = *side->table;
-    const int *axis_of = side->axis;
-    const double *cap = space->cap;
-
-    for (int row = 0; row < table.classes; row++) {
-        double *restrict row_values = values + row * class_step;
-
-        for (uint32_t cell = table.first_cell[row], end = table.first_cell[row + 1]; cell < end;
-             cell++) {
-            int axis = axis_of[table.cell_column[cell]];
-            double value = table.cell_value[cell];
-
-            row_values[axis * axis_step] =
-                __builtin_expect(cap[axis] < INFINITY, 0) ? word_number[(int) value] : value;
-        }
-        if (row % 256 == 255)
-            host_check_interrupts();
-    }
-}
-
 void attribute_space_init(AttributeSpace *space, const Graph *rows, const Graph *columns,
                           Domain domain, const Vocabulary *vocabulary, const Weights *weights,
                           Scratch *scratch)
@@ -127,24 +111,101 @@ void attribute_space_init(AttributeSpace *space, const Graph *rows, const Graph 
         space->axes = max_int(a_end, b_end);
     }
 
-    size_t stride = padded(b.table->classes);
-
     space->row_classes = a.table->classes;
     space->column_classes = b.table->classes;
+    space->row_side = (SpaceSide){a.table, a.axis, vocabulary->of_rows};
+    space->column_side = (SpaceSide){b.table, b.axis, vocabulary->of_columns};
+    space->rows = space->columns = NULL;
+}
+
+ALWAYS_INLINE void spread_cells(const AttributeSpace *space, const SpaceSide *side,
+                                double *restrict values, size_t class_step, size_t axis_step)
+{
+    const uint32_t *first_cell = side->table->first_cell;
+
+    for (int i = 0; i < side->table->classes; i++, values += class_step)
+        for (uint32_t cell = first_cell[i], end = first_cell[i + 1]; cell < end; cell++)
+            values[cell_axis(side, cell) * axis_step] = cell_coordinate(space, side, cell);
+}
+
+void attribute_space_densify(AttributeSpace *space, Scratch *scratch)
+{
+    size_t stride = padded(space->column_classes);
+    size_t numbers = (space->row_classes + 1 + stride) * space->axes;
+    size_t cells = space->row_side.table->first_cell[space->row_classes] +
+                   space->column_side.table->first_cell[space->column_classes];
+
+    if (numbers > MOST_DENSE_NUMBERS || numbers > MOST_NUMBERS_PER_CELL * cells)
+        return;
     space->rows = SCRATCH_ZEROS(scratch, double, (size_t) (space->row_classes + 1) * space->axes);
     space->columns = SCRATCH_ZEROS(scratch, double, stride * space->axes);
-    spread_cells(&a, space, vocabulary->of_rows, space->rows, space->axes, 1);
-    spread_cells(&b, space, vocabulary->of_columns, space->columns, 1, stride);
+    spread_cells(space, &space->row_side, space->rows, space->axes, 1);
+    spread_cells(space, &space->column_side, space->columns, 1, stride);
+}
+
+/* Steps through the axes on which either of two classes has a cell, in ascending order. */
+typedef struct AxisWalk {
+    uint32_t row_cell;
+    uint32_t row_end;
+    uint32_t column_cell;
+    uint32_t column_end;
+    int axis;
+    double x; /* the row's coordinate */
+    double y; /* the column's */
+} AxisWalk;
+
+ALWAYS_INLINE AxisWalk walk_begin(const AttributeSpace *space, int row, int column)
+{
+    const uint32_t *rows = space->row_side.table->first_cell;
+    const uint32_t *columns = space->column_side.table->first_cell;
+
+    return (AxisWalk){.row_cell = rows[row],
+                      .row_end = rows[min_int(row + 1, space->row_classes)],
+                      .column_cell = columns[column],
+                      .column_end = columns[min_int(column + 1, space->column_classes)]};
+}
+
+ALWAYS_INLINE bool walk_next(const AttributeSpace *space, AxisWalk *walk)
+{
+    const SpaceSide *rows = &space->row_side;
+    const SpaceSide *columns = &space->column_side;
+    int row_axis = walk->row_cell < walk->row_end ? cell_axis(rows, walk->row_cell) : space->axes;
+    int column_axis =
+        walk->column_cell < walk->column_end ? cell_axis(columns, walk->column_cell) : space->axes;
+
+    walk->axis = min_int(row_axis, column_axis);
+    if (walk->axis == space->axes)
+        return false;
+    walk->x = row_axis == walk->axis ? cell_coordinate(space, rows, walk->row_cell++) : 0;
+    walk->y = column_axis == walk->axis ? cell_coordinate(space, columns, walk->column_cell++) : 0;
+    return true;
+}
+
+/* The same to the bit as the dense kernel's sum, whose other terms are all zero. */
+double attribute_space_cost(const AttributeSpace *space, int row, int column)
+{
+    double cost = 0;
+
+    for (AxisWalk walk = walk_begin(space, row, column); walk_next(space, &walk);)
+        cost += min_double(fabs(walk.y - walk.x), space->cap[walk.axis]) * space->weight[walk.axis];
+    return cost;
+}
+
+void attribute_space_costs(const AttributeSpace *space, int row, double *costs)
+{
+    if (space->rows) {
+        kernels.attribute_costs(space, row, costs);
+        return;
+    }
+    for (int column = 0; column < padded(space->column_classes); column++)
+        costs[column] = attribute_space_cost(space, row, min_int(column, space->column_classes));
 }
 
 static int compare_classes(const AttributeSpace *space, int row, int column)
 {
-    const double *values = space->rows + (size_t) row * space->axes;
-    size_t stride = padded(space->column_classes);
-
-    for (int k = 0; k < space->axes; k++)
-        if (values[k] != space->columns[k * stride + column])
-            return THREE_WAY(values[k], space->columns[k * stride + column]);
+    for (AxisWalk walk = walk_begin(space, row, column); walk_next(space, &walk);)
+        if (walk.x != walk.y)
+            return THREE_WAY(walk.x, walk.y);
     return 0;
 }
 

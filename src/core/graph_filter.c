@@ -3,43 +3,59 @@
 
 #include "core/host.h"
 
-/* One attribute's values in both graphs, each with the number of times that the edges use it. */
-typedef struct Axis {
-    const double *values[2];
-    size_t step[2];
-    const int *uses[2];
-    int classes[2];
-} Axis;
+/* A category in one class. The count is how often the edges use it, negated for the columns. */
+typedef struct WordUse {
+    int word;
+    int count;
+    struct WordUse *next; /* on the same axis */
+} WordUse;
 
-static double absolute_sum(const Axis *axis, int side)
+/* What the two graphs have on one axis. */
+typedef struct AxisTotals {
+    double absolute_sums[2]; /* of a numeric attribute: for the rows, then for the columns */
+    WordUse *words;          /* of a categorical one */
+} AxisTotals;
+
+static void add_side(GraphPair *pair, Domain domain, bool is_columns, AxisTotals *totals)
 {
-    double sum = 0;
+    const AttributeSpace *space = &pair->spaces[domain];
+    const SpaceSide *side = is_columns ? &space->column_side : &space->row_side;
+    const AttributeTable *table = side->table;
+    int *uses = SCRATCH_ARRAY(&pair->scratch, int, table->classes);
+    WordUse *use = NULL;
 
-    for (int i = 0; i < axis->classes[side]; i++)
-        sum += fabs(axis->values[side][i * axis->step[side]]) * axis->uses[side][i];
-    return sum;
+    graph_class_uses(is_columns ? pair->columns : pair->rows, domain, uses);
+    for (int i = 0; i < table->classes; i++) {
+        for (uint32_t cell = table->first_cell[i]; cell < table->first_cell[i + 1]; cell++) {
+            int axis = cell_axis(side, cell);
+            double value = cell_coordinate(space, side, cell);
+
+            if (space->cap[axis] == INFINITY) {
+                totals[axis].absolute_sums[is_columns] += fabs(value) * uses[i];
+                continue;
+            }
+            if (!use)
+                use = SCRATCH_ARRAY(&pair->scratch, WordUse, table->first_cell[table->classes]);
+            *use = (WordUse){(int) value, is_columns ? -uses[i] : uses[i], totals[axis].words};
+            totals[axis].words = use++;
+        }
+        if (i % 256 == 255)
+            host_check_interrupts();
+    }
 }
 
 /* The larger of total surplus and total deficit. `balance` is zeros by word, before and after. */
-static int category_gap(const Axis *axis, int *balance)
+static int category_gap(const WordUse *words, int *balance)
 {
     int surplus = 0;
-
-    for (int side = 0; side < 2; side++)
-        for (int i = 0; i < axis->classes[side]; i++)
-            balance[(int) axis->values[side][i * axis->step[side]]] +=
-                side ? -axis->uses[side][i] : axis->uses[side][i];
-    balance[0] = 0;
-
     int deficit = 0;
-    for (int side = 0; side < 2; side++) {
-        for (int i = 0; i < axis->classes[side]; i++) {
-            int *entry = &balance[(int) axis->values[side][i * axis->step[side]]];
 
-            surplus += max_int(*entry, 0);
-            deficit += max_int(-*entry, 0);
-            *entry = 0;
-        }
+    for (const WordUse *use = words; use; use = use->next)
+        balance[use->word] += use->count;
+    for (const WordUse *use = words; use; use = use->next) {
+        surplus += max_int(balance[use->word], 0);
+        deficit += max_int(-balance[use->word], 0);
+        balance[use->word] = 0;
     }
     return max_int(surplus, deficit);
 }
@@ -54,35 +70,25 @@ double graph_pair_attribute_bound(GraphPair *pair)
 
     for (Domain domain = VERTICES; domain <= EDGES; domain++) {
         const AttributeSpace *space = &pair->spaces[domain];
-        int *row_uses = SCRATCH_ARRAY(&pair->scratch, int, space->row_classes);
-        int *column_uses = SCRATCH_ARRAY(&pair->scratch, int, space->column_classes);
+        AxisTotals *totals = SCRATCH_ZEROS(&pair->scratch, AxisTotals, space->axes);
 
-        graph_class_uses(pair->rows, domain, row_uses);
-        graph_class_uses(pair->columns, domain, column_uses);
+        add_side(pair, domain, false, totals);
+        add_side(pair, domain, true, totals);
         for (int k = 0; k < space->axes; k++) {
-            Axis axis = {
-                {space->rows + k, space->columns + (size_t) k * padded(space->column_classes)},
-                {space->axes, 1},
-                {row_uses, column_uses},
-                {space->row_classes, space->column_classes}};
+            const double *sums = totals[k].absolute_sums;
             double weight = space->weight[k];
 
             if (space->cap[k] == 1) {
-                double gap = weight * category_gap(&axis, balance);
+                double gap = weight * category_gap(totals[k].words, balance);
 
                 bound += gap;
                 magnitude += gap;
                 whole_numbers &= weight == 1;
             } else {
-                double a = absolute_sum(&axis, 0);
-                double b = absolute_sum(&axis, 1);
-
-                bound += weight * fabs(a - b);
-                magnitude += weight * (a + b);
+                bound += weight * fabs(sums[0] - sums[1]);
+                magnitude += weight * (sums[0] + sums[1]);
                 whole_numbers = false;
             }
-            if (k % 256 == 255)
-                host_check_interrupts();
         }
         steps += space->axes;
     }

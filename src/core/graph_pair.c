@@ -133,7 +133,7 @@ static const double *cached_costs(CostCache *cache, int row_class, const double 
 
     if (cache->held[slot] != row_class) {
         cache->held[slot] = row_class;
-        kernels.attribute_costs(cache->space, row_class, cache->by_class);
+        attribute_space_costs(cache->space, row_class, cache->by_class);
         kernels.gather(cache->by_class, cache->space->column_classes, cache->column_class,
                        cache->length, costs);
         host_check_interrupts();
@@ -203,6 +203,8 @@ static void pose_problem(GraphPair *pair, Problem *problem, double penalty)
     problem->twin = SCRATCH_ARRAY(&pair->scratch, int, problem->rows.count);
     problem->row_group = SCRATCH_ARRAY(&pair->scratch, int, problem->rows.count + 1);
     cancel_identical(pair, problem);
+    for (Domain domain = VERTICES; domain <= pair->matched; domain++)
+        attribute_space_densify(&pair->spaces[domain], &pair->scratch);
     lay_out_columns(pair, problem, &filler);
     for (int i = 0; i < problem->rows.count; i++) {
         problem->row_group[rows] = i;

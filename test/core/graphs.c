@@ -208,6 +208,25 @@ static void check_storage(const TestGraph *test)
     CHECK(graph_compare_content(&copy.graph, &test->graph) == 0);
 }
 
+/* Large graphs take their costs from the sparse rows, which must give the dense kernel's bits. */
+static void check_sparse_costs(const TestPair *pair)
+{
+    double costs[MAX_LARGE + MAX_LANES];
+    GraphPair opened;
+
+    open_pair(&opened, pair);
+
+    AttributeSpace *space = &opened.spaces[pair->matched];
+
+    attribute_space_densify(space, &opened.scratch);
+    for (int row = 0; row <= space->row_classes; row++) {
+        attribute_space_costs(space, row, costs);
+        for (int column = 0; column < space->column_classes; column++)
+            CHECK(costs[column] == attribute_space_cost(space, row, column));
+    }
+    graph_pair_close(&opened);
+}
+
 static void check_triple(int most, int style)
 {
     static TestGraph graphs[3];
@@ -246,6 +265,7 @@ static void check_triple(int most, int style)
     CHECK(distance_between(pair, &graphs[0], &graphs[0]) == 0);
     check_abandoning(limited_distance, &pair, ab);
     check_storage(&graphs[0]);
+    check_sparse_costs(&pair);
     if (pair.penalty != NO_PENALTY)
         return;
     CHECK(distance_between(pair, &graphs[0], &graphs[2]) <=
