@@ -5,8 +5,8 @@
 #include "miscadmin.h"
 #include "utils/guc.h"
 
-#include "core/host.h"
-#include "core/simd.h"
+#include "core/base/host.h"
+#include "core/base/simd.h"
 #include "types/compat.h"
 
 PG_MODULE_MAGIC;

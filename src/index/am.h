@@ -2,7 +2,7 @@
 #ifndef SIMILARITY_INDEX_AM_H
 #define SIMILARITY_INDEX_AM_H
 
-#include "index/cache.h"
+#include "index/storage/cache.h"
 
 #include "access/amapi.h"
 #include "nodes/execnodes.h"

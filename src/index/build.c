@@ -6,7 +6,7 @@
 #include "pgstat.h"
 #include "utils/memutils.h"
 
-#include "index/segment.h"
+#include "index/storage/segment.h"
 
 enum {
     PHASE_READING = PROGRESS_CREATEIDX_SUBPHASE_INITIALIZE + 1,

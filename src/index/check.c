@@ -1,6 +1,6 @@
 /* similarity_check(index): verifies an index against itself and its table, without blocking
  * writers. */
-#include "index/round.h"
+#include "index/scan/round.h"
 
 #include "access/table.h"
 #include "access/tableam.h"
@@ -14,7 +14,7 @@
 #include "utils/memutils.h"
 #include "utils/snapmgr.h"
 
-#include "core/host.h"
+#include "core/base/host.h"
 #include "types/call.h"
 
 typedef struct Check {

@@ -2,7 +2,7 @@
 
 #include "utils/memutils.h"
 
-#include "index/merge.h"
+#include "index/storage/merge.h"
 
 /* False if the tail was full, and was sealed with the row. */
 static bool append_to_tail(Relation index, ValueKind kind, Bytes *row, uint32 shape)

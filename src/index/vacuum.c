@@ -3,7 +3,7 @@
 #include "commands/vacuum.h"
 #include "utils/memutils.h"
 
-#include "index/merge.h"
+#include "index/storage/merge.h"
 
 typedef struct Deletion {
     IndexBulkDeleteResult *stats;

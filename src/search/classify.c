@@ -5,7 +5,7 @@
 #include "utils/builtins.h"
 #include "utils/lsyscache.h"
 
-#include "core/host.h"
+#include "core/base/host.h"
 #include "search/nearest.h"
 
 enum {

@@ -4,7 +4,7 @@
 #include "miscadmin.h"
 #include "utils/memutils.h"
 
-#include "core/host.h"
+#include "core/base/host.h"
 #include "search/row_store.h"
 #include "search/select.h"
 #include "types/last_search.h"

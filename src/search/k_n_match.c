@@ -1,9 +1,9 @@
 /* k_n_match and frequent_k_n_match. */
 #include "search/arguments.h"
 
-#include "core/host.h"
-#include "core/memory_lists.h"
-#include "core/simd.h"
+#include "core/base/host.h"
+#include "core/nmatch/memory_lists.h"
+#include "core/base/simd.h"
 #include "search/nearest.h"
 #include "search/select.h"
 #include "types/last_search.h"

@@ -3,7 +3,7 @@
 #define SIMILARITY_SEARCH_NEAREST_H
 
 #include "search/row_store.h"
-#include "types/nmatch.h"
+#include "types/nmatch/nmatch.h"
 
 /* By the fastest method. Each starts the store, and returns the ranking of rows in it. */
 Ranking *find_nearest(const RowSource *source, Strategy strategy, Datum query, int k,

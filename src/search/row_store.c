@@ -3,7 +3,7 @@
 #include "executor/executor.h"
 #include "miscadmin.h"
 
-#include "core/host.h"
+#include "core/base/host.h"
 
 void row_store_init(RowStore *store, const RowSource *source)
 {

@@ -7,7 +7,7 @@
 
 #include "executor/tuptable.h"
 
-#include "core/ranking.h"
+#include "core/base/ranking.h"
 
 typedef struct Row {
     TupleTableSlot *slot;  /* as RowSource.selected describes */

@@ -2,7 +2,7 @@
 #ifndef SIMILARITY_SEARCH_SELECT_H
 #define SIMILARITY_SEARCH_SELECT_H
 
-#include "index/guide.h"
+#include "index/scan/guide.h"
 #include "search/rows.h"
 
 /* What it allocates in the current memory context is gone after the call. */

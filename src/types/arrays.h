@@ -7,7 +7,7 @@
 #include "catalog/pg_type.h"
 #include "utils/array.h"
 
-#include "core/nmatch.h"
+#include "core/nmatch/nmatch.h"
 
 /* All elements of an array of any number type, with NaN for a null. */
 double *array_numbers(ArrayType *array);

@@ -5,7 +5,7 @@
 #include "utils/memutils.h"
 #include "utils/tuplestore.h"
 
-#include "core/assignment.h"
+#include "core/assignment/assignment.h"
 
 #define CACHED_ARGUMENTS 4
 

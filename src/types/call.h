@@ -6,7 +6,7 @@
 
 #include "funcapi.h"
 
-#include "core/common.h"
+#include "core/base/common.h"
 
 #define SQL_FUNCTION(name)                                                                         \
     extern PGDLLEXPORT Datum name(PG_FUNCTION_ARGS);                                               \

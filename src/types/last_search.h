@@ -2,7 +2,7 @@
 #ifndef SIMILARITY_TYPES_LAST_SEARCH_H
 #define SIMILARITY_TYPES_LAST_SEARCH_H
 
-#include "core/work.h"
+#include "core/base/work.h"
 
 /* What a search for no rows, or for a null query, leaves behind. */
 #define NO_SEARCH ((SearchWork){"none"})

@@ -2,10 +2,10 @@
 
 #include "utils/lsyscache.h"
 
-#include "core/graph_pair.h"
+#include "core/graphs/graph_pair.h"
 #include "types/arrays.h"
-#include "types/attrgraph.h"
-#include "types/vecset.h"
+#include "types/attrgraph/attrgraph.h"
+#include "types/vecset/vecset.h"
 
 const char *const strategy_symbols[STRATEGY_END] = {
     [STRATEGY_WITHIN] = "<@",

@@ -4,9 +4,9 @@
 
 #include "types/compat.h"
 
-#include "core/graph.h"
-#include "core/oriented.h"
-#include "core/work.h"
+#include "core/graphs/graph.h"
+#include "core/sets/oriented.h"
+#include "core/base/work.h"
 
 typedef enum ValueKind {
     VALUE_OTHER,

@@ -3,8 +3,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "core/host.h"
-#include "core/simd.h"
+#include "core/base/host.h"
+#include "core/base/simd.h"
 
 #define MAX_REPORTED 10
 

@@ -2,7 +2,7 @@
 #ifndef SIMILARITY_TEST_HARNESS_H
 #define SIMILARITY_TEST_HARNESS_H
 
-#include "core/common.h"
+#include "core/base/common.h"
 
 #define CHECK(condition) check(condition, #condition, __FILE__, __LINE__)
 void check(bool passed, const char *condition, const char *file, int line);

@@ -2,9 +2,9 @@
 
 #include <stdlib.h>
 
-#include "core/host.h"
-#include "core/memory_lists.h"
-#include "core/simd.h"
+#include "core/base/host.h"
+#include "core/nmatch/memory_lists.h"
+#include "core/base/simd.h"
 
 #define MAX_WIDTH 150
 #define MAX_ROWS 300

@@ -1,7 +1,7 @@
 #include "harness.h"
 
-#include "core/host.h"
-#include "core/sets.h"
+#include "core/base/host.h"
+#include "core/sets/sets.h"
 
 #define MAX_TEST_DIMENSIONS 140
 

@@ -1,7 +1,7 @@
 #include "harness.h"
 
-#include "core/host.h"
-#include "core/oriented.h"
+#include "core/base/host.h"
+#include "core/sets/oriented.h"
 
 #define MAX_SIDE 32
 #define MAX_VOXELS (MAX_SIDE * MAX_SIDE * MAX_SIDE)

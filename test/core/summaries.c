@@ -1,8 +1,8 @@
 /* No bound of a summary, of a chunk or of a row, may pass over a set within the limit. */
 #include "harness.h"
 
-#include "core/host.h"
-#include "core/set_summary.h"
+#include "core/base/host.h"
+#include "core/sets/set_summary.h"
 
 #define MOST_ROWS 9000
 #define MOST_VECTORS 20

@@ -6,7 +6,7 @@
  * precision. Lanes never mix except through a minimum, and ties go to a free column, then to the
  * first one: the register width cannot change the matching, and neither can the limit.
  */
-#include "core/host.h"
+#include "core/base/host.h"
 #include "core/kernels/kernels.h"
 #include "core/kernels/lanes.h"
 

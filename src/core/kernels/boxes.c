@@ -2,7 +2,7 @@
  * The best box: Kadane's scan along z, with one range of y in each lane. A lane's value is
  * BOX_WORTH times the change of the error, plus the length in z, so the shortest of the best wins.
  */
-#include "core/host.h"
+#include "core/base/host.h"
 #include "core/kernels/integers.h"
 #include "core/kernels/kernels.h"
 

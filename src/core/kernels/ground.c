@@ -1,5 +1,5 @@
 /* Ground distances between vectors: one vector a lane, the dimensions summed in order. */
-#include "core/host.h"
+#include "core/base/host.h"
 #include "core/kernels/kernels.h"
 #include "core/kernels/lanes.h"
 

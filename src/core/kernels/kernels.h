@@ -2,7 +2,7 @@
 #ifndef SIMILARITY_CORE_KERNELS_KERNELS_H
 #define SIMILARITY_CORE_KERNELS_KERNELS_H
 
-#include "core/simd.h"
+#include "core/base/simd.h"
 
 #define KERNEL_PASTE(name, set) name##_##set
 #define KERNEL_EXPAND(name, set) KERNEL_PASTE(name, set)

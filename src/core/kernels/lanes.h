@@ -5,7 +5,7 @@
 #ifndef SIMILARITY_CORE_KERNELS_LANES_H
 #define SIMILARITY_CORE_KERNELS_LANES_H
 
-#include "core/common.h"
+#include "core/base/common.h"
 
 #ifdef __x86_64__
 #include <immintrin.h>

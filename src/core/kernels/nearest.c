@@ -2,7 +2,7 @@
  * The nearest-vector bound on a set as it is stored. It works in single precision, with two
  * dimensions of one query vector in each lane of doubles, so that the set needs no widening.
  */
-#include "core/host.h"
+#include "core/base/host.h"
 #include "core/kernels/integers.h"
 #include "core/kernels/kernels.h"
 

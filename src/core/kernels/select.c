@@ -1,5 +1,5 @@
 /* The n-th smallest of some doubles. */
-#include "core/host.h"
+#include "core/base/host.h"
 #include "core/kernels/kernels.h"
 #include "core/kernels/lanes.h"
 

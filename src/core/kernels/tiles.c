@@ -5,7 +5,7 @@
  * With x a code and q a query code in eighths, four times the squared distance is
  * 4 x.x - x.q + q.q / 16, of which only the middle term is computed for every pair.
  */
-#include "core/host.h"
+#include "core/base/host.h"
 #include "core/kernels/integers.h"
 #include "core/kernels/kernels.h"
 

@@ -1,0 +1,71 @@
+/* The assignment problem behind every matching distance; kernels/assignment.c solves it. */
+#ifndef SIMILARITY_CORE_ASSIGNMENT_ASSIGNMENT_H
+#define SIMILARITY_CORE_ASSIGNMENT_ASSIGNMENT_H
+
+#include "core/base/scratch.h"
+
+/*
+ * The columns are the elements of the larger set, and the rows those of the smaller one. A row
+ * takes `supply` columns, so that equal elements share a row, and the supplies add up to the
+ * number of columns. If the sizes differ, the last row is the blank that takes the leftovers.
+ */
+typedef struct Assignment {
+    int rows;
+    int columns;
+    bool has_blank;
+    double *cost; /* rows x padded(columns); finite and not negative */
+    int *supply;
+    int *owner; /* the answer: each column's row */
+} Assignment;
+
+/* Room for up to `rows` rows and the blank. */
+static inline void assignment_init(Assignment *problem, int rows, int columns, Scratch *scratch)
+{
+    problem->rows = 0;
+    problem->columns = columns;
+    problem->has_blank = false;
+    problem->cost = SCRATCH_ARRAY(scratch, double, (size_t) (rows + 1) * padded(columns));
+    problem->supply = SCRATCH_ARRAY(scratch, int, rows + 1);
+    problem->owner = SCRATCH_ARRAY(scratch, int, padded(columns));
+}
+
+static inline double *assignment_row(const Assignment *problem, int row)
+{
+    return problem->cost + (size_t) row * padded(problem->columns);
+}
+
+/* Returns the new row's costs, for the caller to fill. */
+static inline double *assignment_add_row(Assignment *problem, int supply)
+{
+    problem->supply[problem->rows] = supply;
+    return assignment_row(problem, problem->rows++);
+}
+
+static inline double *assignment_add_blank(Assignment *problem, int leftovers)
+{
+    problem->has_blank = true;
+    return assignment_add_row(problem, leftovers);
+}
+
+/* A constant penalty is the same for every matching, so it is kept out of the matrix. */
+static inline void assignment_add_free_blank(Assignment *problem, int leftovers)
+{
+    memset(assignment_add_blank(problem, leftovers), 0, sizeof(double) * padded(problem->columns));
+}
+
+#define NO_PENALTY (-1.0)
+#define UNMATCHED (-1)
+
+/* One line of a matching: positions from 0 in the two values, UNMATCHED opposite a leftover. */
+typedef struct MatchedPair {
+    int a;
+    int b;
+    double cost;
+} MatchedPair;
+
+static inline MatchedPair matched_pair(int row, int column, double cost, bool a_is_columns)
+{
+    return a_is_columns ? (MatchedPair){column, row, cost} : (MatchedPair){row, column, cost};
+}
+
+#endif

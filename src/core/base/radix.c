@@ -1,0 +1,46 @@
+#include "core/base/radix.h"
+
+#include "core/base/host.h"
+
+KeyedRow *radix_sort(KeyedRow *rows, KeyedRow *spare, size_t count)
+{
+    uint64_t varying = 0;
+
+    for (size_t i = 0; i < count; i++)
+        varying |= rows[i].key ^ rows[0].key;
+    while (varying) {
+        int shift = __builtin_ctzll(varying);
+        uint32_t next[257] = {0};
+        KeyedRow *sorted = spare;
+
+        for (size_t i = 0; i < count; i++)
+            next[(uint8_t) (rows[i].key >> shift) + 1]++;
+        for (int digit = 1; digit < 256; digit++)
+            next[digit] += next[digit - 1];
+        for (size_t i = 0; i < count; i++)
+            sorted[next[(uint8_t) (rows[i].key >> shift)]++] = rows[i];
+        spare = rows;
+        rows = sorted;
+        varying &= ~((uint64_t) 0xff << shift);
+        host_check_interrupts();
+    }
+    return rows;
+}
+
+void sort_records(Record *records, uint64_t *keys, size_t count)
+{
+    KeyedRow *rows = host_alloc(sizeof(KeyedRow) * 2 * count);
+    Record *unsorted = memcpy(host_alloc(sizeof(Record) * count), records, sizeof(Record) * count);
+
+    for (size_t i = 0; i < count; i++)
+        rows[i] = (KeyedRow){keys[i], i};
+
+    const KeyedRow *sorted = radix_sort(rows, rows + count, count);
+
+    for (size_t i = 0; i < count; i++) {
+        records[i] = unsorted[sorted[i].row];
+        keys[i] = sorted[i].key;
+    }
+    host_free(unsorted);
+    host_free(rows);
+}

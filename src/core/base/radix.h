@@ -1,0 +1,46 @@
+/* A stable sort by unsigned keys, several times as fast as one that calls a comparison. */
+#ifndef SIMILARITY_CORE_BASE_RADIX_H
+#define SIMILARITY_CORE_BASE_RADIX_H
+
+#include "core/base/bytes.h"
+
+typedef struct KeyedRow {
+    uint64_t key;
+    uint32_t row;
+} __attribute__((packed)) KeyedRow;
+
+/* Keys are in the order of the numbers. */
+static inline uint64_t key_of_value(double value, bool is_single)
+{
+    float single = (float) value + 0.0F;
+    uint32_t single_bits;
+    uint64_t bits;
+
+    value += 0.0;
+    memcpy(&single_bits, &single, sizeof(single));
+    memcpy(&bits, &value, sizeof(value));
+    if (is_single)
+        return single_bits ^ ((uint32_t) ((int32_t) single_bits >> 31) | 1U << 31);
+    return bits ^ ((uint64_t) ((int64_t) bits >> 63) | 1ULL << 63);
+}
+
+static inline double value_of_key(uint64_t key, bool is_single)
+{
+    uint32_t single_bits = (uint32_t) key ^ ((uint32_t) (~(int32_t) key >> 31) | 1U << 31);
+    uint64_t bits = key ^ ((uint64_t) (~(int64_t) key >> 63) | 1ULL << 63);
+    float single;
+    double value;
+
+    memcpy(&single, &single_bits, sizeof(single));
+    memcpy(&value, &bits, sizeof(value));
+    return is_single ? single : value;
+}
+
+/* `spare` is as long as `rows`. Returns whichever of the two holds the result. */
+KeyedRow *radix_sort(KeyedRow *rows, KeyedRow *spare, size_t count);
+
+/* Puts the records in the order of the keys, of which there is one for each, and sorts those too.
+ */
+void sort_records(Record *records, uint64_t *keys, size_t count);
+
+#endif

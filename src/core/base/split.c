@@ -1,0 +1,96 @@
+#include "core/base/split.h"
+
+#include "core/base/host.h"
+#include "core/base/radix.h"
+
+#define SAMPLE 48
+
+/* Neither side of a cut has less than one in so many rows, which bounds the depth. */
+#define MOST_UNEVEN 16
+
+/* The mean deviation of a sample, without its missing values. */
+static double spread(const Splitter *splitter, const Record *records, uint32_t count, int dimension)
+{
+    double values[SAMPLE];
+    double sum = 0;
+    double deviation = 0;
+    int size = 0;
+
+    /* Small parts are many, and the choice matters less there. */
+    for (uint32_t i = 0; i < count; i += count / SAMPLE + 8) {
+        values[size] = splitter->coordinate(splitter, &records[i], dimension);
+        if (is_finite(values[size]))
+            sum += values[size++];
+    }
+    for (int i = 0; i < size; i++)
+        deviation += fabs(values[i] - sum / size);
+    return deviation;
+}
+
+static int widest_dimension(const Splitter *splitter, const Record *records, uint32_t count)
+{
+    double widest_spread = 0;
+    int widest = 0;
+
+    for (int k = 0; k < splitter->dimensions; k++) {
+        double deviation = spread(splitter, records, count, k);
+
+        if (deviation > widest_spread) {
+            widest_spread = deviation;
+            widest = k;
+        }
+    }
+    return widest;
+}
+
+/* Near the place that leaves the parts full, but between unequal keys, as those of a flag. */
+static uint32_t choose_cut(const Splitter *splitter, const uint64_t *keys, uint32_t count)
+{
+    uint32_t parts = (count + splitter->most_rows - 1) / splitter->most_rows;
+    uint32_t even = align_up(count * (parts / 2) / parts, splitter->unit);
+    uint32_t margin = count / MOST_UNEVEN + splitter->unit;
+
+    for (uint32_t away = 0; away < count / 2; away++) {
+        uint32_t sides[] = {even - away, even + away};
+
+        for (int i = 0; i < 2; i++)
+            if (sides[i] >= margin && sides[i] <= count - margin && margin < count &&
+                keys[sides[i] - 1] != keys[sides[i]])
+                return (sides[i] + splitter->unit / 2) / splitter->unit * splitter->unit;
+    }
+    return even;
+}
+
+/* Sorts the records along their widest dimension, and returns where to cut them. */
+static uint32_t halve(const Splitter *splitter, Record *records, uint64_t *keys, uint32_t count)
+{
+    int dimension = widest_dimension(splitter, records, count);
+
+    for (uint32_t i = 0; i < count; i++)
+        keys[i] = key_of_value(splitter->coordinate(splitter, &records[i], dimension), true);
+    sort_records(records, keys, count);
+    return choose_cut(splitter, keys, count);
+}
+
+void split_records(const Splitter *splitter, Record *records, uint32_t count, Bytes *sizes)
+{
+    uint64_t *keys = host_alloc(sizeof(uint64_t) * count);
+    uint32_t *waiting = host_alloc(sizeof(uint32_t) * (count / splitter->unit + 1));
+    int depth = 0;
+
+    for (waiting[depth++] = count; depth > 0;) {
+        uint32_t rows = waiting[--depth];
+
+        if (rows <= splitter->most_rows) {
+            bytes_append(sizes, &rows, sizeof(rows));
+            records += rows;
+        } else {
+            uint32_t cut = halve(splitter, records, keys, rows);
+
+            waiting[depth++] = rows - cut;
+            waiting[depth++] = cut;
+        }
+    }
+    host_free(waiting);
+    host_free(keys);
+}

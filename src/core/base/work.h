@@ -1,0 +1,15 @@
+/* The work done by a search. */
+#ifndef SIMILARITY_CORE_BASE_WORK_H
+#define SIMILARITY_CORE_BASE_WORK_H
+
+#include "core/base/common.h"
+
+typedef struct SearchWork {
+    const char *method; /* a constant */
+    int64_t rows_filtered;
+    int64_t exact_distances;
+    int64_t attributes_read;
+    bool counts_hidden_rows; /* which the caller may not read, so the counts are not shown */
+} SearchWork;
+
+#endif

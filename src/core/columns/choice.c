@@ -1,0 +1,82 @@
+#include "core/columns/choice.h"
+
+/* In nanoseconds, as measured with AVX-512 */
+#define LOCATE_COST 1300.0 /* a dimension of a segment */
+#define ENTRY_COST 9.0
+#define FILTER_COST 300.0 /* a dimension of a segment */
+#define CODE_COST 0.035
+#define REFINE_COST 1200.0
+
+/* From the codes of one block of rows. */
+static double count_ties(const ColumnSearch *search)
+{
+    const ColumnShape *shape = &search->shape;
+    size_t block = block_at(shape, (block_count(shape) - 1) / 2);
+    const uint8_t *codes = search->stream->view(search->stream, block, block_size(shape));
+    int rows = min_int((int) shape->rows, BLOCK_ROWS);
+    int tied = 0;
+
+    for (int k = 0; k < shape->dimensions; k++, codes += BLOCK_ROWS) {
+        const CellGaps *gaps = &search->filter.gaps[k];
+
+        if (gaps->nearest < gaps->cells && gaps->most[gaps->nearest] == 0)
+            for (int row = 0; row < rows; row++)
+                tied += codes[row] == gaps->nearest << gaps->shift;
+    }
+    return (double) tied / rows;
+}
+
+/* How many of a row's values are within the radius, if each cell's are evenly spread. */
+static double matches_within(const ColumnFilter *filter, double radius)
+{
+    double matches = 0;
+
+    for (const CellGaps *gaps = filter->gaps; gaps < filter->gaps + filter->dimensions; gaps++)
+        for (int cell = 0; cell < gaps->cells; cell++)
+            if (gaps->least[cell] <= radius)
+                matches +=
+                    (gaps->most[cell] <= radius
+                         ? 1
+                         : (radius - gaps->least[cell]) / (gaps->most[cell] - gaps->least[cell])) /
+                    gaps->cells;
+    return matches;
+}
+
+void survey_segment(ColumnSearch *search)
+{
+    double radius = level_ranking(search->levels, search->levels->n1)->limit;
+
+    search->tied = count_ties(search);
+    search->in_radius = radius < INFINITY ? matches_within(&search->filter, radius) : INFINITY;
+}
+
+/*
+ * With independent dimensions, a row's matches within some radius are roughly Poisson. Their mean
+ * at the k-th answer is what AD reads of each row; whole cells add to it what fools the scan.
+ */
+bool prefers_ad(const ColumnSearch *search, int n)
+{
+    double rows = search->shape.rows;
+    double dimensions = search->shape.dimensions;
+    double share = min_double((double) search->levels->rankings[0].k / search->total_rows, 1);
+    double matches = exp((lgamma(n + 1) + log(share)) / n);
+
+    if (search->in_radius < matches) {
+        matches = max_double(search->in_radius, 1 / search->total_rows);
+        share = exp(n * log(matches) - lgamma(n + 1) - matches);
+    }
+
+    double in_cells = matches + dimensions / cell_room(&search->shape);
+    double fooled = min_double(share * pow(in_cells / matches, n) * exp(matches - in_cells), 1);
+    double by_ad = dimensions * LOCATE_COST + rows * max_double(matches, search->tied) * ENTRY_COST;
+    double by_scan = dimensions * (FILTER_COST + rows * CODE_COST);
+
+    /* Where rows tie at zero, AD reports them all, while the scan tells them apart by their sums.
+     */
+    if (search->tied >= matches)
+        return by_ad +
+                   rows * min_double(pow(search->tied, n) / tgamma(n + 1), 1) * REFINE_COST / 10 <
+               by_scan;
+    return by_ad < by_scan + rows * (in_cells >= max_double(n, 2 * matches) ? 1 : fooled - share) *
+                                 REFINE_COST;
+}

@@ -1,0 +1,211 @@
+/* Writing the summary of a segment of feature vectors, and reading its lists back. */
+#include "core/columns/columns.h"
+
+#include "core/base/host.h"
+#include "core/base/radix.h"
+#include "core/base/simd.h"
+#include "core/base/split.h"
+
+/* A smaller segment is soon scanned, and inserts will merge it anyway. */
+#define FEWEST_ORDERED_ROWS 16384
+
+static uint32_t end_of_ties(const KeyedRow *sorted, uint32_t first, uint32_t count)
+{
+    uint32_t end = first + 1;
+
+    while (end < count && sorted[end].key == sorted[first].key)
+        end++;
+    return end;
+}
+
+/*
+ * Fills where each cell ends, and returns how many there are. Equal values stay together, and a
+ * frequent value has a cell to itself, so that a tie with it is known from the code.
+ */
+static int cut_cells(const KeyedRow *sorted, uint32_t count, int room, uint32_t *ends)
+{
+    uint32_t distinct = count > 0;
+    int cells = 0;
+
+    for (uint32_t i = 1; i < count; i++)
+        distinct += sorted[i].key != sorted[i - 1].key;
+    for (uint32_t end = 0; end < count; ends[cells++] = end) {
+        uint32_t first = end;
+        uint32_t cells_left = max_int(room - cells, 1);
+        uint32_t share = distinct <= cells_left ? 1 : (count - first + cells_left - 1) / cells_left;
+
+        do {
+            uint32_t next = end_of_ties(sorted, end, count);
+
+            if (end > first && next - end >= share && cells_left > 1)
+                break;
+            end = next;
+            distinct--;
+        } while (end < count && end - first < share);
+    }
+    return cells;
+}
+
+static void write_codes(Bytes *out, const ColumnShape *shape, int dimension, const KeyedRow *sorted,
+                        ColumnInfo *info)
+{
+    int room = cell_room(shape);
+    uint32_t ends[MAX_CELLS];
+    void *cells = out->data + cells_at(shape, dimension);
+    uint8_t *codes[MAX_BLOCKS];
+
+    for (uint32_t block = 0; block < block_count(shape); block++)
+        codes[block] =
+            (uint8_t *) out->data + block_at(shape, block) + (size_t) dimension * BLOCK_ROWS;
+    info->cells = cut_cells(sorted, info->present, room, ends);
+    while (info->shift < 7 && info->cells << (info->shift + 1) <= 256)
+        info->shift++;
+    for (uint32_t cell = 0, i = 0; cell < info->cells; cell++) {
+        store_value(cells, cell, value_of_key(sorted[i].key, shape->is_single), shape->is_single);
+        store_value(cells, room + cell, value_of_key(sorted[ends[cell] - 1].key, shape->is_single),
+                    shape->is_single);
+        for (; i < ends[cell]; i++)
+            codes[sorted[i].row / BLOCK_ROWS][sorted[i].row % BLOCK_ROWS] = cell << info->shift;
+    }
+}
+
+static void write_list(Bytes *out, const KeyedRow *sorted, ColumnInfo *info)
+{
+    uint32_t runs = (info->present + RUN_LENGTH - 1) / RUN_LENGTH;
+
+    bytes_align(out, sizeof(uint32_t));
+    info->list_at = out->size;
+    bytes_extend(out, sizeof(Run) * (runs + 1));
+    for (uint32_t run = 0; run < runs; run++, sorted += RUN_LENGTH) {
+        int length = min_int((int) (info->present - run * RUN_LENGTH), RUN_LENGTH);
+        uint64_t span = sorted[length - 1].key - sorted[0].key;
+        int width = span ? (71 - __builtin_clzll(span)) / 8 : 0;
+
+        ((Run *) (out->data + info->list_at))[run] = (Run){sorted[0].key, out->size};
+
+        uint8_t *next = bytes_extend(out, (size_t) length * (sizeof(uint16_t) + width));
+
+        for (int i = 0; i < length; i++) {
+            *next++ = (uint8_t) sorted[i].row;
+            *next++ = (uint8_t) (sorted[i].row >> 8);
+        }
+        for (int byte = 0; byte < width; byte++)
+            for (int i = 0; i < length; i++)
+                *next++ = (uint8_t) ((sorted[i].key - sorted[0].key) >> 8 * byte);
+    }
+    ((Run *) (out->data + info->list_at))[runs] = (Run){UINT64_MAX, out->size};
+}
+
+/* A missing value widens no zone; where all are missing, the least code says so. */
+static void write_zones(Bytes *out, const ColumnShape *shape)
+{
+    for (uint32_t block = 0; block < block_count(shape); block++) {
+        const uint8_t *codes = (const uint8_t *) out->data + block_at(shape, block);
+        uint8_t *zone =
+            (uint8_t *) out->data + zones_at(shape, block / BLOCK_ROWS) + block % BLOCK_ROWS;
+
+        for (int k = 0; k < shape->dimensions; k++, codes += BLOCK_ROWS, zone += BLOCK_ROWS) {
+            uint8_t least = MISSING_CODE;
+            uint8_t above = 0;
+
+            for (int row = 0; row < BLOCK_ROWS; row++) {
+                uint8_t next = codes[row] + 1;
+
+                least = codes[row] < least ? codes[row] : least;
+                above = next > above ? next : above;
+            }
+            zone[0] = least;
+            zone[block_size(shape)] = above - 1;
+        }
+    }
+}
+
+static double single_at(const Splitter *splitter, const Record *record, int dimension)
+{
+    return ((const float *) record->data)[dimension];
+}
+
+static double double_at(const Splitter *splitter, const Record *record, int dimension)
+{
+    return ((const double *) record->data)[dimension];
+}
+
+static void put_like_rows_together(Record *records, const ColumnShape *shape)
+{
+    Splitter splitter = {shape->is_single ? single_at : double_at, shape->dimensions, BLOCK_ROWS,
+                         BLOCK_ROWS};
+    Bytes sizes = {0};
+
+    split_records(&splitter, records, shape->rows, &sizes);
+    bytes_free(&sizes);
+}
+
+void columns_encode(Bytes *out, Record *records, const ColumnShape *shape)
+{
+    if (shape->rows >= FEWEST_ORDERED_ROWS)
+        put_like_rows_together(records, shape);
+
+    KeyedRow *rows = host_alloc(sizeof(KeyedRow) * 2 * shape->rows);
+    size_t lists_at = block_at(shape, block_count(shape));
+
+    bytes_reserve(out,
+                  lists_at + (size_t) shape->rows * shape->dimensions * (value_size(shape) + 2));
+    bytes_extend(out, lists_at);
+    memset(out->data + block_at(shape, 0), MISSING_CODE, lists_at - block_at(shape, 0));
+    for (int dimension = 0; dimension < shape->dimensions; dimension++) {
+        ColumnInfo info = {0};
+
+        for (uint32_t row = 0; row < shape->rows; row++) {
+            double value = point_value(
+                &(Point){shape->dimensions, shape->is_single, records[row].data}, dimension);
+
+            rows[info.present] = (KeyedRow){key_of_value(value, shape->is_single), row};
+            info.present += is_finite(value);
+        }
+
+        const KeyedRow *sorted = radix_sort(rows, rows + shape->rows, info.present);
+
+        write_codes(out, shape, dimension, sorted, &info);
+        write_list(out, sorted, &info);
+        ((ColumnInfo *) out->data)[dimension] = info;
+        host_check_interrupts();
+    }
+    if (zone_groups(shape) > 0)
+        write_zones(out, shape);
+    host_free(rows);
+}
+
+int columns_read_run(Stream *stream, const ColumnShape *shape, const ColumnInfo *info, int index,
+                     double *values, uint32_t *rows)
+{
+    const Run *runs = stream->view(stream, info->list_at + sizeof(Run) * index, 2 * sizeof(Run));
+    int length = min_int((int) info->present - index * RUN_LENGTH, RUN_LENGTH);
+    uint32_t size = runs[1].at - runs[0].at;
+    Run run = runs[0];
+
+    kernels.unpack_run(stream->view(stream, run.at, size), size, length, run.first_key,
+                       shape->is_single, values, rows);
+    return length;
+}
+
+void columns_decode(Stream *stream, const ColumnShape *shape, const Record *records)
+{
+    for (uint32_t row = 0; row < shape->rows; row++)
+        for (int dimension = 0; records[row].data && dimension < shape->dimensions; dimension++)
+            store_value((void *) records[row].data, dimension, NAN, shape->is_single);
+    for (int dimension = 0; dimension < shape->dimensions; dimension++) {
+        ColumnInfo info =
+            *(const ColumnInfo *) stream->view(stream, sizeof(info) * dimension, sizeof(info));
+
+        for (uint32_t run = 0; run * RUN_LENGTH < info.present; run++) {
+            double values[RUN_LENGTH];
+            uint32_t rows[RUN_LENGTH];
+            int length = columns_read_run(stream, shape, &info, (int) run, values, rows);
+
+            for (int i = 0; i < length; i++)
+                if (records[rows[i]].data)
+                    store_value((void *) records[rows[i]].data, dimension, values[i],
+                                shape->is_single);
+        }
+    }
+}

@@ -1,0 +1,208 @@
+#include "core/columns/filter.h"
+
+#include "core/base/host.h"
+#include "core/base/simd.h"
+
+/* The largest limit of a sum, in the units of its terms; it leaves room for rounding up. */
+#define FULL_SUM 250
+
+void column_filter_init(ColumnFilter *filter, int dimensions, int levels)
+{
+    filter->most_tests = min_int(levels, MAX_CODE_TESTS);
+    filter->codes.test_count = 0;
+    filter->codes.tests_up_to = host_alloc(dimensions + 1);
+    filter->dimensions = filter->codes.dimensions = dimensions;
+    filter->gaps = host_alloc(sizeof(CellGaps) * dimensions);
+    filter->nearest_codes = host_alloc(dimensions);
+    filter->values = (Bytes){0};
+    filter->ranges = host_alloc(sizeof(CodeRange) * 2 * filter->most_tests * dimensions);
+    filter->codes.terms = host_alloc(sizeof(filter->codes.terms[0]) * dimensions);
+}
+
+static int nearest_cell(const CellGaps *gaps)
+{
+    int cell = gaps->nearest;
+
+    return cell - (cell > 0 && (cell == gaps->cells || gaps->least[cell - 1] < gaps->least[cell]));
+}
+
+void column_filter_load(ColumnFilter *filter, Stream *stream, const ColumnShape *shape,
+                        const ColumnInfo *info, const NMatchQuery *query)
+{
+    int room = cell_room(shape);
+    size_t slots = 0;
+
+    for (int k = 0; k < filter->dimensions; k++)
+        slots += info[k].cells + 1;
+    bytes_reserve(&filter->values, sizeof(double) * 2 * slots);
+
+    double *values = (double *) filter->values.data;
+
+    filter->unknown = 0;
+    filter->sum_limit = NAN;
+    for (int i = 0; i < filter->most_tests; i++)
+        filter->codes.tests[i].limit = NAN;
+    for (int k = 0; k < filter->dimensions; k++) {
+        double target = nmatch_target(query, shape->is_single)[k];
+        const void *cells =
+            stream_read_on(stream, cells_at(shape, k), value_size(shape) * 2 * room);
+        CellGaps *gaps = &filter->gaps[k];
+        int count = is_finite(target) ? info[k].cells : 0;
+
+        *gaps = (CellGaps){count, info[k].shift, 0, values, values + count + 1};
+        gaps->least[count] = gaps->most[count] = INFINITY;
+        values += 2 * (count + 1);
+        filter->unknown += gaps->cells == 0;
+        kernels.measure_cells(gaps, (Point){2 * room, shape->is_single, cells}, target,
+                              query->scale ? query->scale[k] : 1);
+        filter->nearest_codes[k] = nearest_cell(gaps) << gaps->shift;
+    }
+}
+
+void column_filter_bounds(const ColumnFilter *filter, const uint8_t *block, int row, double *least,
+                          double *most)
+{
+    for (int k = 0; k < filter->dimensions; k++) {
+        const CellGaps *gaps = &filter->gaps[k];
+        int code = block[(size_t) k * BLOCK_ROWS + row];
+        int cell = min_int(code == MISSING_CODE ? code : code >> gaps->shift, gaps->cells);
+
+        least[k] = gaps->least[cell];
+        most[k] = gaps->most[cell];
+    }
+}
+
+/* Searches both ways from the nearest cell at once, since each step waits for the one before. */
+static CodeRange range_within(const CellGaps *gaps, double limit)
+{
+    int first = gaps->nearest;
+    int end = gaps->nearest;
+
+    for (int stride = 1 << (31 - __builtin_clz(gaps->cells | 1)); stride > 0; stride /= 2) {
+        int down = max_int(first - stride, 0);
+        int up = min_int(end + stride, gaps->cells);
+
+        first = gaps->least[down] <= limit ? down : first;
+        end = gaps->least[max_int(up - 1, 0)] <= limit ? up : end;
+    }
+
+    uint32_t width = first < end ? ((end - 1 - first) << gaps->shift) + 1 : 0;
+
+    return (CodeRange){(uint8_t) (first << gaps->shift) * 0x01010101U, width * 0x01010101U};
+}
+
+static void make_terms(ColumnFilter *filter, double sum_limit)
+{
+    double per_unit = FULL_SUM / max_double(sum_limit, DBL_MIN / DBL_EPSILON);
+
+    filter->sum_limit = sum_limit;
+    for (int k = 0; k < filter->dimensions; k++) {
+        const CellGaps *gaps = &filter->gaps[k];
+
+        for (int upper = 0; upper < 16; upper++) {
+            int round_up = (1 << gaps->shift) - 1;
+            int first = (16 * upper + round_up) >> gaps->shift;
+            int end = min_int((16 * (upper + 1) + round_up) >> gaps->shift, gaps->cells);
+            double gap = gaps->cells ? INFINITY : 0;
+
+            /* The least gap of these cells is on one side or the other of `nearest`. */
+            for (int cell = gaps->nearest - 1; first < end && cell <= gaps->nearest; cell++)
+                gap = min_double(gap, gaps->least[max_int(first, min_int(cell, end - 1))]);
+            filter->codes.terms[k][upper] = (uint8_t) min_double(gap * per_unit, UINT8_MAX);
+        }
+    }
+}
+
+/* The largest sum with which a row could win a tie at the level; infinity if any. */
+static double tie_sum_limit(const ColumnFilter *filter, const Ranking *ranking)
+{
+    const Ranked *worst = ranking_worst(ranking);
+
+    /* The terms do not count missing values, which rank first. */
+    if (!worst || ranking->rule == TIES_DROPPED || worst->tie.missing > filter->unknown)
+        return INFINITY;
+    return worst->tie.sum;
+}
+
+static void make_ranges(ColumnFilter *filter, CodeTest *test, double limit)
+{
+    test->limit = limit;
+    test->has_ties = false;
+    test->within = filter->ranges + 2 * (test - filter->codes.tests) * filter->dimensions;
+    test->below = limit > 0 ? test->within + filter->dimensions : NULL;
+    for (int k = 0; k < filter->dimensions; k++) {
+        const CellGaps *gaps = &filter->gaps[k];
+        CodeRange range = range_within(gaps, limit);
+        int first = (uint8_t) range.first >> gaps->shift;
+        int last = first + (((uint8_t) range.width - 1) >> gaps->shift);
+        bool ties = range.width && (gaps->least[first] == limit || gaps->least[last] == limit);
+
+        test->within[k] = range;
+        if (test->below)
+            test->below[k] = ties ? range_within(gaps, next_below(limit)) : range;
+        test->has_ties |= ties;
+    }
+}
+
+/* One test for the levels from `low` to `high`. Returns its limit of the sum. */
+static double make_test(ColumnFilter *filter, CodeTest *test, const MatchLevels *levels, int low,
+                        int high)
+{
+    double limit = level_ranking(levels, high)->limit;
+    double sum_limit = 0;
+
+    /* With no limit yet, even a row without any value enters. */
+    test->n = limit < INFINITY ? low : 0;
+    if (test->limit != limit)
+        make_ranges(filter, test, limit);
+    /* A lower level with a smaller limit is covered by `below`. */
+    for (int n = high; n >= low && level_ranking(levels, n)->limit == limit; n--)
+        sum_limit = max_double(sum_limit, tie_sum_limit(filter, level_ranking(levels, n)));
+    return test->has_ties && limit < INFINITY ? sum_limit : INFINITY;
+}
+
+void column_filter_update(ColumnFilter *filter, const MatchLevels *levels)
+{
+    int n0 = levels->n0;
+    CodeFilter *codes = &filter->codes;
+    double sum_limits[MAX_CODE_TESTS] = {0};
+    double largest = 0;
+    int limits = 1;
+
+    for (int n = n0; n < levels->n1; n++)
+        limits += level_ranking(levels, n)->limit != level_ranking(levels, n + 1)->limit;
+
+    /* Levels with one limit share a test, and so do neighbours when there are too many. */
+    int per_test = (limits + filter->most_tests - 1) / filter->most_tests;
+
+    codes->test_count = 0;
+    for (int low = n0, high = n0, seen = 0; high <= levels->n1; high++) {
+        if (high < levels->n1 &&
+            (level_ranking(levels, high)->limit == level_ranking(levels, high + 1)->limit ||
+             ++seen % per_test))
+            continue;
+
+        double sum_limit = make_test(filter, &codes->tests[codes->test_count], levels, low, high);
+
+        largest = sum_limit < INFINITY ? max_double(largest, sum_limit) : largest;
+        sum_limits[codes->test_count++] = sum_limit;
+        low = high + 1;
+    }
+
+    /* A test without a limit lets every row pass, and it is the last, which is never skipped. */
+    for (int count = 0, tests = 0; count <= filter->dimensions; count++) {
+        while (tests < codes->test_count && codes->tests[tests].n <= count)
+            tests++;
+        codes->tests_up_to[count] = tests;
+    }
+    for (int i = 0; i < codes->test_count; i++) {
+        codes->tests[i].most_sum = UINT8_MAX;
+        if (sum_limits[i] == INFINITY)
+            continue;
+        if (!(largest <= filter->sum_limit && largest >= filter->sum_limit / 2))
+            make_terms(filter, largest);
+        codes->tests[i].most_sum =
+            1 + (int) (FULL_SUM *
+                       (sum_limits[i] / max_double(filter->sum_limit, DBL_MIN / DBL_EPSILON)));
+    }
+}

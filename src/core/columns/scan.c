@@ -1,0 +1,199 @@
+#include "core/columns/scan.h"
+
+#include "core/base/host.h"
+#include "core/base/simd.h"
+
+/* So many of the blocks nearest to the query come first, to bring the limits down. */
+#define SEED_BLOCKS 6
+
+/* Each of several tests waits for the one before, so it pays to copy large blocks together. */
+#define TESTED_TOGETHER_BYTES 32768
+
+typedef struct Scan {
+    ColumnSearch *search;
+    int n0;
+    int since_update; /* rows that have passed the filter */
+    int blocks_read;
+    uint64_t unread[MAX_BLOCKS / BLOCK_ROWS]; /* a bit a block */
+    uint8_t *best_rows;                       /* a block of them for each group of blocks */
+} Scan;
+
+/* The levels whose limits the scan goes by. */
+static MatchLevels scanned_levels(const Scan *scan)
+{
+    const ColumnSearch *search = scan->search;
+
+    return match_levels_from(search->is_hopeful ? &search->hopes.levels : search->levels, scan->n0);
+}
+
+static void consider(Scan *scan, uint32_t row)
+{
+    ColumnSearch *search = scan->search;
+    MatchLevels levels = scanned_levels(scan);
+
+    /* Until one level is full, its filter is as sharp as the codes allow. */
+    bool has_passed =
+        !search->is_hopeful && levels.n0 == levels.n1 && !ranking_worst(levels.rankings);
+
+    scan->since_update += !has_passed;
+    if (row >= search->shape.rows || search->has_failed ||
+        !(has_passed || column_codes_admit(search, &levels, row)))
+        return;
+    if (!search->is_hopeful)
+        column_refine(search, row);
+    else if (!hopes_defer(&search->hopes, scan->n0, search->segment, row, search->least,
+                          search->most))
+        column_stop_hoping(search);
+}
+
+static bool is_over(const Scan *scan)
+{
+    MatchLevels levels = scanned_levels(scan);
+
+    return level_ranking(&levels, levels.n1)->limit < 0 || scan->search->has_failed;
+}
+
+/* Returns whether it was worth doing. */
+static bool update_filter(Scan *scan)
+{
+    ColumnFilter *filter = &scan->search->filter;
+    MatchLevels levels = scanned_levels(scan);
+
+    /* An update costs about as much as this many rows that pass needlessly. */
+    if (scan->since_update < 8 * filter->codes.test_count)
+        return false;
+    column_filter_update(filter, &levels);
+    scan->since_update = 0;
+    return true;
+}
+
+/* Reads up to `count` blocks of one group. `goes_on` says that those after them are wanted too. */
+static void read_blocks(Scan *scan, int first, int count, bool goes_on)
+{
+    ColumnSearch *search = scan->search;
+    const ColumnShape *shape = &search->shape;
+    uint64_t passed[BLOCK_ROWS];
+
+    if (blocks_per_page(shape) > 0)
+        count = min_int(count, (int) (blocks_per_page(shape) - first % blocks_per_page(shape)));
+    /* The limits fall fastest at first. */
+    count = min_int(count, 1 + scan->blocks_read / 2);
+
+    Stream *stream = search->stream;
+    const uint8_t *codes;
+
+    search->filter.codes.ahead = NULL;
+    if (search->filter.codes.test_count > 2 && blocks_per_page(shape) == 0) {
+        count = max_int(1, min_int(count, (int) (TESTED_TOGETHER_BYTES / block_size(shape))));
+        codes = stream->view(stream, block_at(shape, first), count * block_size(shape));
+    } else {
+        codes = stream->view_items(stream, block_at(shape, first), block_size(shape), &count);
+        search->filter.codes.ahead = goes_on ? stream->ahead : NULL;
+    }
+    kernels.filter_codes(&search->filter.codes, codes, count, passed);
+    for (int block = first; block < first + count; block++) {
+        scan->unread[block / BLOCK_ROWS] &= ~((uint64_t) 1 << block % BLOCK_ROWS);
+        for (uint64_t rows = passed[block - first] & ~search->refined[block]; rows;
+             rows &= rows - 1)
+            consider(scan, block * BLOCK_ROWS + __builtin_ctzll(rows));
+    }
+    scan->blocks_read += count;
+    search->work->attributes_read +=
+        (int64_t) min_int(count * BLOCK_ROWS, (int) shape->rows - first * BLOCK_ROWS) *
+        shape->dimensions;
+}
+
+/* The blocks of the group that may hold a row for the filter. */
+static uint64_t hopeful_blocks(Scan *scan, int group)
+{
+    CodeFilter *filter = &scan->search->filter.codes;
+    uint64_t blocks;
+
+    if (!scan->best_rows)
+        return UINT64_MAX;
+
+    const uint8_t *rows = scan->best_rows + group * block_size(&scan->search->shape);
+    int test_count = filter->test_count;
+
+    /* The first test alone often passes every block. */
+    filter->ahead = NULL;
+    filter->test_count = 1;
+    kernels.filter_codes(filter, rows, 1, &blocks);
+    filter->test_count = test_count;
+    if (test_count > 1 && scan->unread[group] & ~blocks)
+        kernels.filter_codes(filter, rows, 1, &blocks);
+    return blocks;
+}
+
+static void read_group(Scan *scan, int group)
+{
+    uint64_t wanted = hopeful_blocks(scan, group);
+
+    while (!is_over(scan)) {
+        if (update_filter(scan))
+            wanted = hopeful_blocks(scan, group);
+        wanted &= scan->unread[group];
+        if (!wanted)
+            return;
+
+        int first = __builtin_ctzll(wanted);
+        int run = ~(wanted >> first) ? __builtin_ctzll(~(wanted >> first)) : BLOCK_ROWS;
+
+        read_blocks(scan, group * BLOCK_ROWS + first, run,
+                    2 * __builtin_popcountll(wanted) > BLOCK_ROWS - first);
+    }
+}
+
+/* Fills the best rows, and how far each is from the query. */
+static void read_zones(Scan *scan, uint8_t *remoteness)
+{
+    ColumnSearch *search = scan->search;
+    const ColumnShape *shape = &search->shape;
+    size_t size = block_size(shape);
+
+    scan->best_rows = host_alloc(size * zone_groups(shape));
+    for (uint32_t group = 0; group < zone_groups(shape); group++)
+        kernels.best_in_zones(stream_read_on(search->stream, zones_at(shape, group), 2 * size),
+                              search->filter.nearest_codes, shape->dimensions,
+                              scan->best_rows + group * size, remoteness + group * BLOCK_ROWS);
+}
+
+static void read_seeds(Scan *scan, uint8_t *remoteness)
+{
+    uint32_t blocks = block_count(&scan->search->shape);
+
+    for (int seed = 0; seed < SEED_BLOCKS && !is_over(scan); seed++) {
+        uint8_t least = UINT8_MAX;
+
+        for (uint32_t block = 0; block < blocks; block++)
+            least = remoteness[block] < least ? remoteness[block] : least;
+        if (least == UINT8_MAX)
+            return;
+
+        uint8_t *nearest = memchr(remoteness, least, blocks);
+
+        *nearest = UINT8_MAX;
+        update_filter(scan);
+        read_blocks(scan, (int) (nearest - remoteness), 1, false);
+    }
+}
+
+void column_scan(ColumnSearch *search, int n0)
+{
+    int blocks = (int) block_count(&search->shape);
+    Scan scan = {search, n0, .since_update = INT32_MAX};
+
+    for (int first = 0; first < blocks; first += BLOCK_ROWS)
+        scan.unread[first / BLOCK_ROWS] = UINT64_MAX >> max_int(first + BLOCK_ROWS - blocks, 0);
+    update_filter(&scan);
+    if (zone_groups(&search->shape) > 0) {
+        uint8_t remoteness[MAX_BLOCKS];
+
+        read_zones(&scan, remoteness);
+        read_seeds(&scan, remoteness);
+    }
+    for (int first = 0; first < blocks; first += BLOCK_ROWS)
+        read_group(&scan, first / BLOCK_ROWS);
+    if (scan.best_rows)
+        host_free(scan.best_rows);
+}

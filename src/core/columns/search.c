@@ -1,0 +1,137 @@
+#include "core/columns/search.h"
+
+#include "core/columns/choice.h"
+#include "core/columns/lists.h"
+#include "core/columns/scan.h"
+#include "core/base/host.h"
+
+/* AD's first rows in a segment are refined as they come; beyond that the codes are worth loading.
+ */
+#define UNFILTERED_REPORTS 64
+
+void column_search_begin(ColumnSearch *search, double first_rows)
+{
+    int dimensions = search->query->dimensions;
+
+    search->info = host_alloc(sizeof(ColumnInfo) * dimensions);
+    search->refined = host_alloc(MAX_COLUMN_ROWS / 8);
+    search->least = host_alloc(sizeof(double) * 2 * padded(dimensions));
+    search->most = search->least + padded(dimensions);
+    for (int k = 0; k < 2 * padded(dimensions); k++)
+        search->least[k] = INFINITY;
+    search->quantiles = host_alloc(sizeof(double) * dimensions);
+    for (int k = 0; k < dimensions; k++)
+        search->quantiles[k] = 0.5;
+    search->has_failed = false;
+    if (search->is_hopeful)
+        hopes_init(&search->hopes, search->levels, search->total_rows, first_rows);
+    search->tied = NAN;
+    search->used_ad = search->used_scan = false;
+    column_filter_init(&search->filter, dimensions, search->levels->n1 - search->levels->n0 + 1);
+}
+
+static void load_filter(ColumnSearch *search)
+{
+    if (!search->has_filter)
+        column_filter_load(&search->filter, search->stream, &search->shape, search->info,
+                           search->query);
+    search->has_filter = true;
+}
+
+bool column_codes_admit(ColumnSearch *search, const MatchLevels *levels, uint32_t row)
+{
+    load_filter(search);
+    column_filter_bounds(&search->filter,
+                         search->stream->view(search->stream,
+                                              block_at(&search->shape, row / BLOCK_ROWS),
+                                              block_size(&search->shape)),
+                         (int) (row % BLOCK_ROWS), search->least, search->most);
+    return match_levels_may_enter(levels, search->least);
+}
+
+void column_refine(ColumnSearch *search, uint32_t row)
+{
+    search->refined[row / BLOCK_ROWS] |= (uint64_t) 1 << (row % BLOCK_ROWS);
+    search->refine(search->segment, row, search->context);
+}
+
+static void on_report(uint32_t row, void *context)
+{
+    ColumnSearch *search = context;
+
+    if (search->batch_from > level_ranking(search->levels, search->levels->n1)->limit)
+        return;
+    if (++search->reported <= UNFILTERED_REPORTS || column_codes_admit(search, search->levels, row))
+        column_refine(search, row);
+}
+
+void column_stop_hoping(ColumnSearch *search)
+{
+    search->has_failed = !hopes_settle(&search->hopes, search->refine, search->context);
+    search->is_hopeful = false;
+}
+
+static void search_by_ad(ColumnSearch *search, int n1)
+{
+    SortedLists *lists = column_lists_open(search->stream, &search->shape, search->info,
+                                           search->query, search->quantiles);
+
+    search->reported = 0;
+    search->work->attributes_read +=
+        (int64_t) ad_search(lists, search->levels, n1, on_report, search, &search->batch_from);
+    search->used_ad = true;
+    host_free(lists);
+}
+
+static void search_by_scan(ColumnSearch *search, int n0)
+{
+    load_filter(search);
+    column_scan(search, n0);
+    search->used_scan = true;
+}
+
+/* The levels up to the result go to AD, and the rest to the scan. */
+static int last_level_for_ad(ColumnSearch *search)
+{
+    int n = search->levels->n0 - 1;
+
+    if (search->method != MATCH_AUTO)
+        return search->method == MATCH_AD ? search->levels->n1 : n;
+    if (isnan(search->tied)) {
+        load_filter(search);
+        survey_segment(search);
+    }
+    while (n < search->levels->n1 && prefers_ad(search, n + 1))
+        n++;
+    return n;
+}
+
+void column_search_segment(ColumnSearch *search, int segment, Stream *stream,
+                           const ColumnShape *shape)
+{
+    size_t info_size = sizeof(ColumnInfo) * shape->dimensions;
+
+    search->segment = segment;
+    search->stream = stream;
+    search->shape = *shape;
+    search->has_filter = false;
+    memcpy(search->info, stream->view(stream, 0, info_size), info_size);
+    memset(search->refined, 0, sizeof(uint64_t) * block_count(shape));
+
+    int last_by_ad = last_level_for_ad(search);
+
+    if (last_by_ad >= search->levels->n0)
+        search_by_ad(search, last_by_ad);
+    if (last_by_ad < search->levels->n1)
+        search_by_scan(search, last_by_ad + 1);
+    if (search->is_hopeful)
+        hopes_advance(&search->hopes, (int) shape->rows);
+    search->work->method = !search->used_scan ? "ad" : search->used_ad ? "ad+scan" : "scan";
+}
+
+bool column_search_end(ColumnSearch *search)
+{
+    if (search->is_hopeful)
+        column_stop_hoping(search);
+    return !search->has_failed;
+}

@@ -1,0 +1,67 @@
+/* k-n-match over the segments of an index: by AD, by the VA-file, or by whichever is cheaper. */
+#ifndef SIMILARITY_CORE_COLUMNS_SEARCH_H
+#define SIMILARITY_CORE_COLUMNS_SEARCH_H
+
+#include "core/nmatch/ad.h"
+#include "core/columns/filter.h"
+#include "core/columns/speculation.h"
+#include "core/base/work.h"
+
+typedef enum MatchMethod {
+    MATCH_AUTO,
+    MATCH_AD,
+    MATCH_SCAN
+} MatchMethod;
+
+typedef struct ColumnSearch {
+    /* Set by the caller */
+    const NMatchQuery *query;
+    MatchLevels *levels;
+    MatchMethod method;
+    double total_rows;
+    SearchWork *work;
+    RefineRow *refine; /* it may use the stream, and leaves that on the current segment */
+    void *context;
+    bool is_hopeful; /* whether the scan may use `hopes` */
+
+    /* The segment being searched */
+    int segment;
+    Stream *stream;
+    ColumnShape shape;
+    ColumnInfo *info;
+    bool has_filter;
+    uint64_t *refined; /* a bit a row */
+    int64_t reported;
+    double batch_from; /* what AD reports now has at least this difference */
+
+    ColumnFilter filter;
+    double *least; /* bounds of a row's differences */
+    double *most;
+    double *quantiles; /* of the query in the last segment, by dimension */
+    Hopes hopes;
+    double tied; /* how many of a row's values equal the query's, on average; NaN until known */
+    double in_radius; /* how many are within the first limit */
+    bool has_failed;
+    bool used_ad;
+    bool used_scan;
+} ColumnSearch;
+
+/* `first_rows` are those of the first segment. */
+void column_search_begin(ColumnSearch *search, double first_rows);
+
+/* Has every row of the segment that may enter a level refined, once, now or at the end. */
+void column_search_segment(ColumnSearch *search, int segment, Stream *stream,
+                           const ColumnShape *shape);
+
+/* False if hope was misplaced: the levels may then lack rows, and need a search without it. */
+bool column_search_end(ColumnSearch *search);
+
+/* For the two methods: */
+
+/* Whether a row of the segment may enter a level. Leaves its bounds in `least` and `most`. */
+bool column_codes_admit(ColumnSearch *search, const MatchLevels *levels, uint32_t row);
+
+void column_refine(ColumnSearch *search, uint32_t row);
+void column_stop_hoping(ColumnSearch *search);
+
+#endif

@@ -1,0 +1,219 @@
+/*
+ * Branch and bound over the partners of the smaller graph's vertices: replacing a vertex never
+ * costs more than deleting it and inserting another, so each has one. The bound is an assignment of
+ * the open vertices, each paying for its edges to the placed ones and for half of its other edges.
+ */
+#include "core/graphs/edit_costs.h"
+
+#include "core/base/host.h"
+#include "core/base/simd.h"
+
+#define SIDE MAX_EDIT_VERTICES
+
+/* A path that gains less than this share is not worth telling from rounding. */
+#define ROUNDING 1e-13
+
+/* The state after some vertices are placed. Rows go by the order of placing, the blank last. */
+typedef struct Level {
+    double spent;
+    int open_count;
+    int open[SIDE];                  /* the columns without a partner */
+    double anchored[SIDE + 1][SIDE]; /* by row and place in `open` */
+    int choices[SIDE];               /* places in `open`, the likeliest first */
+    int tried;
+} Level;
+
+typedef struct Search {
+    EditCosts costs;
+    int order[SIDE + 1];
+    double best;
+    Level levels[SIDE + 1];
+} Search;
+
+/* Each next vertex is the one most tied to those before it, since its cost is then best known. */
+static void choose_order(Search *search)
+{
+    const Bundles *rows = &search->costs.rows;
+    int score[SIDE] = {0};
+
+    for (int u = 0; u < rows->vertices; u++)
+        for (int w = 0; w < rows->vertices; w++)
+            score[u] += rows->between[u][w] || rows->between[w][u];
+    for (int depth = 0; depth < rows->vertices; depth++) {
+        int next = 0;
+
+        for (int u = 0; u < rows->vertices; u++)
+            next = score[u] > score[next] ? u : next;
+        search->order[depth] = next;
+        score[next] = INT32_MIN;
+        for (int u = 0; u < rows->vertices; u++)
+            score[u] += rows->between[u][next] || rows->between[next][u] ? 2 * SIDE : 0;
+    }
+    search->order[rows->vertices] = rows->vertices;
+}
+
+typedef struct Degree {
+    int out;
+    int in;
+} Degree;
+
+static Degree degree_among(const Bundles *bundles, int vertex, const int *others, int count)
+{
+    Degree degree = {0, 0};
+
+    for (int i = 0; i < count; i++) {
+        if (others[i] != vertex) {
+            degree.out += bundle_size(bundles, vertex, others[i]);
+            degree.in += bundle_size(bundles, others[i], vertex);
+        }
+    }
+    return degree;
+}
+
+static void pose_bound(const Search *search, int depth, Assignment *problem, Scratch *scratch)
+{
+    const EditCosts *costs = &search->costs;
+    const Level *level = &search->levels[depth];
+    int blank = costs->rows.vertices;
+    /* An undirected edge counts both as out and as in. */
+    double share = costs->directed ? 0.5 : 0.25;
+    Degree degrees[SIDE];
+
+    assignment_init(problem, blank - depth, level->open_count, scratch);
+    memset(problem->cost, 0, sizeof(double) * (blank - depth + 1) * padded(level->open_count));
+    for (int j = 0; j < level->open_count; j++)
+        degrees[j] = degree_among(&costs->columns, level->open[j], level->open, level->open_count);
+    for (int row = depth; row < blank; row++) {
+        Degree own =
+            degree_among(&costs->rows, search->order[row], search->order + depth, blank - depth);
+        double *cost = assignment_add_row(problem, 1);
+
+        for (int j = 0; j < level->open_count; j++)
+            cost[j] = level->anchored[row][j] + share * (fabs((double) own.out - degrees[j].out) +
+                                                         fabs((double) own.in - degrees[j].in));
+    }
+    if (costs->columns.vertices == blank)
+        return;
+
+    /* An inserted vertex brings all its edges, so this row is exact. */
+    double *cost = assignment_add_blank(problem, costs->columns.vertices - blank);
+
+    for (int j = 0; j < level->open_count; j++) {
+        cost[j] = level->anchored[blank][j];
+        for (int other = 0; other < level->open_count; other++)
+            cost[j] += other == j
+                           ? 0
+                           : link_cost(costs, blank, blank, level->open[j], level->open[other]) / 2;
+    }
+}
+
+static void order_choices(Level *level, const Assignment *problem)
+{
+    double keys[SIDE];
+
+    for (int j = 0; j < level->open_count; j++) {
+        double key = problem->owner[j] == 0 ? -1 : problem->cost[j];
+        int at = j;
+
+        for (; at > 0 && keys[at - 1] > key; at--) {
+            keys[at] = keys[at - 1];
+            level->choices[at] = level->choices[at - 1];
+        }
+        keys[at] = key;
+        level->choices[at] = j;
+    }
+    level->tried = 0;
+}
+
+/* Bounds the level, and returns whether it is worth branching from. */
+static bool evaluate(Search *search, int depth)
+{
+    Level *level = &search->levels[depth];
+    double worth = search->costs.are_whole && search->best < 1 / ROUNDING
+                       ? search->best - 1
+                       : search->best * (1 - ROUNDING);
+    Assignment problem;
+    Scratch scratch;
+
+    if (level->spent > worth || search->best == 0)
+        return false;
+    scratch_init(&scratch);
+    pose_bound(search, depth, &problem, &scratch);
+
+    double rest = kernels.solve_assignment(&problem, worth - level->spent, &scratch);
+    bool may_improve = rest <= worth - level->spent;
+    bool is_complete = depth == search->costs.rows.vertices;
+
+    if (may_improve && is_complete)
+        search->best = level->spent + rest;
+    else if (may_improve)
+        order_choices(level, &problem);
+    scratch_release(&scratch);
+    return may_improve && !is_complete;
+}
+
+static void place(Search *search, int depth, int choice)
+{
+    const Level *level = &search->levels[depth];
+    Level *next = &search->levels[depth + 1];
+
+    next->spent = level->spent + level->anchored[depth][choice];
+    next->open_count = level->open_count - 1;
+    for (int j = 0; j < next->open_count; j++)
+        next->open[j] = level->open[j + (j >= choice)];
+    for (int row = depth + 1; row <= search->costs.rows.vertices; row++)
+        for (int j = 0; j < next->open_count; j++)
+            next->anchored[row][j] =
+                level->anchored[row][j + (j >= choice)] +
+                link_cost(&search->costs, search->order[row], search->order[depth], next->open[j],
+                          level->open[choice]);
+}
+
+/* The canonical order of a pair: here the structure counts too. */
+static bool takes_columns(const Graph *a, const Graph *b)
+{
+    int order = a->header->vertices - b->header->vertices;
+
+    order = order ? order : graph_compare_content(a, b);
+    return (order ? order
+                  : memcmp(a->vertex_class, b->vertex_class,
+                           a->extra_text - (const char *) a->vertex_class)) > 0;
+}
+
+double graph_edit_distance(const Graph *a, const Graph *b, const Weights *weights)
+{
+    bool a_is_columns = takes_columns(a, b);
+    Scratch scratch;
+
+    scratch_init(&scratch);
+
+    Search *search = SCRATCH_ARRAY(&scratch, Search, 1);
+    Level *root = &search->levels[0];
+
+    edit_costs_init(&search->costs, a_is_columns ? b : a, a_is_columns ? a : b, weights, &scratch);
+    choose_order(search);
+    search->best = INFINITY;
+    root->spent = 0;
+    root->open_count = search->costs.columns.vertices;
+    for (int v = 0; v < root->open_count; v++) {
+        root->open[v] = v;
+        for (int row = 0; row <= search->costs.rows.vertices; row++)
+            root->anchored[row][v] = search->costs.vertex[search->order[row]][v];
+    }
+    for (int depth = evaluate(search, 0) ? 0 : -1; depth >= 0;) {
+        Level *level = &search->levels[depth];
+
+        if (level->tried == level->open_count) {
+            depth--;
+            continue;
+        }
+        place(search, depth, level->choices[level->tried++]);
+        depth += evaluate(search, depth + 1);
+        host_check_interrupts();
+    }
+
+    double distance = search->best;
+
+    scratch_release(&scratch);
+    return distance;
+}

@@ -1,0 +1,46 @@
+/* A graph as it is written, element by element: the way into and out of the stored form. */
+#ifndef SIMILARITY_CORE_GRAPHS_GRAPH_DRAFT_H
+#define SIMILARITY_CORE_GRAPHS_GRAPH_DRAFT_H
+
+#include "core/graphs/graph.h"
+#include "core/base/scratch.h"
+
+typedef struct DraftAttribute {
+    const char *name;
+    AttributeKind kind;
+    int length; /* 1 unless an array, and never 0 */
+    const double *numbers;
+    const char *word; /* a category, as JSON */
+} DraftAttribute;
+
+typedef struct DraftElement {
+    int attribute_count;
+    DraftAttribute *attributes; /* no name twice */
+    const char *label;          /* as JSON, an id other than the position, or a key; or NULL */
+    int source;
+    int target;
+} DraftElement;
+
+typedef struct GraphDraft {
+    bool directed;
+    uint8_t multigraph;       /* HAS_MULTIGRAPH and IS_MULTIGRAPH */
+    const char *graph_object; /* as JSON, or NULL */
+    int count[DOMAINS];
+    DraftElement *elements[DOMAINS];
+} GraphDraft;
+
+typedef struct BuiltGraph {
+    GraphHeader *header; /* in the host's memory; NULL if the draft is refused */
+    size_t size;
+    /* Why not: a name of two kinds, or else more than MAX_DIMENSIONS attributes. */
+    const char *ambiguous_name;
+    AttributeKind kinds[2];
+    Domain crowded;
+} BuiltGraph;
+
+BuiltGraph graph_build(const GraphDraft *draft);
+
+/* Elements of one class share their attributes, which come by name and point into the graph. */
+void graph_to_draft(const Graph *graph, GraphDraft *draft, Scratch *scratch);
+
+#endif

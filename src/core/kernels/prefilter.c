@@ -1,0 +1,166 @@
+/*
+ * The first look at tiles of short vectors, which settles nearly every row: each query vector pays
+ * for its nearest one, on codes of 7 bits. Half a squared distance then fits a 16-bit lane.
+ *
+ * That half is x.x / 2 - x.q + q.q / 2. The last term is the same for all sets, so it is left out,
+ * and the greatest of them added instead. A sum that wraps around only lowers the bound.
+ */
+#include "core/base/host.h"
+#include "core/kernels/integers.h"
+#include "core/kernels/kernels.h"
+
+/* Query vectors whose minima stay in registers. */
+#define AT_ONCE 8
+
+#define SCREEN_ROWS (2 * INT_LANES)
+
+/* Lowers each of `width` query vectors' least sum by one vector of each set. */
+ALWAYS_INLINE void meet(const uint8_t *codes, Halves offset, const ScreenVector *vectors, int width,
+                        int pairs, ptrdiff_t ahead, Halves *least)
+{
+    Octets x[SCREEN_PAIRS];
+    Halves squares[2] = {0};
+
+    UNROLLED
+    for (int pair = 0; pair < pairs; pair++, codes += TILE_PAIR_BYTES) {
+        prefetch_beyond(codes, ahead);
+        x[pair] = octets_halved(*(const StoredOctets *) codes);
+        squares[pair % 2] += octet_pair_products(x[pair], x[pair]);
+    }
+
+    Halves start = halves_mean(squares[0], squares[1]) + offset;
+
+    /* Otherwise the compiler holds the query in more registers than there are. */
+    __asm__ volatile("" : "+r"(vectors));
+    UNROLLED
+    for (int j = 0; j < width; j++) {
+        Halves sum = start;
+
+        UNROLLED
+        for (int pair = 0; pair < pairs; pair++)
+            sum += octet_pair_products(x[pair], (Octets) repeat_int(vectors[j].negated[pair]));
+        least[j] = halves_min(least[j], sum);
+    }
+}
+
+/* What the query vectors pay so far, in the even sets of a register and in the odd ones. */
+typedef struct Payment {
+    Singles sum[2];
+    Singles least_extra[2]; /* that one of them would pay more for being left over */
+} Payment;
+
+ALWAYS_INLINE void pay(Payment *payment, const Halves *least, const ScreenVector *vectors,
+                       int width, bool has_blanks)
+{
+    UNROLLED
+    for (int j = 0; j < width; j++) {
+        Ints both = (Ints) halves_excess(least[j], (Halves) repeat_int(vectors[j].surplus));
+
+        UNROLLED
+        for (int odd = 0; odd < 2; odd++) {
+            Singles square =
+                ints_to_singles(odd ? upper_halves(both) : both & UINT16_MAX) + vectors[j].outside;
+
+            if (!has_blanks) {
+                payment->sum[odd] = add_rough_sqrt(payment->sum[odd], square);
+                continue;
+            }
+
+            Singles cost = rough_sqrt(square);
+
+            payment->least_extra[odd] =
+                singles_min(payment->least_extra[odd], vectors[j].norm - cost);
+            payment->sum[odd] += singles_min(cost, singles_of(vectors[j].norm));
+        }
+    }
+}
+
+ALWAYS_INLINE void meet_and_pay(const TileProbe *probe, const uint8_t *codes,
+                                const ScreenVector *vectors, int width, int pairs, ptrdiff_t ahead,
+                                Payment *payment)
+{
+    const uint8_t *end = codes + TILE_PAIR_BYTES * pairs * probe->vectors;
+    Halves least[AT_ONCE];
+
+    UNROLLED
+    for (int j = 0; j < width; j++)
+        least[j] = UINT16_MAX - (Halves){0};
+    do {
+        meet(codes, probe->screen_offset - (Halves){0}, vectors, width, pairs, ahead, least);
+        codes += TILE_PAIR_BYTES * pairs;
+    } while (codes < end);
+    if (probe->has_smaller_sets)
+        pay(payment, least, vectors, width, true);
+    else
+        pay(payment, least, vectors, width, false);
+}
+
+ALWAYS_INLINE TileRows within(const Payment *payment, int leftovers, float threshold)
+{
+    TileRows rows = 0;
+
+    UNROLLED
+    for (int odd = 0; odd < 2; odd++) {
+        Singles sum = payment->sum[odd];
+
+        if (leftovers > 0)
+            sum += singles_max(payment->least_extra[odd], (Singles){0}) * (float) leftovers;
+        for (unsigned lanes = singles_at_most_bits(sum, singles_of(threshold)); lanes;
+             lanes &= lanes - 1)
+            rows |= 1U << (2 * __builtin_ctz(lanes) + odd);
+    }
+    return rows;
+}
+
+ALWAYS_INLINE TileRows screen_register(const TileProbe *probe, const uint8_t *codes, int pairs,
+                                       ptrdiff_t ahead, float threshold)
+{
+    Payment payment = {.least_extra = {singles_of(TILE_MAX_NORM), singles_of(TILE_MAX_NORM)}};
+    const ScreenVector *vectors = probe->screen;
+    int left = probe->query_vectors;
+
+    for (; left > AT_ONCE; left -= AT_ONCE, vectors += AT_ONCE) {
+        meet_and_pay(probe, codes, vectors, AT_ONCE, pairs, ahead, &payment);
+        if (!singles_at_most_bits(singles_min(payment.sum[0], payment.sum[1]),
+                                  singles_of(threshold)))
+            return 0;
+        host_check_interrupts();
+    }
+#define WIDTH(width)                                                                               \
+    case width:                                                                                    \
+        meet_and_pay(probe, codes, vectors, width, pairs, ahead, &payment);                        \
+        break;
+    switch (left) {
+        WIDTH(1) WIDTH(2) WIDTH(3) WIDTH(4) WIDTH(5) WIDTH(6) WIDTH(7) WIDTH(8)
+    }
+    return within(&payment, probe->query_vectors - probe->vectors, threshold);
+}
+
+ALWAYS_INLINE void screen(const TileProbe *probe, const uint8_t *tiles, int count, TileRows *passed,
+                          int pairs)
+{
+    size_t size = probe->tile_size;
+    float threshold =
+        (probe->threshold + probe->error + probe->screen_error) / (SCREEN_UNIT * TILE_SLACK);
+    ptrdiff_t ahead = distance_ahead(tiles, probe->ahead);
+
+    for (int index = 0; index < count; index++, tiles += size) {
+        prefetch_beyond(tiles + size - 1, ahead);
+        passed[index] = 0;
+        for (int row = 0; row < TILE_ROWS; row += SCREEN_ROWS)
+            passed[index] |= screen_register(probe, tiles + 2 * row, pairs, ahead, threshold)
+                             << row;
+    }
+}
+
+void KERNEL(screen_tiles)(const TileProbe *probe, const void *tiles, int count, TileRows *passed)
+{
+    if (probe->pairs == 1)
+        screen(probe, tiles, count, passed, 1);
+    else if (probe->pairs == 2)
+        screen(probe, tiles, count, passed, 2);
+    else if (probe->pairs == 3)
+        screen(probe, tiles, count, passed, 3);
+    else
+        screen(probe, tiles, count, passed, SCREEN_PAIRS);
+}

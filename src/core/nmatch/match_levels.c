@@ -1,0 +1,123 @@
+#include "core/nmatch/match_levels.h"
+
+#include "core/base/host.h"
+#include "core/base/simd.h"
+
+void match_levels_init(MatchLevels *levels, int dimensions, int n0, int n1, int64_t k, double limit,
+                       TieRule rule)
+{
+    *levels = (MatchLevels){dimensions, n0, n1, host_alloc(sizeof(Ranking) * (n1 - n0 + 1)),
+                            host_alloc(sizeof(double) * padded(dimensions))};
+    for (int n = n0; n <= n1; n++)
+        ranking_init(level_ranking(levels, n), k, limit, rule);
+}
+
+int match_levels_highest(const MatchLevels *levels, const double *differences, Ranked *row)
+{
+    double counted_limit = NAN;
+    int within = 0;
+    int below = 0;
+    int n = levels->n1;
+
+    while (n >= levels->n0) {
+        const Ranking *ranking = level_ranking(levels, n);
+
+        if (ranking->limit != counted_limit) {
+            within = kernels.count_within(differences, levels->dimensions, ranking->limit);
+            /* The limits shrink with n, so no level above this count can take the row either. */
+            if (within < n) {
+                n = within;
+                continue;
+            }
+            if (isnan(counted_limit))
+                row->tie = nmatch_tie_break(differences, levels->dimensions);
+            counted_limit = ranking->limit;
+            below =
+                kernels.count_within(differences, levels->dimensions, next_below(counted_limit));
+        }
+        row->distance = ranking->limit;
+        if (below >= n || ranking_admits(ranking, row))
+            break;
+        /* Below a limit of zero all limits are zero, and the ties are harder to win. */
+        n = ranking->limit == 0 ? 0 : n - 1;
+    }
+    return n;
+}
+
+/* Flags make most differences zero, and those need no sorting. */
+static void sort_differences(MatchLevels *levels, const double *differences)
+{
+    double positive[MAX_DIMENSIONS + MAX_LANES];
+    int count = 0;
+
+    for (int k = 0; k < levels->dimensions; k++) {
+        positive[count] = differences[k];
+        count += differences[k] > 0;
+    }
+    for (int k = count; k < padded(count); k++)
+        positive[k] = INFINITY;
+    memset(levels->sorted, 0, sizeof(double) * (levels->dimensions - count));
+    kernels.sort_doubles(positive, count, levels->sorted + levels->dimensions - count);
+}
+
+bool match_levels_enter(MatchLevels *levels, const double *differences, Ranked row, int highest)
+{
+    int dimensions = levels->dimensions;
+    bool entered = false;
+
+    if (highest > levels->n0) {
+        sort_differences(levels, differences);
+    } else {
+        memcpy(levels->sorted, differences, sizeof(double) * padded(dimensions));
+        levels->sorted[highest - 1] = kernels.nth_smallest(levels->sorted, dimensions, highest);
+    }
+    for (int n = highest; n >= levels->n0; n--) {
+        Ranking *ranking = level_ranking(levels, n);
+
+        row.distance = levels->sorted[n - 1];
+        if (ranking_admits(ranking, &row)) {
+            ranking_add(ranking, &row);
+            entered = true;
+        } else if (row.distance == 0 && ranking->limit == 0) {
+            /* It has lost a tie to rows that match as well at every lower level. */
+            break;
+        }
+    }
+    return entered;
+}
+
+static int compare_ids(const void *a, const void *b)
+{
+    return THREE_WAY(((const Ranked *) a)->id, ((const Ranked *) b)->id);
+}
+
+Ranked *match_levels_by_frequency(MatchLevels *levels, int64_t *count)
+{
+    int64_t total = 0;
+    int64_t distinct = 0;
+
+    for (int n = levels->n0; n <= levels->n1; n++)
+        total += level_ranking(levels, n)->count;
+
+    Ranked *rows = host_alloc(sizeof(Ranked) * total);
+    Ranked *end = rows;
+
+    for (int n = levels->n0; n <= levels->n1; n++) {
+        Ranking *ranking = level_ranking(levels, n);
+
+        memcpy(end, ranking->rows, sizeof(Ranked) * ranking->count);
+        end += ranking->count;
+        host_free(ranking->rows);
+    }
+    host_sort(rows, total, sizeof(Ranked), compare_ids);
+    for (const Ranked *row = rows; row < end; row++) {
+        if (distinct == 0 || rows[distinct - 1].id != row->id) {
+            rows[distinct] = *row;
+            rows[distinct++].distance = 0;
+        }
+        rows[distinct - 1].distance--;
+    }
+    host_sort(rows, distinct, sizeof(Ranked), compare_ranked);
+    *count = distinct;
+    return rows;
+}

@@ -1,0 +1,46 @@
+/* The n-match difference (Zhang 2006): the n-th smallest of the per-dimension differences. */
+#ifndef SIMILARITY_CORE_NMATCH_NMATCH_H
+#define SIMILARITY_CORE_NMATCH_NMATCH_H
+
+#include "core/base/common.h"
+
+/* A feature vector of floats or doubles. NaN and the infinities are missing values. */
+typedef struct Point {
+    int dimensions;
+    bool is_single;
+    const void *values;
+} Point;
+
+/* Its arrays are padded. A padding dimension is missing, so that it never matches. */
+typedef struct NMatchQuery {
+    int dimensions;
+    double *target;
+    double *rounded; /* the target rounded to floats, for points that are */
+    double *scale;   /* NULL for 1 throughout */
+} NMatchQuery;
+
+/* What settles a tie between equal differences: fewer missing values, then the smaller sum. */
+typedef struct TieBreak {
+    int missing;
+    double sum;
+} TieBreak;
+
+static inline double point_value(const Point *point, int dimension)
+{
+    return point->is_single ? ((const PackedFloat *) point->values)[dimension]
+                            : ((const PackedDouble *) point->values)[dimension];
+}
+
+static inline const double *nmatch_target(const NMatchQuery *query, bool is_single)
+{
+    return is_single ? query->rounded : query->target;
+}
+
+/* One allocation of the host's, at `target`, holds the arrays. `scale` may be NULL. */
+void nmatch_query_init(NMatchQuery *query, const Point *target, const Point *scale);
+
+double nmatch_difference(const NMatchQuery *query, const Point *point, int n);
+int nmatch_count(const NMatchQuery *query, const Point *point, double tolerance);
+TieBreak nmatch_tie_break(const double *differences, int dimensions);
+
+#endif

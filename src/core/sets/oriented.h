@@ -1,0 +1,27 @@
+/* The least matching distance over the orientations of cover sets: centres turn, extents swap. */
+#ifndef SIMILARITY_CORE_SETS_ORIENTED_H
+#define SIMILARITY_CORE_SETS_ORIENTED_H
+
+#include "core/shapes/orientation.h"
+#include "core/sets/sets.h"
+
+#define COVER_DIMENSIONS 6
+
+typedef struct OrientedQuery {
+    SetQuery plain;
+    SetQuery folded; /* without the centres' signs, which bounds eight orientations at once */
+    float *folded_values;
+} OrientedQuery;
+
+void oriented_query_init(OrientedQuery *query, const VectorSet *set);
+void oriented_query_free(OrientedQuery *query);
+
+/* The distance, or some lower bound above `limit` if the distance is. Counts the matchings solved.
+ */
+double oriented_distance(const OrientedQuery *query, const VectorSet *set, bool reflections,
+                         double limit, int64_t *solved);
+
+/* The paper's centroid filter, at its least. */
+double oriented_centroid_bound(const VectorSet *a, const VectorSet *b);
+
+#endif

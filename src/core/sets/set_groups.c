@@ -1,0 +1,129 @@
+#include "core/sets/set_groups.h"
+
+#include "core/base/host.h"
+#include "core/base/radix.h"
+#include "core/base/simd.h"
+#include "core/base/split.h"
+
+#define GROUP_VALUES 163840
+
+/* A tile of larger sets would be megabytes, even for one set. They are bounded from their records.
+ */
+#define MAX_SET_VALUES 32768
+
+#define SAMPLE 63
+
+/* A sort key is a set's scale, then its size. */
+#define SCALE_SHIFT 16
+#define UNCOVERED ((uint64_t) 1 << 32)
+
+static double median(double *values, int count)
+{
+    for (int i = count; i < padded(count); i++)
+        values[i] = INFINITY;
+    return count ? kernels.nth_smallest(values, count, (count + 1) / 2) : 0;
+}
+
+static double reach_from(const double *centre, const VectorSet *set)
+{
+    double reach = 0;
+
+    for (int i = 0; i < set->count; i++)
+        for (int k = 0; k < set->dimensions; k++)
+            reach = max_double(fabs(set_vector(set, i)[k] - centre[k]), reach);
+    return reach;
+}
+
+/* Finds the centre of a sample of the sets, and returns how far from it a typical one reaches. */
+static double find_centre(const Record *records, uint32_t count, SetOfRecord *set_of,
+                          double *centre)
+{
+    VectorSet sample[SAMPLE];
+    double values[SAMPLE + 1];
+    int size = 0;
+
+    for (uint32_t i = 0; i < count && size < SAMPLE; i++) {
+        sample[size] = set_of(&records[i]);
+        if (sample[size].count > 0) {
+            size++;
+            i += count / (SAMPLE + 1);
+        }
+    }
+    for (int k = 0; size > 0 && k < sample[0].dimensions; k++) {
+        for (int i = 0; i < size; i++)
+            values[i] = set_vector(&sample[i], i % sample[i].count)[k];
+        centre[k] = median(values, size);
+    }
+    for (int i = 0; i < size; i++)
+        values[i] = reach_from(centre, &sample[i]);
+    return median(values, size);
+}
+
+/* One outlier would coarsen the step of a whole chunk, so chunks hold sets of one scale. */
+static uint64_t sort_key(const VectorSet *set, const double *centre, double typical_reach)
+{
+    if ((size_t) set->count * set->dimensions > MAX_SET_VALUES)
+        return UNCOVERED;
+
+    double reach = reach_from(centre, set);
+    double ratio = max_double(reach / (typical_reach > 0 ? typical_reach : 1), 0x1p-21);
+
+    /* Scales are a factor of four wide, and the typical one is in the middle of its own. */
+    return (uint64_t) ((ilogb(ratio) + 21) / 2) << SCALE_SHIFT | set->count;
+}
+
+/* How many of the sorted sets are of the first one's scale and roughly of its size. */
+static uint32_t run_length(const uint64_t *keys, uint32_t available)
+{
+    int first = (uint16_t) keys[0];
+    uint32_t rows = 1;
+
+    for (; rows < available; rows++) {
+        /* Every set is padded to the largest; but so would a tile's empty lanes be. */
+        int largest = rows < TILE_ROWS ? 2 * first + 8 : first + first / 8;
+
+        if (keys[rows] >> SCALE_SHIFT != keys[0] >> SCALE_SHIFT || (uint16_t) keys[rows] > largest)
+            break;
+    }
+    return rows;
+}
+
+typedef struct SetSplitter {
+    Splitter splitter;
+    SetOfRecord *set_of;
+} SetSplitter;
+
+static double sum_along(const Splitter *splitter, const Record *record, int dimension)
+{
+    VectorSet set = ((const SetSplitter *) splitter)->set_of(record);
+    double sum = 0;
+
+    for (int i = 0; i < set.count; i++)
+        sum += set_vector(&set, i)[dimension];
+    return sum;
+}
+
+void group_sets(Record *records, uint32_t count, SetOfRecord *set_of, int dimensions, Bytes *sizes)
+{
+    uint64_t *keys = host_alloc(sizeof(uint64_t) * count);
+    double centre[MAX_DIMENSIONS] = {0};
+    double typical_reach = find_centre(records, count, set_of, centre);
+
+    for (uint32_t i = 0; i < count; i++) {
+        VectorSet set = set_of(&records[i]);
+
+        keys[i] = sort_key(&set, centre, typical_reach);
+    }
+    sort_records(records, keys, count);
+    for (uint32_t first = 0, rows; first < count && keys[first] != UNCOVERED; first += rows) {
+        rows = run_length(keys + first, count - first);
+
+        int values = max_int((uint16_t) keys[first + rows - 1] * dimensions, 1);
+        int most_rows = min_int((int) align_up(GROUP_VALUES / values, TILE_ROWS), MAX_GROUP_ROWS);
+        SetSplitter sets = {
+            {sum_along, min_int(dimensions, MAX_SUMMED_DIMENSIONS), TILE_ROWS, most_rows}, set_of};
+
+        split_records(&sets.splitter, records + first, rows, sizes);
+    }
+    host_free(keys);
+}

@@ -1,0 +1,138 @@
+/* Placing a mesh: its bounding box and its principal axes. */
+#include "core/shapes/grid.h"
+#include "core/base/host.h"
+
+#define JACOBI_SWEEPS 32
+
+/* Coupling this weak is the rounding of a file's coordinates, and must not turn a symmetric part.
+ */
+#define NEGLIGIBLE_COUPLING 1e-6
+
+bool fit_triangles(Triangle *triangles, size_t count, double side)
+{
+    double *coordinates = (double *) triangles;
+    double least[3] = {INFINITY, INFINITY, INFINITY};
+    double most[3] = {-INFINITY, -INFINITY, -INFINITY};
+    double half = 0;
+
+    for (size_t i = 0; i < 3 * count; i++) {
+        for (int k = 0; k < 3; k++) {
+            least[k] = min_double(coordinates[3 * i + k], least[k]);
+            most[k] = max_double(coordinates[3 * i + k], most[k]);
+        }
+    }
+    /* Halves, since the whole might overflow. */
+    for (int k = 0; k < 3; k++)
+        half = max_double(half, most[k] / 2 - least[k] / 2);
+    if (half == 0)
+        return false;
+    for (size_t i = 0; i < 3 * count; i++) {
+        for (int k = 0; k < 3; k++) {
+            double share = (coordinates[3 * i + k] - (least[k] / 2 + most[k] / 2)) / half;
+
+            coordinates[3 * i + k] = (max_double(-1, min_double(share, 1)) + 1) * side / 2;
+        }
+    }
+    return true;
+}
+
+static double area_of(const Triangle t)
+{
+    double squares = 0;
+
+    for (int k = 0; k < 3; k++) {
+        int i = (k + 1) % 3;
+        int j = (k + 2) % 3;
+        double cross =
+            (t[1][i] - t[0][i]) * (t[2][j] - t[0][j]) - (t[1][j] - t[0][j]) * (t[2][i] - t[0][i]);
+
+        squares += cross * cross;
+    }
+    return sqrt(squares) / 2;
+}
+
+static double corner_sum(const Triangle t, int k)
+{
+    return t[0][k] + t[1][k] + t[2][k];
+}
+
+/* Moves the surface's centre of mass to the origin, and integrates its second moments. */
+static void find_moments(Triangle *triangles, size_t count, double moments[3][3])
+{
+    double centre[3] = {0};
+    double total = 0;
+
+    for (size_t n = 0; n < count; n++) {
+        double area = area_of(triangles[n]);
+
+        total += area;
+        for (int k = 0; k < 3; k++)
+            centre[k] += area * corner_sum(triangles[n], k) / 3;
+    }
+    for (size_t n = 0; total > 0 && n < count; n++) {
+        double(*t)[3] = triangles[n];
+        double area = area_of(t);
+
+        for (int i = 0; i < 9; i++)
+            t[i / 3][i % 3] -= centre[i % 3] / total;
+        for (int i = 0; i < 3; i++)
+            for (int j = 0; j < 3; j++)
+                moments[i][j] += area * (corner_sum(t, i) * corner_sum(t, j) + t[0][i] * t[0][j] +
+                                         t[1][i] * t[1][j] + t[2][i] * t[2][j]);
+        if (n % 65536 == 0)
+            host_check_interrupts();
+    }
+}
+
+static void rotate(double *x, double *y, double cosine, double sine)
+{
+    double old = *x;
+
+    *x = cosine * old - sine * *y;
+    *y = sine * old + cosine * *y;
+}
+
+/* Jacobi's method. The rows of `axes` end as the eigenvectors, by descending eigenvalue. */
+static void diagonalize(double m[3][3], double axes[3][3])
+{
+    double negligible = NEGLIGIBLE_COUPLING * (m[0][0] + m[1][1] + m[2][2]);
+
+    for (int step = 0; step < 3 * JACOBI_SWEEPS; step++) {
+        int p = step % 3 == 2;
+        int q = step % 3 == 0 ? 1 : 2;
+        double cosine = 0;
+        double sine = -1; /* a quarter turn, which swaps the two */
+
+        if (fabs(m[p][q]) > negligible) {
+            double ratio = (m[q][q] - m[p][p]) / (2 * m[p][q]);
+            double tangent = copysign(1, ratio) / (fabs(ratio) + sqrt(ratio * ratio + 1));
+
+            cosine = 1 / sqrt(tangent * tangent + 1);
+            sine = tangent * cosine;
+        } else if (m[p][p] + negligible >= m[q][q]) {
+            continue;
+        }
+        for (int k = 0; k < 3; k++) {
+            rotate(&m[p][k], &m[q][k], cosine, sine);
+            rotate(&axes[p][k], &axes[q][k], cosine, sine);
+        }
+        for (int k = 0; k < 3; k++)
+            rotate(&m[k][p], &m[k][q], cosine, sine);
+    }
+}
+
+void align_triangles(Triangle *triangles, size_t count)
+{
+    double moments[3][3] = {{0}};
+    double axes[3][3] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
+    double(*corners)[3] = (double(*)[3]) triangles;
+
+    find_moments(triangles, count, moments);
+    diagonalize(moments, axes);
+    for (size_t i = 0; i < 3 * count; i++) {
+        double old[3] = {corners[i][0], corners[i][1], corners[i][2]};
+
+        for (int k = 0; k < 3; k++)
+            corners[i][k] = axes[k][0] * old[0] + axes[k][1] * old[1] + axes[k][2] * old[2];
+    }
+}

@@ -1,0 +1,77 @@
+#include "core/tiles/chunk_list.h"
+
+#include "core/base/host.h"
+#include "core/base/radix.h"
+
+typedef struct ListHeader {
+    uint32_t chunks;
+    uint32_t measures;
+} ListHeader;
+
+typedef struct ChunkEntry {
+    uint32_t offset;
+    uint32_t first_row;
+} ChunkEntry;
+
+/* Each entry is followed by its spans. */
+static size_t entry_at(const ListHeader *header, uint32_t chunk)
+{
+    return sizeof(ListHeader) + (sizeof(ChunkEntry) + sizeof(Span) * header->measures) * chunk;
+}
+
+void chunk_list_begin(Bytes *out, uint32_t chunks, int measures)
+{
+    ListHeader header = {chunks, measures};
+
+    memcpy(bytes_extend(out, entry_at(&header, chunks)), &header, sizeof(header));
+}
+
+Span *chunk_list_enter(Bytes *out, uint32_t chunk, uint32_t first_row)
+{
+    const ListHeader *header = (const ListHeader *) out->data;
+    ChunkEntry *entry = (ChunkEntry *) (out->data + entry_at(header, chunk));
+    Span *spans = (Span *) (entry + 1);
+
+    *entry = (ChunkEntry){out->size, first_row};
+    for (uint32_t i = 0; i < header->measures; i++)
+        spans[i] = (Span){INFINITY, -INFINITY};
+    return spans;
+}
+
+void chunk_list_read(const ChunkQuery *query, Stream *stream, uint32_t segment, double limit,
+                     Bytes *chunks)
+{
+    ListHeader header = *(const ListHeader *) stream->view(stream, 0, sizeof(header));
+    const char *list = stream->view(stream, 0, entry_at(&header, header.chunks));
+
+    for (uint32_t i = 0; i < header.chunks; i++) {
+        const ChunkEntry *entry = (const ChunkEntry *) (list + entry_at(&header, i));
+        double bound = query->bound(query, (const Span *) (entry + 1), (int) header.measures);
+
+        if (bound <= limit)
+            bytes_append(chunks, &(BoundedChunk){bound, segment, entry->offset, entry->first_row},
+                         sizeof(BoundedChunk));
+    }
+}
+
+size_t chunks_sort(Bytes *chunks)
+{
+    size_t count = chunks->size / sizeof(BoundedChunk);
+    const BoundedChunk *unsorted = (const BoundedChunk *) chunks->data;
+    KeyedRow *order = host_alloc(sizeof(KeyedRow) * 2 * count);
+    Bytes sorted = {0};
+    BoundedChunk *next = bytes_extend(&sorted, chunks->size);
+
+    /* A rough order is as good, and takes the sort fewer passes. */
+    for (size_t i = 0; i < count; i++)
+        order[i] = (KeyedRow){key_of_value(unsorted[i].bound, false) >> 48, i};
+
+    const KeyedRow *nearest = radix_sort(order, order + count, count);
+
+    for (size_t i = 0; i < count; i++)
+        next[i] = unsorted[nearest[i].row];
+    host_free(order);
+    bytes_free(chunks);
+    *chunks = sorted;
+    return count;
+}

@@ -1,0 +1,154 @@
+#include "core/tiles/tiles_query.h"
+
+#include "core/base/host.h"
+
+/* A squared distance in quarter steps, and its constant part, must each stay below this. */
+#define MAX_COST 0x1p30
+
+void tile_query_init(TileQuery *query, Ground ground, int count, int dimensions,
+                     const double *values, const double *norms)
+{
+    *query = (TileQuery){ground, count, dimensions, values, norms, .variants = 1};
+    query->probe.codes = host_alloc(sizeof(int16_t) * (count + 1) * (dimensions + 1));
+    query->probe.constant = host_alloc(sizeof(int32_t) * (count + 1));
+    query->probe.norm = host_alloc(sizeof(float) * (count + 1));
+    query->probe.screen = host_alloc(sizeof(ScreenVector) * count);
+    query->norm_sums = host_alloc(sizeof(double) * (count + 2));
+    memset(query->norm_sums, 0, sizeof(double) * (count + 2));
+    if (norms)
+        memcpy(query->norm_sums + 1, norms, sizeof(double) * count);
+    host_sort(query->norm_sums + 1, count, sizeof(double), compare_doubles);
+    for (int i = 1; i <= count; i++)
+        query->norm_sums[i] += query->norm_sums[i - 1];
+}
+
+typedef struct Placed {
+    double error;  /* how far rounding moved the vector */
+    double to_box; /* its distance from all that the chunk can hold */
+} Placed;
+
+/*
+ * Codes one query vector. One far outside the chunk's box is moved closer, to fit the integers, and
+ * the distance moved is added back as if at a right angle, which can only lose.
+ */
+ALWAYS_INLINE Placed place_vector(TileQuery *query, int index, const TileChunk *chunk,
+                                  const double *corner, double margin, Ground ground)
+{
+    TileProbe *probe = &query->probe;
+    int16_t *codes = probe->codes + (size_t) index * 2 * probe->pairs;
+    const double *vector = query->values + (size_t) index * query->dimensions;
+    double per_step = 1 / chunk->step;
+    double moved = 0;
+    double squares = 0;
+    Placed placed = {0, 0};
+
+    for (int k = 0; k < chunk->dimensions; k++) {
+        double steps = ((index < query->count ? vector[k] : 0) - corner[k]) * per_step;
+
+        steps = max_double(-TILE_MAX_NORM, min_double(steps, TILE_MAX_NORM));
+
+        double near = max_double(-margin, min_double(steps, MAX_CODE + margin));
+        double outside = fabs(steps - max_double(0, min_double(steps, MAX_CODE)));
+        int code = (int) ((near + margin) * TILE_SUBSTEPS + 0.5) -
+                   (int) margin * TILE_SUBSTEPS; /* NOLINT */
+        double error = fabs(near - (double) code / TILE_SUBSTEPS);
+
+        codes[k] = (int16_t) -code;
+        squares += (double) code * code;
+        moved += ground == GROUND_L2 ? (steps - near) * (steps - near) : fabs(steps - near);
+        placed.error += ground == GROUND_L2 ? error * error : error;
+        placed.to_box += ground == GROUND_L2 ? outside * outside : outside;
+    }
+    if (chunk->dimensions % 2)
+        codes[chunk->dimensions] = 0;
+    if (ground == GROUND_L1) {
+        probe->constant[index] = (int32_t) min_double(moved * TILE_SUBSTEPS, MAX_COST - 1);
+        return placed;
+    }
+    probe->constant[index] =
+        (int32_t) (squares / 16) + (int32_t) min_double(moved * 4, MAX_COST - 1);
+    return (Placed){sqrt(placed.error), sqrt(placed.to_box)};
+}
+
+/*
+ * Codes the placed vector again for the screen, and returns how many steps that moved it. The
+ * screen halves a code and rounds up, so a whole number there stands for a quarter less.
+ */
+static double screen_vector(TileProbe *probe, int index, int dimensions, double to_box)
+{
+    const int16_t *codes = probe->codes + (size_t) index * 2 * probe->pairs;
+    ScreenVector *vector = &probe->screen[index];
+    int squares = 0;
+    int moves = 0;
+
+    for (int k = 0; k < 2 * probe->pairs; k++) {
+        int place = max_int(0, min_int(-codes[k], MAX_CODE * TILE_SUBSTEPS)) + TILE_SUBSTEPS / 2;
+        int code = (place + TILE_SUBSTEPS) / (2 * TILE_SUBSTEPS);
+        int move = k < dimensions ? place - code * 2 * TILE_SUBSTEPS : 0;
+
+        vector->negated[k / 2][0][k % 2] = vector->negated[k / 2][1][k % 2] = (int8_t) -code;
+        squares += code * code;
+        moves += move * move;
+    }
+    vector->surplus[0] = squares / 2;
+    probe->screen_offset = max_int(probe->screen_offset, squares / 2);
+    vector->outside = (float) min_double(to_box * to_box / 8 + 1e-20, TILE_MAX_NORM);
+    vector->norm = probe->norm[index] / SCREEN_UNIT;
+    return sqrt(moves) / TILE_SUBSTEPS;
+}
+
+double tile_query_aim(TileQuery *query, const TileChunk *chunk, const double *corner)
+{
+    TileProbe *probe = &query->probe;
+    double widest = min_double(sqrt(MAX_COST / 4 / max_int(chunk->dimensions, 1)),
+                               INT16_MAX / TILE_SUBSTEPS - 1.0);
+    double margin = max_int((int) widest - 256, 0);
+    double error = 0;
+    double screen_error = 0;
+    double bound = 0;
+
+    probe->ground = query->ground;
+    probe->origin_error = 0;
+    probe->screen_offset = 0;
+    probe->tile_size = tile_size(chunk);
+    probe->has_counts = has_counts(chunk);
+    probe->query_vectors = query->count;
+    probe->vectors = chunk->vectors;
+    probe->pairs = (chunk->dimensions + 1) / 2;
+    probe->set_error = chunk->error[query->ground];
+    probe->has_smaller_sets = chunk->fewest_vectors < query->count;
+    /* The screen counts only what the query's vectors pay, which is little among larger sets. */
+    probe->has_screen = query->ground == GROUND_L2 && chunk->vectors > 0 &&
+                        chunk->vectors <= 2 * query->count && probe->pairs <= SCREEN_PAIRS;
+    for (int j = 0; j < query->count + (chunk->vectors > query->count); j++) {
+        Placed placed = query->ground == GROUND_L2
+                            ? place_vector(query, j, chunk, corner, margin, GROUND_L2)
+                            : place_vector(query, j, chunk, corner, margin, GROUND_L1);
+        if (j == query->count) {
+            probe->origin_error = (float) placed.error;
+            break;
+        }
+        probe->norm[j] =
+            (float) (query->norms ? min_double(query->norms[j] / chunk->step, TILE_MAX_NORM)
+                                  : TILE_MAX_NORM);
+        bound += min_double(placed.to_box, probe->norm[j]);
+        error += placed.error;
+        if (probe->has_screen)
+            screen_error += screen_vector(probe, j, chunk->dimensions, placed.to_box);
+    }
+    /* The one more is for the screen's rounding up of x.x / 2. */
+    for (ScreenVector *vector = probe->screen;
+         probe->has_screen && vector < probe->screen + query->count; vector++)
+        vector->surplus[0] = vector->surplus[1] = probe->screen_offset - vector->surplus[0] + 1;
+
+    double leftovers = query->norm_sums[max_int(query->count - chunk->vectors, 0)] / chunk->step;
+
+    screen_error += chunk->vectors * (double) chunk->halved_error;
+    probe->screen_error = (float) screen_error + CODING_SLACK;
+    probe->error = (float) error;
+    probe->least_norm = (float) min_double(query->norm_sums[1] / chunk->step, TILE_MAX_NORM);
+    probe->leftover_norms = (float) min_double(leftovers, TILE_MAX_NORM);
+    bytes_reserve(&query->nearest, (size_t) CACHE_LINE * chunk->vectors);
+    probe->nearest = query->nearest.data;
+    return max_double(bound, leftovers) * TILE_SLACK - CODING_SLACK;
+}

@@ -1,0 +1,32 @@
+#include "index/storage/cache.h"
+
+IndexCache *index_cache(Relation index)
+{
+    if (!index->rd_amcache) {
+        ValueKind kind = value_kind(index->rd_opcintype[0]);
+
+        if (kind == VALUE_OTHER)
+            elog(ERROR, "operator class of index \"%s\" is for an unsupported type",
+                 RelationGetRelationName(index));
+        index->rd_amcache = MemoryContextAllocZero(index->rd_indexcxt, sizeof(IndexCache));
+        ((IndexCache *) index->rd_amcache)->kind = kind;
+    }
+    return index->rd_amcache;
+}
+
+void remember_buffer(Relation index, BlockNumber block, Buffer buffer)
+{
+    IndexCache *cache = index->rd_amcache;
+
+    if (!cache)
+        return;
+    if (block >= cache->blocks) {
+        BlockNumber blocks = block + Min(block / 4 + 64, MaxBlockNumber - block + 1);
+
+        cache = index->rd_amcache =
+            repalloc_huge(cache, sizeof(IndexCache) + sizeof(Buffer) * (size_t) blocks);
+        while (cache->blocks < blocks)
+            cache->recent_buffers[cache->blocks++] = InvalidBuffer;
+    }
+    cache->recent_buffers[block] = buffer;
+}

@@ -1,0 +1,69 @@
+/* The page format, and extents: byte strings on consecutive pages. */
+#ifndef SIMILARITY_INDEX_STORAGE_PAGE_H
+#define SIMILARITY_INDEX_STORAGE_PAGE_H
+
+#include "index/storage/cache.h"
+
+#include "storage/bufmgr.h"
+
+/* The payload starts on a cache line. pd_lower marks its end, or WAL would drop it. */
+#define PAYLOAD_START 64
+#define PAYLOAD_SIZE (BLCKSZ - PAYLOAD_START)
+
+/* Follows the standard page header. */
+typedef struct PageSeal {
+    uint64 stamp;
+    uint64 checksum;
+} PageSeal;
+
+typedef struct Extent {
+    uint64 stamp;
+    BlockNumber first;
+    uint32 size;
+} Extent;
+
+static inline PageSeal *page_seal(Page page)
+{
+    return (PageSeal *) PageGetContents(page);
+}
+
+static inline char *page_payload(Page page)
+{
+    return (char *) page + PAYLOAD_START;
+}
+
+static inline BlockNumber pages_for(size_t bytes)
+{
+    return (bytes + PAYLOAD_SIZE - 1) / PAYLOAD_SIZE;
+}
+
+void index_is_damaged(Relation index, BlockNumber block) __attribute__((noreturn));
+
+/* Pins the block and locks it for sharing. `is_known` says that page_accept() has seen it. */
+Buffer page_read(Relation index, BlockNumber block, bool *is_known);
+
+/* Checks the checksum of a locked page. */
+void page_verify(Relation index, Buffer buffer);
+
+/* Makes sure that a locked page is sound, and lets later reads find its buffer quickly. */
+void page_accept(Relation index, Buffer buffer);
+
+/* Writes a whole page, extending the file if need be. */
+void page_write(Relation index, ForkNumber fork, BlockNumber block, uint64 stamp,
+                const void *payload, size_t size);
+
+/* Overwrites or appends bytes, each page in a WAL record of its own. */
+void extent_update(Relation index, const Extent *extent, size_t offset, const void *data,
+                   size_t size);
+
+/* Writes a new extent from start to end. */
+typedef struct ExtentWriter {
+    Relation index;
+    Extent extent;
+    size_t written;
+    char payload[PAYLOAD_SIZE];
+} ExtentWriter;
+
+void extent_write(ExtentWriter *writer, const void *data, size_t size);
+
+#endif

@@ -1,0 +1,162 @@
+/* Storing attrgraph values, and the entry points of their input, output and casts. */
+#include "types/attrgraph/attrgraph.h"
+
+#include "miscadmin.h"
+#include "utils/builtins.h"
+
+const char *const domain_member[DOMAINS] = {[VERTICES] = "nodes", [EDGES] = "edges"};
+
+static const char *const kind_names[] = {
+    [KIND_NUMBER] = "a number",
+    [KIND_ARRAY] = "an array",
+    [KIND_CATEGORY] = "a string or boolean",
+};
+
+void attrgraph_open(Graph *graph, Datum value)
+{
+    const GraphHeader *header = (const GraphHeader *) PG_DETOAST_DATUM(value);
+
+    check_version("attrgraph", header->version);
+    graph_open(graph, header);
+}
+
+void draft_argument(GraphDraft *draft, FunctionCallInfo fcinfo, int number, Scratch *scratch)
+{
+    Graph graph;
+
+    attrgraph_argument(&graph, fcinfo, number);
+    scratch_init(scratch);
+    graph_to_draft(&graph, draft, scratch);
+}
+
+Datum attrgraph_of_draft(const GraphDraft *draft, Node *error_context)
+{
+    BuiltGraph built = graph_build(draft);
+
+    if (built.ambiguous_name)
+        ereturn(error_context, (Datum) 0, errcode(ERRCODE_DATATYPE_MISMATCH),
+                errmsg("attribute \"%s\" has two kinds in one graph", built.ambiguous_name),
+                errdetail("It is %s in one place and %s in another.", kind_names[built.kinds[0]],
+                          kind_names[built.kinds[1]]));
+    if (!built.header)
+        ereturn(error_context, (Datum) 0, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
+                errmsg("the %s of an attrgraph cannot have more than %d attributes",
+                       domain_member[built.crowded], MAX_DIMENSIONS),
+                errdetail("Each position of an array counts as one."));
+    built.header->version = FORMAT_VERSION;
+    SET_VARSIZE(built.header, built.size);
+    return PointerGetDatum(built.header);
+}
+
+Datum rewrite_attributes(FunctionCallInfo fcinfo, AttributeRule *rule, const void *context)
+{
+    GraphDraft draft;
+    Scratch scratch;
+
+    draft_argument(&draft, fcinfo, 0, &scratch);
+    for (Domain domain = VERTICES; domain <= EDGES; domain++) {
+        for (int i = 0; i < draft.count[domain]; i++) {
+            DraftElement *element = &draft.elements[domain][i];
+            DraftElement old = *element;
+
+            element->attributes = SCRATCH_ARRAY(&scratch, DraftAttribute, old.attribute_count);
+            element->attribute_count = 0;
+            for (int k = 0; k < old.attribute_count; k++) {
+                DraftAttribute attribute = old.attributes[k];
+
+                if (rule(&attribute, domain, context))
+                    element->attributes[element->attribute_count++] = attribute;
+            }
+            CHECK_FOR_INTERRUPTS();
+        }
+    }
+
+    Datum graph = attrgraph_of_draft(&draft, NULL);
+
+    scratch_release(&scratch);
+    return graph;
+}
+
+void check_same_directedness(bool a_is_directed, bool b_is_directed)
+{
+    if (a_is_directed != b_is_directed)
+        ereport(ERROR, errcode(ERRCODE_DATA_EXCEPTION),
+                errmsg("cannot compare a directed graph with an undirected one"));
+}
+
+static Datum parse_attrgraph(const char *text, Node *error_context)
+{
+    JsonbValue json;
+
+    return json_parse(text, &json, error_context) ? attrgraph_of_json(&json, error_context)
+                                                  : (Datum) 0;
+}
+
+static char *argument_text(FunctionCallInfo fcinfo)
+{
+    GraphDraft draft;
+    Scratch scratch;
+
+    draft_argument(&draft, fcinfo, 0, &scratch);
+
+    char *text = draft_text(&draft);
+
+    scratch_release(&scratch);
+    return text;
+}
+
+SQL_FUNCTION(attrgraph_in)
+{
+    return parse_attrgraph(PG_GETARG_CSTRING(0), fcinfo->context);
+}
+
+SQL_FUNCTION(attrgraph_out)
+{
+    PG_RETURN_CSTRING(argument_text(fcinfo));
+}
+
+SQL_FUNCTION(attrgraph_recv)
+{
+    return parse_attrgraph(receive_text("attrgraph", (StringInfo) PG_GETARG_POINTER(0)), NULL);
+}
+
+SQL_FUNCTION(attrgraph_send)
+{
+    return send_text(argument_text(fcinfo));
+}
+
+SQL_FUNCTION(attrgraph_from_jsonb)
+{
+    JsonbValue json;
+
+    json_of_datum(PG_GETARG_DATUM(0), &json);
+    return attrgraph_of_json(&json, NULL);
+}
+
+SQL_FUNCTION(attrgraph_to_json)
+{
+    return CStringGetTextDatum(argument_text(fcinfo));
+}
+
+SQL_FUNCTION(attrgraph_to_jsonb)
+{
+    return jsonb_of_text(argument_text(fcinfo));
+}
+
+COMPARISON_FUNCTIONS(attrgraph, order_by_bytes)
+
+SQL_FUNCTION(attrgraph_vertex_count)
+{
+    Graph graph;
+
+    attrgraph_argument(&graph, fcinfo, 0);
+    PG_RETURN_INT32(graph.header->vertices);
+}
+
+SQL_FUNCTION(attrgraph_edge_count)
+{
+    Graph graph;
+
+    attrgraph_argument(&graph, fcinfo, 0);
+    PG_RETURN_INT32(graph.header->edges);
+}

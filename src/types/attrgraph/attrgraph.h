@@ -1,0 +1,43 @@
+/* The type attrgraph: an attributed graph, stored as core/graphs/graph.h describes. */
+#ifndef SIMILARITY_TYPES_ATTRGRAPH_ATTRGRAPH_H
+#define SIMILARITY_TYPES_ATTRGRAPH_ATTRGRAPH_H
+
+#include "types/json.h"
+#include "types/stored.h"
+
+#include "core/graphs/attribute_space.h"
+#include "core/graphs/graph_draft.h"
+
+/* The JSON member that holds each domain's elements. */
+extern const char *const domain_member[DOMAINS];
+
+/* Detoasts the value if need be. */
+void attrgraph_open(Graph *graph, Datum value);
+
+static inline void attrgraph_argument(Graph *graph, FunctionCallInfo fcinfo, int number)
+{
+    attrgraph_open(graph, PointerGetDatum(packed_argument(fcinfo, number)));
+}
+
+/* Starts `scratch`, which then holds the draft. */
+void draft_argument(GraphDraft *draft, FunctionCallInfo fcinfo, int number, Scratch *scratch);
+
+/* Both return 0 after a soft error. */
+Datum attrgraph_of_draft(const GraphDraft *draft, Node *error_context);
+Datum attrgraph_of_json(const JsonbValue *json, Node *error_context);
+
+/* The graph in the first argument, after `rule` has changed each attribute or refused to keep it.
+ */
+typedef bool AttributeRule(DraftAttribute *attribute, Domain domain, const void *context);
+Datum rewrite_attributes(FunctionCallInfo fcinfo, AttributeRule *rule, const void *context);
+
+char *draft_text(const GraphDraft *draft);
+
+void check_same_directedness(bool a_is_directed, bool b_is_directed);
+
+/* A jsonb object of names and factors, in the current memory context. NULL gives NULL. */
+Weights *parse_weights(struct varlena *jsonb);
+
+extern PGDLLEXPORT Datum attrgraph_in(PG_FUNCTION_ARGS);
+
+#endif

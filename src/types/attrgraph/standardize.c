@@ -1,0 +1,149 @@
+/* standardize: rescales numeric attributes by the figures of attribute_stats, and by weights. */
+#include "types/attrgraph/attrgraph.h"
+
+#include "core/base/host.h"
+
+#define STATS_ARGUMENT 1
+#define WEIGHTS_ARGUMENT 2
+
+typedef struct Scaling {
+    const char *name;
+    int width;
+    double *mean;
+    double *deviation;
+} Scaling;
+
+typedef struct Standard {
+    int count[DOMAINS];
+    Scaling *by_name[DOMAINS];
+    const Weights *weights;
+} Standard;
+
+static void check_stats(bool condition, const char *name)
+{
+    if (!condition)
+        ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+                name ? errmsg("invalid stats for \"%s\"", name)
+                     : errmsg("stats must be a JSON object"),
+                errhint("Pass the result of attribute_stats(), like "
+                        "{\"nodes\": {\"x\": {\"mean\": 0, \"stddev\": 1}}, \"edges\": {}}."));
+}
+
+static double *read_figures(const JsonbValue *entry, const char *member, const char *name,
+                            int *count)
+{
+    JsonbValue value = {jbvNull};
+    double *figures;
+
+    check_stats(json_is_object(entry) && json_member(entry, member, &value), name);
+    if (json_is_array(&value)) {
+        *count = json_size(&value);
+        figures = json_numbers(&value);
+    } else {
+        *count = 1;
+        figures = palloc(sizeof(double));
+        figures[0] = json_number(&value);
+    }
+    for (int i = 0; i < *count; i++)
+        check_stats(is_finite(figures[i]), name);
+    return figures;
+}
+
+static Scaling read_scaling(const char *name, const JsonbValue *entry)
+{
+    Scaling scaling = {name};
+    int deviations;
+
+    scaling.mean = read_figures(entry, "mean", name, &scaling.width);
+    scaling.deviation = read_figures(entry, "stddev", name, &deviations);
+    check_stats(deviations == scaling.width, name);
+    for (int i = 0; i < deviations; i++)
+        check_stats(scaling.deviation[i] >= 0, name);
+    return scaling;
+}
+
+static int compare_scalings(const void *a, const void *b)
+{
+    return strcmp(((const Scaling *) a)->name, ((const Scaling *) b)->name);
+}
+
+static void read_domain(Standard *standard, const char *member, const JsonbValue *entries)
+{
+    Domain domain = strcmp(member, domain_member[VERTICES]) == 0 ? VERTICES : EDGES;
+    JsonbValue entry;
+    char *name;
+
+    check_stats(strcmp(member, domain_member[domain]) == 0 && json_is_object(entries), member);
+    standard->by_name[domain] = palloc(sizeof(Scaling) * json_size(entries));
+    for (JsonbIterator *members = json_iterate(entries); json_next_member(&members, &name, &entry);)
+        standard->by_name[domain][standard->count[domain]++] = read_scaling(name, &entry);
+    host_sort(standard->by_name[domain], standard->count[domain], sizeof(Scaling),
+              compare_scalings);
+}
+
+static void *derive_standard(struct varlena *const *arguments)
+{
+    Standard *standard = palloc0(sizeof(Standard));
+    JsonbValue stats;
+    JsonbValue entries;
+    char *member;
+
+    json_of_datum(PointerGetDatum(arguments[STATS_ARGUMENT]), &stats);
+    check_stats(json_is_object(&stats), NULL);
+    for (JsonbIterator *members = json_iterate(&stats);
+         json_next_member(&members, &member, &entries);)
+        read_domain(standard, member, &entries);
+    standard->weights = parse_weights(arguments[WEIGHTS_ARGUMENT]);
+    return standard;
+}
+
+static const Scaling *find_scaling(const Standard *standard, Domain domain, const char *name)
+{
+    if (standard->count[domain] == 0)
+        return NULL;
+    return bsearch(&(Scaling){name}, standard->by_name[domain], standard->count[domain],
+                   sizeof(Scaling), compare_scalings);
+}
+
+static bool standardize_attribute(DraftAttribute *attribute, Domain domain, const void *context)
+{
+    const Standard *standard = context;
+    double weight = weight_of(standard->weights, attribute->name);
+
+    if (attribute->kind == KIND_CATEGORY) {
+        if (weight != 0 && weight != 1)
+            ereport(
+                ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+                errmsg("cannot store a weight in categorical attribute \"%s\"", attribute->name),
+                errhint("Use 0 to drop it, or scale the numeric attributes instead."));
+        return weight == 1;
+    }
+
+    const Scaling *scaling = find_scaling(standard, domain, attribute->name);
+    double *numbers = palloc(sizeof(double) * attribute->length);
+
+    for (int i = 0; i < attribute->length; i++) {
+        double value = attribute->numbers[i];
+
+        if (scaling && i < scaling->width)
+            value =
+                scaling->deviation[i] > 0 ? (value - scaling->mean[i]) / scaling->deviation[i] : 0;
+        numbers[i] = value * weight;
+        if (!is_finite((float) numbers[i]))
+            ereport(ERROR, errcode(ERRCODE_NUMERIC_VALUE_OUT_OF_RANGE),
+                    errmsg("standardized attribute \"%s\" is out of range for type real",
+                           attribute->name));
+    }
+    attribute->numbers = numbers;
+    return true;
+}
+
+SQL_FUNCTION(attrgraph_standardize)
+{
+    if (PG_ARGISNULL(0) || PG_ARGISNULL(STATS_ARGUMENT))
+        PG_RETURN_NULL();
+    return rewrite_attributes(
+        fcinfo, standardize_attribute,
+        derived_from_arguments(fcinfo, ARGUMENT(STATS_ARGUMENT) | ARGUMENT(WEIGHTS_ARGUMENT),
+                               derive_standard));
+}

@@ -1,0 +1,49 @@
+/* The type nmatch: a query point with its n and scale. */
+#ifndef SIMILARITY_TYPES_NMATCH_NMATCH_H
+#define SIMILARITY_TYPES_NMATCH_NMATCH_H
+
+#include "types/arrays.h"
+#include "types/stored.h"
+
+/* A query that has been checked and laid out for the kernels. */
+typedef struct NMatch {
+    NMatchQuery query;
+    int n;
+} NMatch;
+
+/* `scale` is a SQL array, or NULL. */
+void nmatch_query_of_arrays(NMatchQuery *query, Datum target, const struct varlena *scale);
+
+void nmatch_open(NMatch *nmatch, Datum value);
+Datum nmatch_value(const NMatchQuery *query, int n);
+
+/* `name` is the argument's, for the message. */
+bool check_n(const char *name, int n, int dimensions, Node *error_context);
+
+void different_lengths(int a, int b) __attribute__((noreturn));
+
+/* A row's array, checked against the query. */
+static inline Point point_for(const NMatchQuery *query, Datum array)
+{
+    Point point = array_point(array);
+
+    if (unlikely(point.dimensions != query->dimensions))
+        different_lengths(point.dimensions, query->dimensions);
+    return point;
+}
+
+/*
+ * PostgreSQL cannot choose between real[] and float8[] for a literal, so each function takes any
+ * array, and has a twin for text, which is what an untyped literal resolves to.
+ */
+#define POINT_FUNCTIONS(name, number, implementation)                                              \
+    SQL_FUNCTION(name)                                                                             \
+    {                                                                                              \
+        return implementation(fcinfo, PG_GETARG_DATUM(number));                                    \
+    }                                                                                              \
+    SQL_FUNCTION(name##_text)                                                                      \
+    {                                                                                              \
+        return implementation(fcinfo, text_array_argument(fcinfo, number));                        \
+    }
+
+#endif

@@ -1,0 +1,166 @@
+/* The SQL functions for the minimal matching distance and its bounds. */
+#include "types/vecset/vecset.h"
+
+#include "utils/builtins.h"
+
+#include "core/sets/oriented.h"
+#include "types/arrays.h"
+
+typedef struct SetPair {
+    VectorSet a;
+    VectorSet b;
+} SetPair;
+
+static SetPair pair_arguments(FunctionCallInfo fcinfo)
+{
+    SetPair pair = {vecset_argument(fcinfo, 0), vecset_argument(fcinfo, 1)};
+
+    check_same_dimensions(&pair.a, &pair.b);
+    return pair;
+}
+
+static Ground ground_argument(FunctionCallInfo fcinfo, int number)
+{
+    require_argument(fcinfo, number, "ground");
+
+    char *name = TextDatumGetCString(PG_GETARG_DATUM(number));
+
+    if (pg_strcasecmp(name, "l1") == 0)
+        return GROUND_L1;
+    if (pg_strcasecmp(name, "l2") != 0)
+        ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+                errmsg("unknown ground distance \"%s\"", name), errhint("Use 'l2' or 'l1'."));
+    return GROUND_L2;
+}
+
+static const double *omega_argument(FunctionCallInfo fcinfo, int number, int dimensions)
+{
+    if (PG_ARGISNULL(number))
+        return NULL;
+
+    Point omega = convert_to_point(PG_GETARG_DATUM(number));
+
+    if (dimensions > 0 && omega.dimensions != dimensions)
+        ereport(ERROR, errcode(ERRCODE_DATA_EXCEPTION),
+                errmsg("omega has %d dimensions, but the vectors have %d", omega.dimensions,
+                       dimensions));
+    for (int i = 0; i < omega.dimensions; i++)
+        if (!(fabs(point_value(&omega, i)) <= FLT_MAX))
+            ereport(
+                ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+                errmsg("element %d of omega is not a number within the range of type real", i + 1));
+    return omega.values;
+}
+
+static SetCosts cost_arguments(FunctionCallInfo fcinfo, const SetPair *pair)
+{
+    return (SetCosts){ground_argument(fcinfo, 2),
+                      omega_argument(fcinfo, 3, Max(pair->a.dimensions, pair->b.dimensions)),
+                      penalty_argument(fcinfo, 4)};
+}
+
+static double default_distance(FunctionCallInfo fcinfo, Ground ground, double limit)
+{
+    SetPair pair = pair_arguments(fcinfo);
+    SetCosts costs = default_set_costs(ground);
+
+    return set_distance(&pair.a, &pair.b, &costs, limit);
+}
+
+SQL_FUNCTION(vecset_l2_distance)
+{
+    PG_RETURN_FLOAT8(default_distance(fcinfo, GROUND_L2, INFINITY));
+}
+
+SQL_FUNCTION(vecset_l1_distance)
+{
+    PG_RETURN_FLOAT8(default_distance(fcinfo, GROUND_L1, INFINITY));
+}
+
+SQL_FUNCTION(vecset_oriented_distance)
+{
+    SetPair pair = pair_arguments(fcinfo);
+    OrientedQuery query;
+
+    check_cover_dimensions(Max(pair.a.dimensions, pair.b.dimensions));
+    oriented_query_init(&query, &pair.b);
+
+    double distance = oriented_distance(&query, &pair.a, PG_NARGS() < 3 || PG_GETARG_BOOL(2),
+                                        INFINITY, &(int64_t){0});
+
+    oriented_query_free(&query);
+    PG_RETURN_FLOAT8(distance);
+}
+
+SQL_FUNCTION(vecset_dwithin)
+{
+    double limit = check_radius(PG_GETARG_FLOAT8(2));
+
+    PG_RETURN_BOOL(default_distance(fcinfo, GROUND_L2, limit) <= limit);
+}
+
+SQL_FUNCTION(vecset_matching_distance)
+{
+    if (PG_ARGISNULL(0) || PG_ARGISNULL(1))
+        PG_RETURN_NULL();
+
+    SetPair pair = pair_arguments(fcinfo);
+    SetCosts costs = cost_arguments(fcinfo, &pair);
+
+    PG_RETURN_FLOAT8(set_distance(&pair.a, &pair.b, &costs, INFINITY));
+}
+
+SQL_FUNCTION(vecset_matching)
+{
+    begin_rows(fcinfo);
+    if (PG_ARGISNULL(0) || PG_ARGISNULL(1))
+        return (Datum) 0;
+
+    SetPair pair = pair_arguments(fcinfo);
+    SetCosts costs = cost_arguments(fcinfo, &pair);
+    int count = Max(pair.a.count, pair.b.count);
+    MatchedPair *lines = palloc(sizeof(MatchedPair) * count);
+
+    set_matching(&pair.a, &pair.b, &costs, lines);
+    for (const MatchedPair *line = lines; line < lines + count; line++) {
+        bool nulls[] = {line->a == UNMATCHED, line->b == UNMATCHED, false};
+        Datum values[] = {nulls[0] ? 0 : vector_array(&pair.a, line->a),
+                          nulls[1] ? 0 : vector_array(&pair.b, line->b),
+                          Float8GetDatum(line->cost)};
+
+        return_row(fcinfo, values, nulls);
+    }
+    return (Datum) 0;
+}
+
+SQL_FUNCTION(vecset_extended_centroid)
+{
+    VectorSet set = vecset_argument(fcinfo, 0);
+    int k = PG_GETARG_INT32(1);
+    double *centroid = palloc(sizeof(double) * set.dimensions);
+
+    if (k < Max(set.count, 1))
+        ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+                errmsg("k must be at least %d for this set, not %d", Max(set.count, 1), k),
+                errdetail("The set is padded with the origin to k vectors."));
+    set_sums(&set, set.dimensions, centroid);
+    for (int i = 0; i < set.dimensions; i++)
+        centroid[i] /= k;
+    return array_of_doubles(centroid, set.dimensions);
+}
+
+SQL_FUNCTION(vecset_centroid_bound)
+{
+    SetPair pair = pair_arguments(fcinfo);
+
+    PG_RETURN_FLOAT8(centroid_bound(&pair.a, &pair.b, GROUND_L2));
+}
+
+SQL_FUNCTION(vecset_matching_bound)
+{
+    SetPair pair = pair_arguments(fcinfo);
+
+    PG_RETURN_FLOAT8(set_matching_bound(&pair.a, &pair.b, GROUND_L2));
+}
+
+BALL_FUNCTION(vecset)

@@ -1,0 +1,68 @@
+/* The type vecset: a multiset of vectors, kept sorted. */
+#ifndef SIMILARITY_TYPES_VECSET_VECSET_H
+#define SIMILARITY_TYPES_VECSET_VECSET_H
+
+#include "types/stored.h"
+
+#include "core/sets/sets.h"
+
+/* What follows the length word; then come count x dimensions floats. */
+typedef struct __attribute__((packed)) VecsetHeader {
+    uint8 version;
+    uint8 unused[3];
+    uint16 count;
+    uint16 dimensions; /* 0 if the set is empty */
+} VecsetHeader;
+
+/* `stored` is detoasted, and may have a short header. */
+static inline VectorSet vecset_open(const struct varlena *stored)
+{
+    const VecsetHeader *header = (const VecsetHeader *) VARDATA_ANY(stored);
+
+    check_version("vecset", header->version);
+    return (VectorSet){header->count, header->dimensions, (const PackedFloat *) (header + 1)};
+}
+
+static inline VectorSet vecset_argument(FunctionCallInfo fcinfo, int number)
+{
+    return vecset_open(packed_argument(fcinfo, number));
+}
+
+void different_dimensions(int a, int b) __attribute__((noreturn));
+
+static inline void check_same_dimensions(const VectorSet *a, const VectorSet *b)
+{
+    if (unlikely(a->dimensions != b->dimensions) && a->count > 0 && b->count > 0)
+        different_dimensions(a->dimensions, b->dimensions);
+}
+
+/* For the distance over orientations; the empty set passes. */
+void check_cover_dimensions(int dimensions);
+
+/*
+ * Collects a set some numbers at a time, and checks it on the way. The functions that return false
+ * have reported an error to `error_context`; without one they throw it.
+ */
+typedef struct VecsetBuilder {
+    Node *error_context;
+    int count; /* of finished vectors */
+    int dimensions;
+    int filled; /* numbers of the current vector */
+    StringInfoData values;
+} VecsetBuilder;
+
+void vecset_begin(VecsetBuilder *builder, Node *error_context);
+bool vecset_add_numbers(VecsetBuilder *builder, const double *numbers, int count);
+bool vecset_refuse_null(const VecsetBuilder *builder);
+bool vecset_end_vector(VecsetBuilder *builder);
+Datum vecset_finish(const VecsetBuilder *builder);
+
+bool check_vecset_size(int count, int dimensions, Node *error_context);
+bool check_vecset_typmod(int dimensions, int32 typmod, Node *error_context);
+
+/* The vector as a real[]. */
+Datum vector_array(const VectorSet *set, int index);
+
+extern PGDLLEXPORT Datum vecset_in(PG_FUNCTION_ARGS);
+
+#endif
