@@ -9,7 +9,7 @@ typedef struct Deletion {
     IndexBulkDeleteResult *stats;
     IndexBulkDeleteCallback is_dead;
     void *context;
-    uint64 last_stamp; /* of the segments that are done */
+    uint64 last_generation; /* of the segments that are done */
 } Deletion;
 
 static void empty_tail(Relation index, ValueKind kind)
@@ -57,9 +57,9 @@ static bool delete_some(Deletion *deletion, Relation index, ValueKind kind)
     for (; next < layout.count && rows < 2 * MAX_SEGMENT_ROWS; next++) {
         const Segment *segment = &layout.segments[next];
 
-        if (segment->extent.stamp > deletion->last_stamp) {
+        if (segment->extent.generation > deletion->last_generation) {
             delete_from_segment(deletion, &layout, segment);
-            deletion->last_stamp = segment->extent.stamp;
+            deletion->last_generation = segment->extent.generation;
             rows += segment->rows;
         }
     }

@@ -28,7 +28,7 @@ typedef struct Search {
 
 static void rank(Search *search, const Row *row, double distance)
 {
-    if (distance > search->ranking->limit)
+    if (distance > search->ranking->threshold)
         return;
 
     Ranked ranked = {.distance = distance, .place = row->place, .id = search->store->count};
@@ -39,9 +39,10 @@ static void rank(Search *search, const Row *row, double distance)
     }
 }
 
-static void refine(Search *search, const Row *row, double limit)
+static void refine(Search *search, const Row *row, double threshold)
 {
-    rank(search, row, search->metric->distance(search->metric, row->value, limit, &search->work));
+    rank(search, row,
+         search->metric->distance(search->metric, row->value, threshold, &search->work));
 }
 
 static void visit_from_index(const Row *row, void *context)
@@ -63,7 +64,7 @@ static void visit_filtered(const Row *row, void *context)
     Search *search = context;
 
     search->work.rows_filtered++;
-    refine(search, row, search->ranking->limit);
+    refine(search, row, search->ranking->threshold);
 }
 
 static void visit_for_bound(const Row *row, void *context)
@@ -72,7 +73,7 @@ static void visit_for_bound(const Row *row, void *context)
     double bound = search->metric->coarse_bound(search->metric, row->value);
 
     search->work.rows_filtered++;
-    if (bound <= search->ranking->limit)
+    if (bound <= search->ranking->threshold)
         row_sort_add(search->by_bound, bound, row);
 }
 
@@ -81,7 +82,7 @@ static bool refine_in_order(double bound, const Row *row, void *context)
 {
     Search *search = context;
 
-    if (bound > search->ranking->limit)
+    if (bound > search->ranking->threshold)
         return false;
     refine(search, row, INFINITY);
     return true;

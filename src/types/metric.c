@@ -52,20 +52,21 @@ static double set_metric_bound(const Metric *metric, Datum value)
     return centroid_bound(&set, &query->set, query->ground);
 }
 
-static double set_metric_distance(const Metric *metric, Datum value, double limit, SearchWork *work)
+static double set_metric_distance(const Metric *metric, Datum value, double cutoff,
+                                  SearchWork *work)
 {
     const SetQuery *query = &metric->query.set;
     VectorSet set = set_for(query, value);
     double bound =
-        limit < INFINITY && !metric->is_prefiltered ? set_query_bound(query, &set, limit) : 0;
+        cutoff < INFINITY && !metric->is_prefiltered ? set_query_bound(query, &set, cutoff) : 0;
 
-    if (bound > limit)
+    if (bound > cutoff)
         return bound;
 
     SetCosts costs = default_set_costs(query->ground);
 
     work->exact_distances++;
-    return set_distance(&set, &query->set, &costs, limit);
+    return set_distance(&set, &query->set, &costs, cutoff);
 }
 
 static VectorSet covers_for(const Metric *metric, Datum value)
@@ -83,12 +84,12 @@ static double oriented_metric_bound(const Metric *metric, Datum value)
     return oriented_centroid_bound(&set, &metric->query.oriented.plain.set);
 }
 
-static double oriented_metric_distance(const Metric *metric, Datum value, double limit,
+static double oriented_metric_distance(const Metric *metric, Datum value, double cutoff,
                                        SearchWork *work)
 {
     VectorSet set = covers_for(metric, value);
     int64_t solved = 0;
-    double distance = oriented_distance(&metric->query.oriented, &set, true, limit, &solved);
+    double distance = oriented_distance(&metric->query.oriented, &set, true, cutoff, &solved);
 
     work->exact_distances += solved > 0;
     return distance;
@@ -116,7 +117,7 @@ static double graph_metric_bound(const Metric *metric, Datum value)
     return bound;
 }
 
-static double graph_metric_distance(const Metric *metric, Datum value, double limit,
+static double graph_metric_distance(const Metric *metric, Datum value, double cutoff,
                                     SearchWork *work)
 {
     GraphPair pair;
@@ -126,11 +127,11 @@ static double graph_metric_distance(const Metric *metric, Datum value, double li
 
     double result = pair.leftovers;
 
-    if (result <= limit && limit < INFINITY && !metric->is_prefiltered)
+    if (result <= cutoff && cutoff < INFINITY && !metric->is_prefiltered)
         result += graph_pair_attribute_bound(&pair);
-    if (result <= limit) {
+    if (result <= cutoff) {
         work->exact_distances++;
-        result = graph_pair_distance(&pair, NO_PENALTY, limit);
+        result = graph_pair_distance(&pair, NO_PENALTY, cutoff);
     }
     graph_pair_close(&pair);
     return result;

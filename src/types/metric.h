@@ -43,10 +43,10 @@ struct Metric {
     double (*coarse_bound)(const Metric *metric, Datum value);
 
     /*
-     * The distance, or some lower bound above `limit` if the distance is. It counts as an exact
+     * The distance, or some lower bound above `cutoff` if the distance is. It counts as an exact
      * distance unless a cheaper bound decided.
      */
-    double (*distance)(const Metric *metric, Datum value, double limit, SearchWork *work);
+    double (*distance)(const Metric *metric, Datum value, double cutoff, SearchWork *work);
 
     bool is_prefiltered; /* the values have passed the filters already */
     union {

@@ -1,4 +1,4 @@
-/* No bound of a summary, of a chunk or of a row, may pass over a set within the limit. */
+/* No bound of a summary, of a chunk or of a row, may pass over a set within the threshold. */
 #include "harness.h"
 
 #include "core/base/host.h"
@@ -81,22 +81,22 @@ static void fill_table(Table *table, int fewest, int most, int dimensions, int s
           (uint32_t) table->rows);
 }
 
-static void check_scan(Table *table, ChunkQuery *query, const double *distances, double limit)
+static void check_scan(Table *table, ChunkQuery *query, const double *distances, double threshold)
 {
     static Reports reports;
     Bytes list = {0};
 
-    reports.sink = (BoundSink){limit, report, carry_on};
+    reports.sink = (BoundSink){threshold, report, carry_on};
     for (int row = 0; row < table->rows; row++)
         reports.bounds[row] = INFINITY;
-    chunk_list_read(query, &table->stream, 0, limit, &list);
+    chunk_list_read(query, &table->stream, 0, threshold, &list);
     for (size_t i = 0, count = chunks_sort(&list); i < count; i++) {
         const BoundedChunk *chunk = (const BoundedChunk *) list.data + i;
 
         query->scan(query, &table->stream, chunk->offset, chunk->first_row, &reports.sink);
     }
     for (int row = 0; row < table->rows; row++)
-        CHECK(distances[row] > limit || reports.bounds[row] <= distances[row]);
+        CHECK(distances[row] > threshold || reports.bounds[row] <= distances[row]);
     bytes_free(&list);
 }
 

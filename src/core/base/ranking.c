@@ -4,10 +4,10 @@
 
 #define FIRST_CAPACITY 16
 
-void ranking_init(Ranking *ranking, int64_t k, double limit, TieRule rule)
+void ranking_init(Ranking *ranking, int64_t k, double threshold, TieRule rule)
 {
-    *ranking =
-        (Ranking){k, rule, limit, 0, FIRST_CAPACITY, host_alloc(sizeof(Ranked) * FIRST_CAPACITY)};
+    *ranking = (Ranking){k, rule,           threshold,
+                         0, FIRST_CAPACITY, host_alloc(sizeof(Ranked) * FIRST_CAPACITY)};
 }
 
 static void append(Ranking *ranking, const Ranked *row)
@@ -58,7 +58,7 @@ void ranking_add(Ranking *ranking, const Ranked *row)
 
     double worst = ranking->rows[0].distance;
 
-    ranking->limit = ranking->rule == TIES_DROPPED ? next_below(worst) : worst;
+    ranking->threshold = ranking->rule == TIES_DROPPED ? next_below(worst) : worst;
 }
 
 void ranking_sort(Ranking *ranking)

@@ -28,13 +28,13 @@ typedef enum TieRule {
 typedef struct Ranking {
     int64_t k;
     TieRule rule;
-    double limit; /* no row beyond it can enter */
+    double threshold; /* no row beyond it can enter */
     int64_t count;
     int64_t capacity;
     Ranked *rows; /* a heap of the first k with the worst on top, then the kept ties */
 } Ranking;
 
-void ranking_init(Ranking *ranking, int64_t k, double limit, TieRule rule);
+void ranking_init(Ranking *ranking, int64_t k, double threshold, TieRule rule);
 
 static inline int compare_ranked(const void *a, const void *b)
 {
@@ -60,7 +60,7 @@ static inline const Ranked *ranking_worst(const Ranking *ranking)
 
 static inline bool ranking_admits(const Ranking *ranking, const Ranked *row)
 {
-    return row->distance <= ranking->limit &&
+    return row->distance <= ranking->threshold &&
            (ranking->count < ranking->k ||
             compare_ranked(row, &ranking->rows[0]) < (ranking->rule == TIES_KEPT));
 }

@@ -12,8 +12,8 @@
 #include "core/nmatch/nmatch.h"
 #include "core/tiles/tiles_query.h"
 
-/* The least total cost, or, once that is known to pass `limit`, a lower bound above the limit. */
-typedef double SolveAssignment(Assignment *problem, double limit, Scratch *scratch);
+/* The least total cost, or, once that is known to pass `cutoff`, a lower bound above the cutoff. */
+typedef double SolveAssignment(Assignment *problem, double cutoff, Scratch *scratch);
 
 /* The bound that the solver starts from: row and column reduction, rounded down. */
 typedef double AssignmentBound(Assignment *problem, Scratch *scratch);
@@ -22,8 +22,8 @@ typedef double AssignmentBound(Assignment *problem, Scratch *scratch);
 typedef void GroundCosts(const VectorSet *rows, const double *blank, const VectorSet *columns,
                          Ground ground, double *cost, Scratch *scratch);
 
-/* A lower bound: each query vector pays for its nearest one. Stops once it passes `limit`. */
-typedef double NearestVectorBound(const SetQuery *query, const VectorSet *set, double limit);
+/* A lower bound: each query vector pays for its nearest one. Stops once it passes `cutoff`. */
+typedef double NearestVectorBound(const SetQuery *query, const VectorSet *set, double cutoff);
 
 /* The costs of one class of the space's rows against all classes of its columns. */
 typedef void AttributeCosts(const AttributeSpace *space, int row, double *cost);
@@ -50,7 +50,7 @@ typedef double NthSmallest(double *values, int count, int n);
 typedef void SortDoubles(const double *values, int count, double *sorted);
 
 /* For each tile, the rows that may be within the threshold. */
-typedef void ScreenTiles(const TileProbe *probe, const void *tiles, int count, TileRows *passed);
+typedef void PrefilterTiles(const TileProbe *probe, const void *tiles, int count, TileRows *passed);
 
 /* Fills the bounds of the rows in `within`, and leaves there those within the threshold. */
 typedef void TileBounds(const TileProbe *probe, const void *tiles, int count, float *bounds,
@@ -88,7 +88,7 @@ typedef struct Kernels {
     CountWithin *count_within;
     NthSmallest *nth_smallest;
     SortDoubles *sort_doubles;
-    ScreenTiles *screen_tiles;
+    PrefilterTiles *prefilter_tiles;
     TileBounds *tile_bounds;
     FilterCodes *filter_codes;
     BestInZones *best_in_zones;

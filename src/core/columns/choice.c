@@ -44,7 +44,7 @@ static double matches_within(const ColumnFilter *filter, double radius)
 
 void survey_segment(ColumnSearch *search)
 {
-    double radius = level_ranking(search->levels, search->levels->n1)->limit;
+    double radius = level_ranking(search->levels, search->levels->n1)->threshold;
 
     search->tied = count_ties(search);
     search->in_radius = radius < INFINITY ? matches_within(&search->filter, radius) : INFINITY;

@@ -3,7 +3,7 @@
 #include "core/base/host.h"
 #include "core/base/simd.h"
 
-/* The largest limit of a sum, in the units of its terms; it leaves room for rounding up. */
+/* The largest threshold of a sum, in the units of its terms; it leaves room for rounding up. */
 #define FULL_SUM 250
 
 void column_filter_init(ColumnFilter *filter, int dimensions, int levels)
@@ -39,9 +39,9 @@ void column_filter_load(ColumnFilter *filter, Stream *stream, const ColumnShape 
     double *values = (double *) filter->values.data;
 
     filter->unknown = 0;
-    filter->sum_limit = NAN;
+    filter->sum_threshold = NAN;
     for (int i = 0; i < filter->most_tests; i++)
-        filter->codes.tests[i].limit = NAN;
+        filter->codes.tests[i].threshold = NAN;
     for (int k = 0; k < filter->dimensions; k++) {
         double target = nmatch_target(query, shape->is_single)[k];
         const void *cells =
@@ -73,7 +73,7 @@ void column_filter_bounds(const ColumnFilter *filter, const uint8_t *block, int 
 }
 
 /* Searches both ways from the nearest cell at once, since each step waits for the one before. */
-static CodeRange range_within(const CellGaps *gaps, double limit)
+static CodeRange range_within(const CellGaps *gaps, double threshold)
 {
     int first = gaps->nearest;
     int end = gaps->nearest;
@@ -82,8 +82,8 @@ static CodeRange range_within(const CellGaps *gaps, double limit)
         int down = max_int(first - stride, 0);
         int up = min_int(end + stride, gaps->cells);
 
-        first = gaps->least[down] <= limit ? down : first;
-        end = gaps->least[max_int(up - 1, 0)] <= limit ? up : end;
+        first = gaps->least[down] <= threshold ? down : first;
+        end = gaps->least[max_int(up - 1, 0)] <= threshold ? up : end;
     }
 
     uint32_t width = first < end ? ((end - 1 - first) << gaps->shift) + 1 : 0;
@@ -91,11 +91,11 @@ static CodeRange range_within(const CellGaps *gaps, double limit)
     return (CodeRange){(uint8_t) (first << gaps->shift) * 0x01010101U, width * 0x01010101U};
 }
 
-static void make_terms(ColumnFilter *filter, double sum_limit)
+static void make_terms(ColumnFilter *filter, double sum_threshold)
 {
-    double per_unit = FULL_SUM / max_double(sum_limit, DBL_MIN / DBL_EPSILON);
+    double per_unit = FULL_SUM / max_double(sum_threshold, DBL_MIN / DBL_EPSILON);
 
-    filter->sum_limit = sum_limit;
+    filter->sum_threshold = sum_threshold;
     for (int k = 0; k < filter->dimensions; k++) {
         const CellGaps *gaps = &filter->gaps[k];
 
@@ -114,7 +114,7 @@ static void make_terms(ColumnFilter *filter, double sum_limit)
 }
 
 /* The largest sum with which a row could win a tie at the level; infinity if any. */
-static double tie_sum_limit(const ColumnFilter *filter, const Ranking *ranking)
+static double tie_sum_threshold(const ColumnFilter *filter, const Ranking *ranking)
 {
     const Ranked *worst = ranking_worst(ranking);
 
@@ -124,72 +124,77 @@ static double tie_sum_limit(const ColumnFilter *filter, const Ranking *ranking)
     return worst->tie.sum;
 }
 
-static void make_ranges(ColumnFilter *filter, CodeTest *test, double limit)
+static void make_ranges(ColumnFilter *filter, CodeTest *test, double threshold)
 {
-    test->limit = limit;
+    test->threshold = threshold;
     test->has_ties = false;
     test->within = filter->ranges + 2 * (test - filter->codes.tests) * filter->dimensions;
-    test->below = limit > 0 ? test->within + filter->dimensions : NULL;
+    test->below = threshold > 0 ? test->within + filter->dimensions : NULL;
     for (int k = 0; k < filter->dimensions; k++) {
         const CellGaps *gaps = &filter->gaps[k];
-        CodeRange range = range_within(gaps, limit);
+        CodeRange range = range_within(gaps, threshold);
         int first = (uint8_t) range.first >> gaps->shift;
         int last = first + (((uint8_t) range.width - 1) >> gaps->shift);
-        bool ties = range.width && (gaps->least[first] == limit || gaps->least[last] == limit);
+        bool ties =
+            range.width && (gaps->least[first] == threshold || gaps->least[last] == threshold);
 
         test->within[k] = range;
         if (test->below)
-            test->below[k] = ties ? range_within(gaps, next_below(limit)) : range;
+            test->below[k] = ties ? range_within(gaps, next_below(threshold)) : range;
         test->has_ties |= ties;
     }
 }
 
-/* One test for the levels from `low` to `high`. Returns its limit of the sum. */
+/* One test for the levels from `low` to `high`. Returns its threshold of the sum. */
 static double make_test(ColumnFilter *filter, CodeTest *test, const MatchLevels *levels, int low,
                         int high)
 {
-    double limit = level_ranking(levels, high)->limit;
-    double sum_limit = 0;
+    double threshold = level_ranking(levels, high)->threshold;
+    double sum_threshold = 0;
 
-    /* With no limit yet, even a row without any value enters. */
-    test->n = limit < INFINITY ? low : 0;
-    if (test->limit != limit)
-        make_ranges(filter, test, limit);
-    /* A lower level with a smaller limit is covered by `below`. */
-    for (int n = high; n >= low && level_ranking(levels, n)->limit == limit; n--)
-        sum_limit = max_double(sum_limit, tie_sum_limit(filter, level_ranking(levels, n)));
-    return test->has_ties && limit < INFINITY ? sum_limit : INFINITY;
+    /* With no threshold yet, even a row without any value enters. */
+    test->n = threshold < INFINITY ? low : 0;
+    if (test->threshold != threshold)
+        make_ranges(filter, test, threshold);
+    /* A lower level with a smaller threshold is covered by `below`. */
+    for (int n = high; n >= low && level_ranking(levels, n)->threshold == threshold; n--)
+        sum_threshold =
+            max_double(sum_threshold, tie_sum_threshold(filter, level_ranking(levels, n)));
+    return test->has_ties && threshold < INFINITY ? sum_threshold : INFINITY;
 }
 
 void column_filter_update(ColumnFilter *filter, const MatchLevels *levels)
 {
     int n0 = levels->n0;
     CodeFilter *codes = &filter->codes;
-    double sum_limits[MAX_CODE_TESTS] = {0};
+    double sum_thresholds[MAX_CODE_TESTS] = {0};
     double largest = 0;
-    int limits = 1;
+    int thresholds = 1;
 
     for (int n = n0; n < levels->n1; n++)
-        limits += level_ranking(levels, n)->limit != level_ranking(levels, n + 1)->limit;
+        thresholds +=
+            level_ranking(levels, n)->threshold != level_ranking(levels, n + 1)->threshold;
 
-    /* Levels with one limit share a test, and so do neighbours when there are too many. */
-    int per_test = (limits + filter->most_tests - 1) / filter->most_tests;
+    /* Levels with one threshold share a test, and so do neighbours when there are too many. */
+    int per_test = (thresholds + filter->most_tests - 1) / filter->most_tests;
 
     codes->test_count = 0;
     for (int low = n0, high = n0, seen = 0; high <= levels->n1; high++) {
         if (high < levels->n1 &&
-            (level_ranking(levels, high)->limit == level_ranking(levels, high + 1)->limit ||
+            (level_ranking(levels, high)->threshold == level_ranking(levels, high + 1)->threshold ||
              ++seen % per_test))
             continue;
 
-        double sum_limit = make_test(filter, &codes->tests[codes->test_count], levels, low, high);
+        double sum_threshold =
+            make_test(filter, &codes->tests[codes->test_count], levels, low, high);
 
-        largest = sum_limit < INFINITY ? max_double(largest, sum_limit) : largest;
-        sum_limits[codes->test_count++] = sum_limit;
+        largest = sum_threshold < INFINITY ? max_double(largest, sum_threshold) : largest;
+        sum_thresholds[codes->test_count++] = sum_threshold;
         low = high + 1;
     }
 
-    /* A test without a limit lets every row pass, and it is the last, which is never skipped. */
+    /* A test without a threshold lets every row pass, and it is the last, which is never skipped.
+     */
     for (int count = 0, tests = 0; count <= filter->dimensions; count++) {
         while (tests < codes->test_count && codes->tests[tests].n <= count)
             tests++;
@@ -197,12 +202,12 @@ void column_filter_update(ColumnFilter *filter, const MatchLevels *levels)
     }
     for (int i = 0; i < codes->test_count; i++) {
         codes->tests[i].most_sum = UINT8_MAX;
-        if (sum_limits[i] == INFINITY)
+        if (sum_thresholds[i] == INFINITY)
             continue;
-        if (!(largest <= filter->sum_limit && largest >= filter->sum_limit / 2))
+        if (!(largest <= filter->sum_threshold && largest >= filter->sum_threshold / 2))
             make_terms(filter, largest);
         codes->tests[i].most_sum =
-            1 + (int) (FULL_SUM *
-                       (sum_limits[i] / max_double(filter->sum_limit, DBL_MIN / DBL_EPSILON)));
+            1 + (int) (FULL_SUM * (sum_thresholds[i] /
+                                   max_double(filter->sum_threshold, DBL_MIN / DBL_EPSILON)));
     }
 }

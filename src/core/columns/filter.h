@@ -17,7 +17,7 @@ typedef struct CodeRange {
  */
 typedef struct CodeTest {
     int n;
-    double limit; /* that the ranges were made for */
+    double threshold; /* that the ranges were made for */
     bool has_ties;
     int most_sum; /* 255 lets every tie pass */
     CodeRange *within;
@@ -26,7 +26,7 @@ typedef struct CodeTest {
 
 #define MAX_CODE_TESTS 64
 
-/* A row passes if it passes any test. They come by ascending n and limit. */
+/* A row passes if it passes any test. They come by ascending n and threshold. */
 typedef struct CodeFilter {
     int dimensions;
     int test_count;
@@ -53,8 +53,8 @@ typedef struct ColumnFilter {
     CodeFilter codes;
     int most_tests;
     CodeRange *ranges;
-    Bytes values;     /* of the gaps */
-    double sum_limit; /* for which the terms were made */
+    Bytes values;         /* of the gaps */
+    double sum_threshold; /* for which the terms were made */
 } ColumnFilter;
 
 void column_filter_init(ColumnFilter *filter, int dimensions, int levels);

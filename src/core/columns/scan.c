@@ -3,7 +3,7 @@
 #include "core/base/host.h"
 #include "core/base/simd.h"
 
-/* So many of the blocks nearest to the query come first, to bring the limits down. */
+/* So many of the blocks nearest to the query come first, to bring the thresholds down. */
 #define SEED_BLOCKS 6
 
 /* Each of several tests waits for the one before, so it pays to copy large blocks together. */
@@ -18,12 +18,13 @@ typedef struct Scan {
     uint8_t *best_rows;                       /* a block of them for each group of blocks */
 } Scan;
 
-/* The levels whose limits the scan goes by. */
+/* The levels whose thresholds the scan goes by. */
 static MatchLevels scanned_levels(const Scan *scan)
 {
     const ColumnSearch *search = scan->search;
 
-    return match_levels_from(search->is_hopeful ? &search->hopes.levels : search->levels, scan->n0);
+    return match_levels_from(search->is_speculative ? &search->speculation.levels : search->levels,
+                             scan->n0);
 }
 
 static void consider(Scan *scan, uint32_t row)
@@ -33,24 +34,24 @@ static void consider(Scan *scan, uint32_t row)
 
     /* Until one level is full, its filter is as sharp as the codes allow. */
     bool has_passed =
-        !search->is_hopeful && levels.n0 == levels.n1 && !ranking_worst(levels.rankings);
+        !search->is_speculative && levels.n0 == levels.n1 && !ranking_worst(levels.rankings);
 
     scan->since_update += !has_passed;
     if (row >= search->shape.rows || search->has_failed ||
         !(has_passed || column_codes_admit(search, &levels, row)))
         return;
-    if (!search->is_hopeful)
+    if (!search->is_speculative)
         column_refine(search, row);
-    else if (!hopes_defer(&search->hopes, scan->n0, search->segment, row, search->least,
-                          search->most))
-        column_stop_hoping(search);
+    else if (!speculation_defer(&search->speculation, scan->n0, search->segment, row, search->least,
+                                search->most))
+        column_end_speculation(search);
 }
 
 static bool is_over(const Scan *scan)
 {
     MatchLevels levels = scanned_levels(scan);
 
-    return level_ranking(&levels, levels.n1)->limit < 0 || scan->search->has_failed;
+    return level_ranking(&levels, levels.n1)->threshold < 0 || scan->search->has_failed;
 }
 
 /* Returns whether it was worth doing. */
@@ -76,7 +77,7 @@ static void read_blocks(Scan *scan, int first, int count, bool goes_on)
 
     if (blocks_per_page(shape) > 0)
         count = min_int(count, (int) (blocks_per_page(shape) - first % blocks_per_page(shape)));
-    /* The limits fall fastest at first. */
+    /* The thresholds fall fastest at first. */
     count = min_int(count, 1 + scan->blocks_read / 2);
 
     Stream *stream = search->stream;
@@ -104,7 +105,7 @@ static void read_blocks(Scan *scan, int first, int count, bool goes_on)
 }
 
 /* The blocks of the group that may hold a row for the filter. */
-static uint64_t hopeful_blocks(Scan *scan, int group)
+static uint64_t candidate_blocks(Scan *scan, int group)
 {
     CodeFilter *filter = &scan->search->filter.codes;
     uint64_t blocks;
@@ -127,11 +128,11 @@ static uint64_t hopeful_blocks(Scan *scan, int group)
 
 static void read_group(Scan *scan, int group)
 {
-    uint64_t wanted = hopeful_blocks(scan, group);
+    uint64_t wanted = candidate_blocks(scan, group);
 
     while (!is_over(scan)) {
         if (update_filter(scan))
-            wanted = hopeful_blocks(scan, group);
+            wanted = candidate_blocks(scan, group);
         wanted &= scan->unread[group];
         if (!wanted)
             return;

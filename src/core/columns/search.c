@@ -23,8 +23,8 @@ void column_search_begin(ColumnSearch *search, double first_rows)
     for (int k = 0; k < dimensions; k++)
         search->quantiles[k] = 0.5;
     search->has_failed = false;
-    if (search->is_hopeful)
-        hopes_init(&search->hopes, search->levels, search->total_rows, first_rows);
+    if (search->is_speculative)
+        speculation_begin(&search->speculation, search->levels, search->total_rows, first_rows);
     search->tied = NAN;
     search->used_ad = search->used_scan = false;
     column_filter_init(&search->filter, dimensions, search->levels->n1 - search->levels->n0 + 1);
@@ -59,16 +59,16 @@ static void on_report(uint32_t row, void *context)
 {
     ColumnSearch *search = context;
 
-    if (search->batch_from > level_ranking(search->levels, search->levels->n1)->limit)
+    if (search->batch_from > level_ranking(search->levels, search->levels->n1)->threshold)
         return;
     if (++search->reported <= UNFILTERED_REPORTS || column_codes_admit(search, search->levels, row))
         column_refine(search, row);
 }
 
-void column_stop_hoping(ColumnSearch *search)
+void column_end_speculation(ColumnSearch *search)
 {
-    search->has_failed = !hopes_settle(&search->hopes, search->refine, search->context);
-    search->is_hopeful = false;
+    search->has_failed = !speculation_verify(&search->speculation, search->refine, search->context);
+    search->is_speculative = false;
 }
 
 static void search_by_ad(ColumnSearch *search, int n1)
@@ -124,14 +124,14 @@ void column_search_segment(ColumnSearch *search, int segment, Stream *stream,
         search_by_ad(search, last_by_ad);
     if (last_by_ad < search->levels->n1)
         search_by_scan(search, last_by_ad + 1);
-    if (search->is_hopeful)
-        hopes_advance(&search->hopes, (int) shape->rows);
+    if (search->is_speculative)
+        speculation_advance(&search->speculation, (int) shape->rows);
     search->work->method = !search->used_scan ? "ad" : search->used_ad ? "ad+scan" : "scan";
 }
 
 bool column_search_end(ColumnSearch *search)
 {
-    if (search->is_hopeful)
-        column_stop_hoping(search);
+    if (search->is_speculative)
+        column_end_speculation(search);
     return !search->has_failed;
 }

@@ -22,7 +22,7 @@ typedef struct ColumnSearch {
     SearchWork *work;
     RefineRow *refine; /* it may use the stream, and leaves that on the current segment */
     void *context;
-    bool is_hopeful; /* whether the scan may use `hopes` */
+    bool is_speculative; /* whether the scan may use `speculation` */
 
     /* The segment being searched */
     int segment;
@@ -38,9 +38,9 @@ typedef struct ColumnSearch {
     double *least; /* bounds of a row's differences */
     double *most;
     double *quantiles; /* of the query in the last segment, by dimension */
-    Hopes hopes;
+    Speculation speculation;
     double tied; /* how many of a row's values equal the query's, on average; NaN until known */
-    double in_radius; /* how many are within the first limit */
+    double in_radius; /* how many are within the first threshold */
     bool has_failed;
     bool used_ad;
     bool used_scan;
@@ -62,6 +62,6 @@ bool column_search_end(ColumnSearch *search);
 bool column_codes_admit(ColumnSearch *search, const MatchLevels *levels, uint32_t row);
 
 void column_refine(ColumnSearch *search, uint32_t row);
-void column_stop_hoping(ColumnSearch *search);
+void column_end_speculation(ColumnSearch *search);
 
 #endif

@@ -235,14 +235,14 @@ static double fixed_cost(const GraphPair *pair, double penalty)
     return pair->leftovers * (penalty == NO_PENALTY ? 1 : penalty);
 }
 
-double graph_pair_distance(GraphPair *pair, double penalty, double limit)
+double graph_pair_distance(GraphPair *pair, double penalty, double cutoff)
 {
     Problem problem;
     double fixed = fixed_cost(pair, penalty);
 
     pose_problem(pair, &problem, penalty);
-    /* The margin keeps an abandoned bound above the limit when the fixed cost is added back. */
-    double rest = limit < INFINITY ? limit * (1 + 4 * DBL_EPSILON) - fixed : limit;
+    /* The margin keeps an abandoned bound above the cutoff when the fixed cost is added back. */
+    double rest = cutoff < INFINITY ? cutoff * (1 + 4 * DBL_EPSILON) - fixed : cutoff;
     return fixed + kernels.solve_assignment(&problem.assignment, rest, &pair->scratch);
 }
 

@@ -26,8 +26,8 @@ static inline void graph_pair_close(GraphPair *pair)
     scratch_release(&pair->scratch);
 }
 
-/* The distance, or some lower bound above `limit` if the distance is. */
-double graph_pair_distance(GraphPair *pair, double penalty, double limit);
+/* The distance, or some lower bound above `cutoff` if the distance is. */
+double graph_pair_distance(GraphPair *pair, double penalty, double cutoff);
 
 /* The rest are for pairs that match edges. */
 

@@ -4,7 +4,7 @@
  *
  * Every price stays within a small multiple of the optimum, so an outlier in the matrix costs no
  * precision. Lanes never mix except through a minimum, and ties go to a free column, then to the
- * first one: the register width cannot change the matching, and neither can the limit.
+ * first one: the register width cannot change the matching, and neither can the cutoff.
  */
 #include "core/base/host.h"
 #include "core/kernels/kernels.h"
@@ -327,7 +327,7 @@ ALWAYS_INLINE double augment(Solver *s, int start)
     return nearest.distance[0];
 }
 
-double KERNEL(solve_assignment)(Assignment *problem, double limit, Scratch *scratch)
+double KERNEL(solve_assignment)(Assignment *problem, double cutoff, Scratch *scratch)
 {
     Solver s;
 
@@ -337,10 +337,10 @@ double KERNEL(solve_assignment)(Assignment *problem, double limit, Scratch *scra
 
     double bound = set_prices(&s, problem->has_blank, false);
 
-    if (s.rows >= WARM_START_ROWS && safely_below(bound) <= limit &&
+    if (s.rows >= WARM_START_ROWS && safely_below(bound) <= cutoff &&
         price_rows_by_means(&s, problem->supply, bound))
         bound = set_prices(&s, problem->has_blank, true);
-    if (safely_below(bound) > limit)
+    if (safely_below(bound) > cutoff)
         return safely_below(bound);
     s.noise = bound / s.columns * 4 * DBL_EPSILON;
     assign_cheapest(&s);
@@ -355,7 +355,7 @@ double KERNEL(solve_assignment)(Assignment *problem, double limit, Scratch *scra
     }
     /* Counting the surcharges in advance only serves to give up sooner. */
     for (int i = 0; i < count; i++) {
-        surcharge[i] = limit < INFINITY ? row_surcharge(&s, waiting[i]) : 0;
+        surcharge[i] = cutoff < INFINITY ? row_surcharge(&s, waiting[i]) : 0;
         bound += surcharge[i] * s.wanted[waiting[i]];
     }
 
@@ -363,7 +363,7 @@ double KERNEL(solve_assignment)(Assignment *problem, double limit, Scratch *scra
         int row = waiting[i];
 
         for (; s.wanted[row] > 0; s.wanted[row]--) {
-            if (safely_below(bound) > limit)
+            if (safely_below(bound) > cutoff)
                 return safely_below(bound);
             if (s.columns > WORD_BITS)
                 host_check_interrupts();

@@ -19,7 +19,7 @@ Differences KERNEL(differences);
 CountWithin KERNEL(count_within);
 NthSmallest KERNEL(nth_smallest);
 SortDoubles KERNEL(sort_doubles);
-ScreenTiles KERNEL(screen_tiles);
+PrefilterTiles KERNEL(prefilter_tiles);
 TileBounds KERNEL(tile_bounds);
 FilterCodes KERNEL(filter_codes);
 BestInZones KERNEL(best_in_zones);

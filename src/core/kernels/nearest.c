@@ -78,14 +78,14 @@ ALWAYS_INLINE Lanes nearest_vectors(const SetQuery *query, int first, const Vect
     return ground == GROUND_L2 ? lanes_sqrt(sums) : sums;
 }
 
-double KERNEL(nearest_vector_bound)(const SetQuery *query, const VectorSet *set, double limit)
+double KERNEL(nearest_vector_bound)(const SetQuery *query, const VectorSet *set, double cutoff)
 {
     int count = query->set.count;
     int blanks = max_int(set->count - count, 0);
     double bound = 0;
 
     /* The lane after the query's vectors holds the origin, which stands for all its blanks. */
-    for (int first = 0; first < count + (blanks > 0) && bound <= limit; first += LANES) {
+    for (int first = 0; first < count + (blanks > 0) && bound <= cutoff; first += LANES) {
         Lanes nearest = query->ground == GROUND_L2 ? nearest_vectors(query, first, set, GROUND_L2)
                                                    : nearest_vectors(query, first, set, GROUND_L1);
 

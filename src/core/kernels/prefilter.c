@@ -12,13 +12,13 @@
 /* Query vectors whose minima stay in registers. */
 #define AT_ONCE 8
 
-#define SCREEN_ROWS (2 * INT_LANES)
+#define PREFILTER_ROWS (2 * INT_LANES)
 
 /* Lowers each of `width` query vectors' least sum by one vector of each set. */
-ALWAYS_INLINE void meet(const uint8_t *codes, Halves offset, const ScreenVector *vectors, int width,
-                        int pairs, ptrdiff_t ahead, Halves *least)
+ALWAYS_INLINE void meet(const uint8_t *codes, Halves offset, const PrefilterVector *vectors,
+                        int width, int pairs, ptrdiff_t ahead, Halves *least)
 {
-    Octets x[SCREEN_PAIRS];
+    Octets x[PREFILTER_PAIRS];
     Halves squares[2] = {0};
 
     UNROLLED
@@ -49,7 +49,7 @@ typedef struct Payment {
     Singles least_extra[2]; /* that one of them would pay more for being left over */
 } Payment;
 
-ALWAYS_INLINE void pay(Payment *payment, const Halves *least, const ScreenVector *vectors,
+ALWAYS_INLINE void pay(Payment *payment, const Halves *least, const PrefilterVector *vectors,
                        int width, bool has_blanks)
 {
     UNROLLED
@@ -76,8 +76,8 @@ ALWAYS_INLINE void pay(Payment *payment, const Halves *least, const ScreenVector
 }
 
 ALWAYS_INLINE void meet_and_pay(const TileProbe *probe, const uint8_t *codes,
-                                const ScreenVector *vectors, int width, int pairs, ptrdiff_t ahead,
-                                Payment *payment)
+                                const PrefilterVector *vectors, int width, int pairs,
+                                ptrdiff_t ahead, Payment *payment)
 {
     const uint8_t *end = codes + TILE_PAIR_BYTES * pairs * probe->vectors;
     Halves least[AT_ONCE];
@@ -86,7 +86,7 @@ ALWAYS_INLINE void meet_and_pay(const TileProbe *probe, const uint8_t *codes,
     for (int j = 0; j < width; j++)
         least[j] = UINT16_MAX - (Halves){0};
     do {
-        meet(codes, probe->screen_offset - (Halves){0}, vectors, width, pairs, ahead, least);
+        meet(codes, probe->prefilter_offset - (Halves){0}, vectors, width, pairs, ahead, least);
         codes += TILE_PAIR_BYTES * pairs;
     } while (codes < end);
     if (probe->has_smaller_sets)
@@ -112,11 +112,11 @@ ALWAYS_INLINE TileRows within(const Payment *payment, int leftovers, float thres
     return rows;
 }
 
-ALWAYS_INLINE TileRows screen_register(const TileProbe *probe, const uint8_t *codes, int pairs,
-                                       ptrdiff_t ahead, float threshold)
+ALWAYS_INLINE TileRows prefilter_register(const TileProbe *probe, const uint8_t *codes, int pairs,
+                                          ptrdiff_t ahead, float threshold)
 {
     Payment payment = {.least_extra = {singles_of(TILE_MAX_NORM), singles_of(TILE_MAX_NORM)}};
-    const ScreenVector *vectors = probe->screen;
+    const PrefilterVector *vectors = probe->prefilter;
     int left = probe->query_vectors;
 
     for (; left > AT_ONCE; left -= AT_ONCE, vectors += AT_ONCE) {
@@ -136,31 +136,31 @@ ALWAYS_INLINE TileRows screen_register(const TileProbe *probe, const uint8_t *co
     return within(&payment, probe->query_vectors - probe->vectors, threshold);
 }
 
-ALWAYS_INLINE void screen(const TileProbe *probe, const uint8_t *tiles, int count, TileRows *passed,
-                          int pairs)
+ALWAYS_INLINE void prefilter(const TileProbe *probe, const uint8_t *tiles, int count,
+                             TileRows *passed, int pairs)
 {
     size_t size = probe->tile_size;
     float threshold =
-        (probe->threshold + probe->error + probe->screen_error) / (SCREEN_UNIT * TILE_SLACK);
+        (probe->threshold + probe->error + probe->prefilter_error) / (PREFILTER_UNIT * TILE_SLACK);
     ptrdiff_t ahead = distance_ahead(tiles, probe->ahead);
 
     for (int index = 0; index < count; index++, tiles += size) {
         prefetch_beyond(tiles + size - 1, ahead);
         passed[index] = 0;
-        for (int row = 0; row < TILE_ROWS; row += SCREEN_ROWS)
-            passed[index] |= screen_register(probe, tiles + 2 * row, pairs, ahead, threshold)
+        for (int row = 0; row < TILE_ROWS; row += PREFILTER_ROWS)
+            passed[index] |= prefilter_register(probe, tiles + 2 * row, pairs, ahead, threshold)
                              << row;
     }
 }
 
-void KERNEL(screen_tiles)(const TileProbe *probe, const void *tiles, int count, TileRows *passed)
+void KERNEL(prefilter_tiles)(const TileProbe *probe, const void *tiles, int count, TileRows *passed)
 {
     if (probe->pairs == 1)
-        screen(probe, tiles, count, passed, 1);
+        prefilter(probe, tiles, count, passed, 1);
     else if (probe->pairs == 2)
-        screen(probe, tiles, count, passed, 2);
+        prefilter(probe, tiles, count, passed, 2);
     else if (probe->pairs == 3)
-        screen(probe, tiles, count, passed, 3);
+        prefilter(probe, tiles, count, passed, 3);
     else
-        screen(probe, tiles, count, passed, SCREEN_PAIRS);
+        prefilter(probe, tiles, count, passed, PREFILTER_PAIRS);
 }

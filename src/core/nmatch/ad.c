@@ -95,13 +95,13 @@ uint64_t ad_search(SortedLists *lists, const MatchLevels *levels, int n1, RowCal
 {
     AdSearch search;
 
-    ad_begin(&search, lists, level_ranking(levels, n1)->limit < INFINITY);
+    ad_begin(&search, lists, level_ranking(levels, n1)->threshold < INFINITY);
     for (int n = levels->n0; n <= n1;) {
         *batch_from = search.frontier;
-        if (level_ranking(levels, n)->limit < search.frontier) {
+        if (level_ranking(levels, n)->threshold < search.frontier) {
             n++;
         } else if (search.frontier < INFINITY) {
-            ad_advance(&search, n, level_ranking(levels, n)->limit, report, context);
+            ad_advance(&search, n, level_ranking(levels, n)->threshold, report, context);
         } else {
             ad_report_rest(&search, report, context);
             break;

@@ -36,7 +36,8 @@ typedef struct AdSearch {
     double frontier; /* no unread attribute is nearer, so no unreported row is either */
 } AdSearch;
 
-/* With `is_hurried` batches start larger and double, for when a limit will stop them in time. */
+/* With `is_hurried` batches start larger and double, for when a threshold will stop them in time.
+ */
 void ad_begin(AdSearch *search, SortedLists *lists, bool is_hurried);
 void ad_end(AdSearch *search);
 

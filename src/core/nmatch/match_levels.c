@@ -3,18 +3,18 @@
 #include "core/base/host.h"
 #include "core/base/simd.h"
 
-void match_levels_init(MatchLevels *levels, int dimensions, int n0, int n1, int64_t k, double limit,
-                       TieRule rule)
+void match_levels_init(MatchLevels *levels, int dimensions, int n0, int n1, int64_t k,
+                       double threshold, TieRule rule)
 {
     *levels = (MatchLevels){dimensions, n0, n1, host_alloc(sizeof(Ranking) * (n1 - n0 + 1)),
                             host_alloc(sizeof(double) * padded(dimensions))};
     for (int n = n0; n <= n1; n++)
-        ranking_init(level_ranking(levels, n), k, limit, rule);
+        ranking_init(level_ranking(levels, n), k, threshold, rule);
 }
 
 int match_levels_highest(const MatchLevels *levels, const double *differences, Ranked *row)
 {
-    double counted_limit = NAN;
+    double counted_threshold = NAN;
     int within = 0;
     int below = 0;
     int n = levels->n1;
@@ -22,24 +22,25 @@ int match_levels_highest(const MatchLevels *levels, const double *differences, R
     while (n >= levels->n0) {
         const Ranking *ranking = level_ranking(levels, n);
 
-        if (ranking->limit != counted_limit) {
-            within = kernels.count_within(differences, levels->dimensions, ranking->limit);
-            /* The limits shrink with n, so no level above this count can take the row either. */
+        if (ranking->threshold != counted_threshold) {
+            within = kernels.count_within(differences, levels->dimensions, ranking->threshold);
+            /* The thresholds shrink with n, so no level above this count can take the row either.
+             */
             if (within < n) {
                 n = within;
                 continue;
             }
-            if (isnan(counted_limit))
+            if (isnan(counted_threshold))
                 row->tie = nmatch_tie_break(differences, levels->dimensions);
-            counted_limit = ranking->limit;
-            below =
-                kernels.count_within(differences, levels->dimensions, next_below(counted_limit));
+            counted_threshold = ranking->threshold;
+            below = kernels.count_within(differences, levels->dimensions,
+                                         next_below(counted_threshold));
         }
-        row->distance = ranking->limit;
+        row->distance = ranking->threshold;
         if (below >= n || ranking_admits(ranking, row))
             break;
-        /* Below a limit of zero all limits are zero, and the ties are harder to win. */
-        n = ranking->limit == 0 ? 0 : n - 1;
+        /* Below a threshold of zero all thresholds are zero, and the ties are harder to win. */
+        n = ranking->threshold == 0 ? 0 : n - 1;
     }
     return n;
 }
@@ -78,7 +79,7 @@ bool match_levels_enter(MatchLevels *levels, const double *differences, Ranked r
         if (ranking_admits(ranking, &row)) {
             ranking_add(ranking, &row);
             entered = true;
-        } else if (row.distance == 0 && ranking->limit == 0) {
+        } else if (row.distance == 0 && ranking->threshold == 0) {
             /* It has lost a tie to rows that match as well at every lower level. */
             break;
         }

@@ -12,8 +12,8 @@ typedef struct MatchLevels {
     double *sorted;    /* working space */
 } MatchLevels;
 
-void match_levels_init(MatchLevels *levels, int dimensions, int n0, int n1, int64_t k, double limit,
-                       TieRule rule);
+void match_levels_init(MatchLevels *levels, int dimensions, int n0, int n1, int64_t k,
+                       double threshold, TieRule rule);
 
 static inline Ranking *level_ranking(const MatchLevels *levels, int n)
 {

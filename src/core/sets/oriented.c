@@ -41,19 +41,19 @@ typedef struct Search {
     const VectorSet *set;
     bool reflections;
     float *values;
-    double limit;
-    double least; /* of the distances found, and of the bounds that passed the limit */
+    double cutoff;
+    double least; /* of the distances found, and of the bounds that passed the cutoff */
     int64_t *solved;
 } Search;
 
-/* Takes the least bound out of the list, and returns its place; -1 if it is beyond the limit. */
+/* Takes the least bound out of the list, and returns its place; -1 if it is beyond the cutoff. */
 static int take_least(Search *search, double *bounds, int count)
 {
     int least = 0;
 
     for (int i = 1; i < count; i++)
         least = bounds[i] < bounds[least] ? i : least;
-    if (bounds[least] == INFINITY || bounds[least] > search->limit) {
+    if (bounds[least] == INFINITY || bounds[least] > search->cutoff) {
         search->least = min_double(search->least, bounds[least]);
         return -1;
     }
@@ -73,8 +73,8 @@ static void solve(Search *search, Orientation orientation)
 
     ++*search->solved;
     search->least = min_double(search->least, set_distance(turns_row ? query : search->set, &turned,
-                                                           &costs, search->limit));
-    search->limit = min_double(search->limit, search->least);
+                                                           &costs, search->cutoff));
+    search->cutoff = min_double(search->cutoff, search->least);
 }
 
 static void try_signs(Search *search, int permutation)
@@ -86,7 +86,7 @@ static void try_signs(Search *search, int permutation)
         VectorSet turned = turn_set(search->set, orientation, false, search->values);
 
         bounds[signs] = search->reflections || !is_reflection(orientation)
-                            ? set_query_bound(&search->query->plain, &turned, search->limit)
+                            ? set_query_bound(&search->query->plain, &turned, search->cutoff)
                             : INFINITY;
     }
     for (int signs; search->least > 0 && (signs = take_least(search, bounds, SIGN_PATTERNS)) >= 0;)
@@ -94,9 +94,9 @@ static void try_signs(Search *search, int permutation)
 }
 
 double oriented_distance(const OrientedQuery *query, const VectorSet *set, bool reflections,
-                         double limit, int64_t *solved)
+                         double cutoff, int64_t *solved)
 {
-    Search search = {query, set, reflections, NULL, limit, INFINITY, solved};
+    Search search = {query, set, reflections, NULL, cutoff, INFINITY, solved};
     double bounds[PERMUTATIONS];
     Scratch scratch;
 
@@ -106,7 +106,7 @@ double oriented_distance(const OrientedQuery *query, const VectorSet *set, bool 
     for (int permutation = 0; permutation < PERMUTATIONS; permutation++) {
         VectorSet folded = turn_set(set, (Orientation){permutation, 0}, true, search.values);
 
-        bounds[permutation] = set_query_bound(&query->folded, &folded, limit);
+        bounds[permutation] = set_query_bound(&query->folded, &folded, cutoff);
     }
     for (int permutation;
          search.least > 0 && (permutation = take_least(&search, bounds, PERMUTATIONS)) >= 0;)

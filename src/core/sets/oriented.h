@@ -16,10 +16,10 @@ typedef struct OrientedQuery {
 void oriented_query_init(OrientedQuery *query, const VectorSet *set);
 void oriented_query_free(OrientedQuery *query);
 
-/* The distance, or some lower bound above `limit` if the distance is. Counts the matchings solved.
+/* The distance, or some lower bound above `cutoff` if the distance is. Counts the matchings solved.
  */
 double oriented_distance(const OrientedQuery *query, const VectorSet *set, bool reflections,
-                         double limit, int64_t *solved);
+                         double cutoff, int64_t *solved);
 
 /* The paper's centroid filter, at its least. */
 double oriented_centroid_bound(const VectorSet *a, const VectorSet *b);

@@ -47,14 +47,14 @@ static void pose_problem(Assignment *problem, const VectorSet *a, const VectorSe
     kernels.ground_costs(rows, blank, columns, costs->ground, problem->cost, scratch);
 }
 
-double set_distance(const VectorSet *a, const VectorSet *b, const SetCosts *costs, double limit)
+double set_distance(const VectorSet *a, const VectorSet *b, const SetCosts *costs, double cutoff)
 {
     Scratch scratch;
     Assignment problem;
 
     scratch_init(&scratch);
     pose_problem(&problem, a, b, costs, &scratch);
-    double distance = kernels.solve_assignment(&problem, limit, &scratch);
+    double distance = kernels.solve_assignment(&problem, cutoff, &scratch);
     scratch_release(&scratch);
 
     if (costs->penalty != NO_PENALTY)
@@ -171,15 +171,15 @@ void set_query_init(SetQuery *query, const VectorSet *set, Ground ground)
     scratch_release(&scratch);
 }
 
-double set_query_bound(const SetQuery *query, const VectorSet *set, double limit)
+double set_query_bound(const SetQuery *query, const VectorSet *set, double cutoff)
 {
     if (query->set.count == 0)
         return 0;
     if (query->set.count >= CENTROID_FIRST) {
         double bound = centroid_filter(query->sums, query->magnitude, query->set.count, set,
                                        query->set.dimensions, query->ground);
-        if (bound > limit)
+        if (bound > cutoff)
             return bound;
     }
-    return kernels.nearest_vector_bound(query, set, limit);
+    return kernels.nearest_vector_bound(query, set, cutoff);
 }

@@ -52,8 +52,8 @@ static inline SetCosts default_set_costs(Ground ground)
 /* By dimensions, then lexicographically. */
 int set_compare(const VectorSet *a, const VectorSet *b);
 
-/* The distance, or some lower bound above `limit` if the distance is. */
-double set_distance(const VectorSet *a, const VectorSet *b, const SetCosts *costs, double limit);
+/* The distance, or some lower bound above `cutoff` if the distance is. */
+double set_distance(const VectorSet *a, const VectorSet *b, const SetCosts *costs, double cutoff);
 
 /* Fills one pair for each vector of the larger set. */
 void set_matching(const VectorSet *a, const VectorSet *b, const SetCosts *costs,
@@ -68,7 +68,7 @@ double set_matching_bound(const VectorSet *a, const VectorSet *b, Ground ground)
 /* The query's values must outlive it; its arrays live in the host's memory. */
 void set_query_init(SetQuery *query, const VectorSet *set, Ground ground);
 
-/* A bound that takes a fraction of the distance's time, and less once it passes `limit`. */
-double set_query_bound(const SetQuery *query, const VectorSet *set, double limit);
+/* A bound that takes a fraction of the distance's time, and less once it passes `cutoff`. */
+double set_query_bound(const SetQuery *query, const VectorSet *set, double cutoff);
 
 #endif

@@ -38,7 +38,7 @@ Span *chunk_list_enter(Bytes *out, uint32_t chunk, uint32_t first_row)
     return spans;
 }
 
-void chunk_list_read(const ChunkQuery *query, Stream *stream, uint32_t segment, double limit,
+void chunk_list_read(const ChunkQuery *query, Stream *stream, uint32_t segment, double threshold,
                      Bytes *chunks)
 {
     ListHeader header = *(const ListHeader *) stream->view(stream, 0, sizeof(header));
@@ -48,7 +48,7 @@ void chunk_list_read(const ChunkQuery *query, Stream *stream, uint32_t segment, 
         const ChunkEntry *entry = (const ChunkEntry *) (list + entry_at(&header, i));
         double bound = query->bound(query, (const Span *) (entry + 1), (int) header.measures);
 
-        if (bound <= limit)
+        if (bound <= threshold)
             bytes_append(chunks, &(BoundedChunk){bound, segment, entry->offset, entry->first_row},
                          sizeof(BoundedChunk));
     }

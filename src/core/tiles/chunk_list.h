@@ -1,7 +1,7 @@
 /*
  * The start of a summary of sets or graphs: where each chunk of rows is, and the span of some
  * measures over its rows. These bound a whole chunk, so that the nearest are scanned first, the
- * limit falls early, and the far ones are never read.
+ * threshold falls early, and the far ones are never read.
  */
 #ifndef SIMILARITY_CORE_TILES_CHUNK_LIST_H
 #define SIMILARITY_CORE_TILES_CHUNK_LIST_H
@@ -44,8 +44,8 @@ typedef struct BoundedChunk {
     uint32_t first_row;
 } BoundedChunk;
 
-/* Adds a BoundedChunk for each chunk of the segment that is within the limit. */
-void chunk_list_read(const ChunkQuery *query, Stream *stream, uint32_t segment, double limit,
+/* Adds a BoundedChunk for each chunk of the segment that is within the threshold. */
+void chunk_list_read(const ChunkQuery *query, Stream *stream, uint32_t segment, double threshold,
                      Bytes *chunks);
 
 /* Puts them nearest first, and returns how many they are. */

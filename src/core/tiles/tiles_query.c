@@ -12,7 +12,7 @@ void tile_query_init(TileQuery *query, Ground ground, int count, int dimensions,
     query->probe.codes = host_alloc(sizeof(int16_t) * (count + 1) * (dimensions + 1));
     query->probe.constant = host_alloc(sizeof(int32_t) * (count + 1));
     query->probe.norm = host_alloc(sizeof(float) * (count + 1));
-    query->probe.screen = host_alloc(sizeof(ScreenVector) * count);
+    query->probe.prefilter = host_alloc(sizeof(PrefilterVector) * count);
     query->norm_sums = host_alloc(sizeof(double) * (count + 2));
     memset(query->norm_sums, 0, sizeof(double) * (count + 2));
     if (norms)
@@ -71,13 +71,13 @@ ALWAYS_INLINE Placed place_vector(TileQuery *query, int index, const TileChunk *
 }
 
 /*
- * Codes the placed vector again for the screen, and returns how many steps that moved it. The
- * screen halves a code and rounds up, so a whole number there stands for a quarter less.
+ * Codes the placed vector again for the prefilter, and returns how many steps that moved it. The
+ * prefilter halves a code and rounds up, so a whole number there stands for a quarter less.
  */
-static double screen_vector(TileProbe *probe, int index, int dimensions, double to_box)
+static double prefilter_vector(TileProbe *probe, int index, int dimensions, double to_box)
 {
     const int16_t *codes = probe->codes + (size_t) index * 2 * probe->pairs;
-    ScreenVector *vector = &probe->screen[index];
+    PrefilterVector *vector = &probe->prefilter[index];
     int squares = 0;
     int moves = 0;
 
@@ -91,9 +91,9 @@ static double screen_vector(TileProbe *probe, int index, int dimensions, double 
         moves += move * move;
     }
     vector->surplus[0] = squares / 2;
-    probe->screen_offset = max_int(probe->screen_offset, squares / 2);
+    probe->prefilter_offset = max_int(probe->prefilter_offset, squares / 2);
     vector->outside = (float) min_double(to_box * to_box / 8 + 1e-20, TILE_MAX_NORM);
-    vector->norm = probe->norm[index] / SCREEN_UNIT;
+    vector->norm = probe->norm[index] / PREFILTER_UNIT;
     return sqrt(moves) / TILE_SUBSTEPS;
 }
 
@@ -104,12 +104,12 @@ double tile_query_aim(TileQuery *query, const TileChunk *chunk, const double *co
                                INT16_MAX / TILE_SUBSTEPS - 1.0);
     double margin = max_int((int) widest - 256, 0);
     double error = 0;
-    double screen_error = 0;
+    double prefilter_error = 0;
     double bound = 0;
 
     probe->ground = query->ground;
     probe->origin_error = 0;
-    probe->screen_offset = 0;
+    probe->prefilter_offset = 0;
     probe->tile_size = tile_size(chunk);
     probe->has_counts = has_counts(chunk);
     probe->query_vectors = query->count;
@@ -117,9 +117,9 @@ double tile_query_aim(TileQuery *query, const TileChunk *chunk, const double *co
     probe->pairs = (chunk->dimensions + 1) / 2;
     probe->set_error = chunk->error[query->ground];
     probe->has_smaller_sets = chunk->fewest_vectors < query->count;
-    /* The screen counts only what the query's vectors pay, which is little among larger sets. */
-    probe->has_screen = query->ground == GROUND_L2 && chunk->vectors > 0 &&
-                        chunk->vectors <= 2 * query->count && probe->pairs <= SCREEN_PAIRS;
+    /* The prefilter counts only what the query's vectors pay, which is little among larger sets. */
+    probe->has_prefilter = query->ground == GROUND_L2 && chunk->vectors > 0 &&
+                           chunk->vectors <= 2 * query->count && probe->pairs <= PREFILTER_PAIRS;
     for (int j = 0; j < query->count + (chunk->vectors > query->count); j++) {
         Placed placed = query->ground == GROUND_L2
                             ? place_vector(query, j, chunk, corner, margin, GROUND_L2)
@@ -133,18 +133,18 @@ double tile_query_aim(TileQuery *query, const TileChunk *chunk, const double *co
                                   : TILE_MAX_NORM);
         bound += min_double(placed.to_box, probe->norm[j]);
         error += placed.error;
-        if (probe->has_screen)
-            screen_error += screen_vector(probe, j, chunk->dimensions, placed.to_box);
+        if (probe->has_prefilter)
+            prefilter_error += prefilter_vector(probe, j, chunk->dimensions, placed.to_box);
     }
-    /* The one more is for the screen's rounding up of x.x / 2. */
-    for (ScreenVector *vector = probe->screen;
-         probe->has_screen && vector < probe->screen + query->count; vector++)
-        vector->surplus[0] = vector->surplus[1] = probe->screen_offset - vector->surplus[0] + 1;
+    /* The one more is for the prefilter's rounding up of x.x / 2. */
+    for (PrefilterVector *vector = probe->prefilter;
+         probe->has_prefilter && vector < probe->prefilter + query->count; vector++)
+        vector->surplus[0] = vector->surplus[1] = probe->prefilter_offset - vector->surplus[0] + 1;
 
     double leftovers = query->norm_sums[max_int(query->count - chunk->vectors, 0)] / chunk->step;
 
-    screen_error += chunk->vectors * (double) chunk->halved_error;
-    probe->screen_error = (float) screen_error + CODING_SLACK;
+    prefilter_error += chunk->vectors * (double) chunk->halved_error;
+    probe->prefilter_error = (float) prefilter_error + CODING_SLACK;
     probe->error = (float) error;
     probe->least_norm = (float) min_double(query->norm_sums[1] / chunk->step, TILE_MAX_NORM);
     probe->leftover_norms = (float) min_double(leftovers, TILE_MAX_NORM);

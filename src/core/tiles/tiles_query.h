@@ -18,17 +18,17 @@ typedef uint32_t TileRows; /* a bit a row */
 /* More than any sum of costs that the kernels make, and safe to add up. */
 #define TILE_MAX_NORM 1e30F
 
-/* The screen takes vectors of up to so many pairs, and measures in units of so many steps. */
-#define SCREEN_PAIRS 4
-#define SCREEN_UNIT 2.8284271F
+/* The prefilter takes vectors of up to so many pairs, and measures in units of so many steps. */
+#define PREFILTER_PAIRS 4
+#define PREFILTER_UNIT 2.8284271F
 
-/* A query vector for the screen. Its integers come twice, so that one load repeats them. */
-typedef struct ScreenVector {
-    int8_t negated[SCREEN_PAIRS][2][2];
-    uint16_t surplus[2]; /* how far the screen's sums are above half the squared distance */
+/* A query vector for the prefilter. Its integers come twice, so that one load repeats them. */
+typedef struct PrefilterVector {
+    int8_t negated[PREFILTER_PAIRS][2][2];
+    uint16_t surplus[2]; /* how far the prefilter's sums are above half the squared distance */
     float outside;       /* its squared distance from the chunk's box; never 0 */
     float norm;
-} ScreenVector;
+} PrefilterVector;
 
 /* A query in the terms of one chunk. Distances are in steps; its last vector is the origin. */
 typedef struct TileProbe {
@@ -47,10 +47,10 @@ typedef struct TileProbe {
     float origin_error;
     float set_error; /* for each of a set's vectors */
     bool has_smaller_sets;
-    bool has_screen;
-    ScreenVector *screen;
-    uint16_t screen_offset;
-    float screen_error;
+    bool has_prefilter;
+    PrefilterVector *prefilter;
+    uint16_t prefilter_offset;
+    float prefilter_error;
     float threshold;
     const char *ahead; /* to prefetch, or NULL */
     void *nearest;     /* working space: a register for each of `vectors` */
@@ -64,10 +64,11 @@ typedef struct TileFold {
     uint8_t mirror[FOLDED_VECTOR_BYTES];
 } TileFold;
 
-/* Receives the rows whose bound is within `limit`, which it may lower between calls of `pause`. */
+/* Receives the rows whose bound is within `threshold`, which it may lower between calls of `pause`.
+ */
 typedef struct BoundSink BoundSink;
 struct BoundSink {
-    double limit;
+    double threshold;
     void (*add)(BoundSink *sink, uint32_t row, double bound); /* must not use the stream */
     void (*pause)(BoundSink *sink, uint32_t rows_passed);
 };

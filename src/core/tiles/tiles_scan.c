@@ -39,10 +39,10 @@ static double plan_fold(TileFold *fold, double *corner, double step)
 static void bound_tiles(TileProbe *probe, const void *tiles, int count, float *bounds,
                         TileRows *within)
 {
-    if (probe->has_screen && probe->threshold < FLT_MAX) {
+    if (probe->has_prefilter && probe->threshold < FLT_MAX) {
         TileRows any = 0;
 
-        kernels.screen_tiles(probe, tiles, count, within);
+        kernels.prefilter_tiles(probe, tiles, count, within);
         probe->ahead = NULL;
         for (int tile = 0; tile < count; tile++)
             any |= within[tile];
@@ -94,7 +94,7 @@ static void scan_tiles(TileQuery *query, const TileChunk *chunk, const TileFold 
         const void *codes = stream->view_items(stream, offset, size, &count);
 
         query->probe.threshold = (float) min_double(
-            (sink->limit - query->addend) / chunk->step * (1 + 1e-6) + FLT_MIN, FLT_MAX);
+            (sink->threshold - query->addend) / chunk->step * (1 + 1e-6) + FLT_MIN, FLT_MAX);
         query->probe.ahead = stream->ahead;
         if (fold)
             bound_folded(query, fold, codes, count, bounds, within);
@@ -106,7 +106,7 @@ static void scan_tiles(TileQuery *query, const TileChunk *chunk, const TileFold 
                 uint32_t row = done * TILE_ROWS + at;
                 double bound = finish_bound(query, chunk, bounds[at]);
 
-                if (row < chunk->rows && bound <= sink->limit)
+                if (row < chunk->rows && bound <= sink->threshold)
                     sink->add(sink, first_row + row, bound);
             }
         }
@@ -136,6 +136,6 @@ void tile_chunk_scan(TileQuery *query, Stream *stream, size_t offset, uint32_t f
         bound = min_double(bound, tile_query_aim(variant, &chunk, corner) - fold_error);
         variant->probe.error += (float) fold_error;
     }
-    if (finish_bound(query, &chunk, bound) <= sink->limit)
+    if (finish_bound(query, &chunk, bound) <= sink->threshold)
         scan_tiles(query, &chunk, folds ? &fold : NULL, stream, tiles_at, first_row, sink);
 }

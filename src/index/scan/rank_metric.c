@@ -70,14 +70,14 @@ static void rank_record(Pass *pass, ItemPointerData tid, const void *record)
     if (was_returned(round, tid))
         return;
     row.distance = pass->metric->distance(pass->metric, PointerGetDatum(record),
-                                          pass->ranking->limit, round->work);
+                                          pass->ranking->threshold, round->work);
     if (row.distance < round->returned->floor || !ranking_admits(pass->ranking, &row))
         return;
     if (round->bitmap) {
         mark_row(round, tid, true);
     } else if (table_rows_may_see(round->table, tid)) {
         ranking_add(pass->ranking, &row);
-        pass->sink.limit = pass->ranking->limit;
+        pass->sink.threshold = pass->ranking->threshold;
     }
 }
 
@@ -113,7 +113,7 @@ static void refine(Pass *pass, const Candidate *rows, int count)
     for (int i = 0; i < count; i++) {
         size_t size = entries[i][1].record_at - entries[i][0].record_at;
 
-        if (rows[i].bound > pass->ranking->limit || !row_is_live(entries[i]))
+        if (rows[i].bound > pass->ranking->threshold || !row_is_live(entries[i]))
             continue;
         bytes_reserve(&pass->record, size);
         copy_out(pass, rows[i].segment, entries[i][0].record_at, size, pass->record.data);
@@ -129,7 +129,7 @@ static void refine_best(Pass *pass, int64 most)
 
         for (; count < REFINED_TOGETHER && most > 0 && pass->count > 0; most--) {
             rows[count] = take_best(pass);
-            if (rows[count].bound > pass->ranking->limit)
+            if (rows[count].bound > pass->ranking->threshold)
                 pass->count = 0;
             else
                 count++;
@@ -138,11 +138,12 @@ static void refine_best(Pass *pass, int64 most)
     }
 }
 
-/* Refining the best few now and then lowers the limit, which keeps most rows out of the heap. */
+/* Refining the best few now and then lowers the threshold, which keeps most rows out of the heap.
+ */
 static void between_tiles(BoundSink *sink, uint32 rows)
 {
     Pass *pass = (Pass *) sink;
-    /* A limit that cannot fall is no reason to wait. */
+    /* A threshold that cannot fall is no reason to wait. */
     bool refines_all =
         pass->round->bitmap || sizeof(Candidate) * pass->count > (size_t) work_mem * 1024 / 2;
 
@@ -179,13 +180,14 @@ static void scan_summaries(Pass *pass)
 
     for (int i = 0; i < layout->count; i++)
         if (layout->segments[i].summarized > 0)
-            chunk_list_read(query, round_open_segment(pass->round, i), i, pass->sink.limit, &list);
+            chunk_list_read(query, round_open_segment(pass->round, i), i, pass->sink.threshold,
+                            &list);
 
     size_t count = chunks_sort(&list);
     const BoundedChunk *chunks = (const BoundedChunk *) list.data;
 
     for (const BoundedChunk *chunk = chunks; chunk < chunks + count; chunk++) {
-        if (chunk->bound > pass->sink.limit)
+        if (chunk->bound > pass->sink.threshold)
             continue;
         /* Within a chunk the scan fetches a page ahead by itself. */
         if (chunk + 1 < chunks + count)
@@ -201,7 +203,7 @@ void rank_by_metric(Round *round)
     const Layout *layout = &round->layout;
     Ranking *ranking = &round->levels.rankings[0];
     Pass pass = {
-        .sink = {ranking->limit, add_candidate, between_tiles},
+        .sink = {ranking->threshold, add_candidate, between_tiles},
         .round = round,
         .ranking = ranking,
         .metric = metric_create(layout->kind, round->question.strategy, round->question.query),
@@ -214,7 +216,7 @@ void rank_by_metric(Round *round)
     refine_best(&pass, PG_INT64_MAX);
     pass.metric->is_prefiltered = false;
 
-    /* Rows without a summary come last, when the limit is at its lowest. */
+    /* Rows without a summary come last, when the threshold is at its lowest. */
     for (int i = 0; i < layout->count; i++) {
         for (uint32 row = layout->segments[i].summarized; row < layout->segments[i].values; row++)
             refine(&pass, &(Candidate){0, i, row}, 1);

@@ -73,7 +73,7 @@ static void mark(int segment, uint32 row, void *context)
         mark_row(round, entry->tid, false);
 }
 
-bool rank_by_nmatch(Round *round, bool is_hopeful)
+bool rank_by_nmatch(Round *round, bool is_speculative)
 {
     const Layout *layout = &round->layout;
     int dimensions = (int) layout->meta.tail.shape;
@@ -89,7 +89,7 @@ bool rank_by_nmatch(Round *round, bool is_hopeful)
                              round->work,
                              round->bitmap ? mark : refine,
                              &pass,
-                             is_hopeful};
+                             is_speculative};
     nmatch_open(&pass.nmatch, round->question.query);
     round->work->method = method == MATCH_AD ? "ad" : "scan";
     if (dimensions == 0)
@@ -103,7 +103,7 @@ bool rank_by_nmatch(Round *round, bool is_hopeful)
     round->work->rows_filtered += (int64) search->total_rows;
     column_search_begin(search, layout->count > 0 ? layout->segments[0].values : 0);
     for (int i = 0; i < layout->count && !search->has_failed &&
-                    level_ranking(&round->levels, round->levels.n1)->limit >= 0;
+                    level_ranking(&round->levels, round->levels.n1)->threshold >= 0;
          i++) {
         ColumnShape shape = column_shape(layout->kind, dimensions, layout->segments[i].values);
 

@@ -38,8 +38,8 @@ void round_init_levels(Round *round, int64 k)
     match_levels_init(&round->levels, nmatch.query.dimensions, n0, nmatch.n, k, question->radius,
                       guide ? TIES_KEPT : TIES_DROPPED);
     for (int n = n0; guide && n <= nmatch.n; n++)
-        level_ranking(&round->levels, n)->limit =
-            Min(question->radius, level_ranking(guide->levels, n)->limit);
+        level_ranking(&round->levels, n)->threshold =
+            Min(question->radius, level_ranking(guide->levels, n)->threshold);
 }
 
 void round_run(Round *round, Relation index, void (*pass)(Round *round, void *context),

@@ -73,7 +73,8 @@ void round_init_levels(Round *round, int64 k);
 /* Fills the level of a search of sets or graphs. */
 void rank_by_metric(Round *round);
 
-/* Fills the levels of a search of arrays. It can fail only if hopeful: see core/columns/search.h. */
-bool rank_by_nmatch(Round *round, bool is_hopeful);
+/* Fills the levels of a search of arrays. It can fail only if hopeful: see core/columns/search.h.
+ */
+bool rank_by_nmatch(Round *round, bool is_speculative);
 
 #endif

@@ -8,7 +8,7 @@ void layout_read(Layout *layout, Relation index, ValueKind kind, jmp_buf *on_reu
     layout->count = (int) (layout->meta.directory.size / sizeof(Segment));
     layout->segments = palloc(layout->meta.directory.size);
     reader_init(&layout->reader, index, on_reuse);
-    layout->reader.last_stamp = layout->meta.last_stamp;
+    layout->reader.last_generation = layout->meta.last_generation;
     reader_open(&layout->reader, &layout->meta.directory, NULL);
     reader_copy(&layout->reader, 0, layout->meta.directory.size, layout->segments);
 }
@@ -56,7 +56,8 @@ static BlockNumber find_room(const Layout *layout, BlockNumber pages)
 
 Extent layout_allocate(Layout *layout, size_t size)
 {
-    return (Extent){++layout->meta.last_stamp, size ? find_room(layout, pages_for(size)) : 0, size};
+    return (Extent){++layout->meta.last_generation, size ? find_room(layout, pages_for(size)) : 0,
+                    size};
 }
 
 void layout_add(Layout *layout, const Segment *segment)
@@ -88,8 +89,8 @@ void layout_publish(Layout *layout, bool empties_tail)
         /* A build places the tail last, where it takes no room until it is used. */
         if (meta->tail.extent.first == InvalidBlockNumber)
             meta->tail.extent.first = find_room(layout, TAIL_PAGES);
-        meta->tail.extent = (Extent){++meta->last_stamp, meta->tail.extent.first, 0};
+        meta->tail.extent = (Extent){++meta->last_generation, meta->tail.extent.first, 0};
     }
-    meta_update(layout->index, meta, offsetof(Meta, last_stamp),
+    meta_update(layout->index, meta, offsetof(Meta, last_generation),
                 empties_tail ? sizeof(Meta) : offsetof(Meta, tail));
 }

@@ -34,7 +34,7 @@ double layout_rows(const Layout *layout);
 /* Adds the tail's rows to the batch. */
 void layout_read_tail(Layout *layout, Bytes *batch);
 
-/* Free pages with a new stamp. They stay taken once they are a segment of the layout. */
+/* Free pages with a new generation. They stay taken once they are a segment of the layout. */
 Extent layout_allocate(Layout *layout, size_t size);
 
 void layout_add(Layout *layout, const Segment *segment);

@@ -130,11 +130,11 @@ bool merge_for_vacuum(Relation index, ValueKind kind, uint64 *checked)
     for (int i = 0; i < layout.count && !is_checking; i++) {
         Segment *segment = &layout.segments[i];
 
-        is_checking = segment->extent.stamp > *checked;
+        is_checking = segment->extent.generation > *checked;
         if (is_checking) {
             double share = live_share(&layout, segment);
 
-            *checked = segment->extent.stamp;
+            *checked = segment->extent.generation;
             has_dead = share < 1 - MOST_DEAD_SHARE && try_adding(&group, segment, share);
         }
     }

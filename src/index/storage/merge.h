@@ -15,7 +15,7 @@ void merge_equals(Relation index, ValueKind kind);
 
 /*
  * For VACUUM: merges some small segments, or rewrites one with many dead rows; false if there is
- * nothing to gain. Segments with stamps up to *checked are known to have few dead rows.
+ * nothing to gain. Segments with generations up to *checked are known to have few dead rows.
  */
 bool merge_for_vacuum(Relation index, ValueKind kind, uint64 *checked);
 

@@ -4,7 +4,8 @@
 
 void meta_create(Relation index, ForkNumber fork)
 {
-    Meta meta = {META_MAGIC, INDEX_FORMAT_VERSION, .last_stamp = 1, .tail = {{1, META_BLOCK + 1}}};
+    Meta meta = {META_MAGIC, INDEX_FORMAT_VERSION, .last_generation = 1,
+                 .tail = {{1, META_BLOCK + 1}}};
 
     page_write(index, fork, META_BLOCK, 0, &meta, sizeof(meta));
 }

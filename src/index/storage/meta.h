@@ -21,7 +21,7 @@ typedef struct Meta {
     uint32 magic;
     uint32 version;
     /* Changed under the layout lock */
-    uint64 last_stamp;
+    uint64 last_generation;
     Extent directory;
     Tail tail;
 } Meta;

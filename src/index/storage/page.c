@@ -24,7 +24,7 @@ static uint64 checksum_part(Page page, BlockNumber block, uint32 from, uint32 to
 {
     const uint32 *words = (const uint32 *) page_payload(page);
     uint32 used = ((PageHeader) page)->pd_lower - PAYLOAD_START;
-    uint64 sum = ((uint64) used << 32 | block) * 0x9E3779B97F4A7C15 + page_seal(page)->stamp;
+    uint64 sum = ((uint64) used << 32 | block) * 0x9E3779B97F4A7C15 + page_check(page)->generation;
 
     for (uint32 i = from / 4; i < (Min(to, used) + 3) / 4; i++)
         sum += (uint64) words[i] * (2 * i + 0x01000193U);
@@ -58,7 +58,7 @@ void page_verify(Relation index, Buffer buffer)
     int end = ((PageHeader) page)->pd_lower;
 
     if (end < PAYLOAD_START || end > BLCKSZ ||
-        page_seal(page)->checksum != checksum_part(page, block, 0, PAYLOAD_SIZE))
+        page_check(page)->checksum != checksum_part(page, block, 0, PAYLOAD_SIZE))
         index_is_damaged(index, block);
 }
 
@@ -74,10 +74,10 @@ static void put_bytes(Page page, BlockNumber block, size_t offset, const void *d
 {
     PageHeader header = (PageHeader) page;
 
-    page_seal(page)->checksum -= checksum_part(page, block, offset, offset + size);
+    page_check(page)->checksum -= checksum_part(page, block, offset, offset + size);
     memcpy(page_payload(page) + offset, data, size);
     header->pd_lower = Max(header->pd_lower, PAYLOAD_START + offset + size);
-    page_seal(page)->checksum += checksum_part(page, block, offset, offset + size);
+    page_check(page)->checksum += checksum_part(page, block, offset, offset + size);
 }
 
 /* The file may end before a page that is free: nothing is allocated until it is written. */
@@ -97,7 +97,7 @@ static Buffer lock_for_overwriting(Relation index, ForkNumber fork, BlockNumber 
                                  : ReadBufferExtended(index, fork, block, RBM_ZERO_AND_LOCK, NULL);
 }
 
-void page_write(Relation index, ForkNumber fork, BlockNumber block, uint64 stamp,
+void page_write(Relation index, ForkNumber fork, BlockNumber block, uint64 generation,
                 const void *payload, size_t size)
 {
     CHECK_FOR_INTERRUPTS();
@@ -107,9 +107,9 @@ void page_write(Relation index, ForkNumber fork, BlockNumber block, uint64 stamp
 
     START_CRIT_SECTION();
     PageInit(page, BLCKSZ, 0);
-    page_seal(page)->stamp = stamp;
+    page_check(page)->generation = generation;
     ((PageHeader) page)->pd_lower = PAYLOAD_START;
-    page_seal(page)->checksum = checksum_part(page, block, 0, 0);
+    page_check(page)->checksum = checksum_part(page, block, 0, 0);
     put_bytes(page, block, 0, payload, size);
     MarkBufferDirty(buffer);
     if (RelationNeedsWAL(index) || fork == INIT_FORKNUM)
@@ -118,7 +118,7 @@ void page_write(Relation index, ForkNumber fork, BlockNumber block, uint64 stamp
     UnlockReleaseBuffer(buffer);
 }
 
-static void page_update(Relation index, BlockNumber block, uint64 stamp, size_t offset,
+static void page_update(Relation index, BlockNumber block, uint64 generation, size_t offset,
                         const void *data, size_t size)
 {
     bool is_known;
@@ -126,7 +126,7 @@ static void page_update(Relation index, BlockNumber block, uint64 stamp, size_t 
 
     if (!is_known)
         page_accept(index, buffer);
-    if (page_seal(BufferGetPage(buffer))->stamp != stamp)
+    if (page_check(BufferGetPage(buffer))->generation != generation)
         index_is_damaged(index, block);
 
     GenericXLogState *record = GenericXLogStart(index);
@@ -146,9 +146,9 @@ void extent_update(Relation index, const Extent *extent, size_t offset, const vo
 
         part = Min(end - offset, PAYLOAD_SIZE - in_page);
         if (in_page == 0 && offset >= extent->size)
-            page_write(index, MAIN_FORKNUM, block, extent->stamp, data, part);
+            page_write(index, MAIN_FORKNUM, block, extent->generation, data, part);
         else
-            page_update(index, block, extent->stamp, in_page, data, part);
+            page_update(index, block, extent->generation, in_page, data, part);
     }
 }
 
@@ -162,7 +162,7 @@ void extent_write(ExtentWriter *writer, const void *data, size_t size)
         memcpy(writer->payload + in_page, data, part);
         writer->written += part;
         if (in_page + part == PAYLOAD_SIZE || writer->written == writer->extent.size)
-            page_write(writer->index, MAIN_FORKNUM, block, writer->extent.stamp, writer->payload,
-                       in_page + part);
+            page_write(writer->index, MAIN_FORKNUM, block, writer->extent.generation,
+                       writer->payload, in_page + part);
     }
 }

@@ -11,20 +11,20 @@
 #define PAYLOAD_SIZE (BLCKSZ - PAYLOAD_START)
 
 /* Follows the standard page header. */
-typedef struct PageSeal {
-    uint64 stamp;
+typedef struct PageCheck {
+    uint64 generation;
     uint64 checksum;
-} PageSeal;
+} PageCheck;
 
 typedef struct Extent {
-    uint64 stamp;
+    uint64 generation;
     BlockNumber first;
     uint32 size;
 } Extent;
 
-static inline PageSeal *page_seal(Page page)
+static inline PageCheck *page_check(Page page)
 {
-    return (PageSeal *) PageGetContents(page);
+    return (PageCheck *) PageGetContents(page);
 }
 
 static inline char *page_payload(Page page)
@@ -49,7 +49,7 @@ void page_verify(Relation index, Buffer buffer);
 void page_accept(Relation index, Buffer buffer);
 
 /* Writes a whole page, extending the file if need be. */
-void page_write(Relation index, ForkNumber fork, BlockNumber block, uint64 stamp,
+void page_write(Relation index, ForkNumber fork, BlockNumber block, uint64 generation,
                 const void *payload, size_t size);
 
 /* Overwrites or appends bytes, each page in a WAL record of its own. */

@@ -12,10 +12,10 @@ void reader_pause(Reader *reader)
     reader->buffer = InvalidBuffer;
 }
 
-static void wrong_stamp(Reader *reader, BlockNumber block)
+static void wrong_generation(Reader *reader, BlockNumber block)
 {
     reader_pause(reader);
-    if (reader->on_reuse && meta_read(reader->index).last_stamp != reader->last_stamp) {
+    if (reader->on_reuse && meta_read(reader->index).last_generation != reader->last_generation) {
         elog(DEBUG1, "pages of index \"%s\" were reused; reading it again",
              RelationGetRelationName(reader->index));
         longjmp(*reader->on_reuse, 1);
@@ -32,8 +32,8 @@ static void turn_page(Reader *reader, size_t offset)
     CHECK_FOR_INTERRUPTS();
     reader->buffer = page_read(reader->index, block, &is_known);
     reader->page_start = offset - offset % PAYLOAD_SIZE;
-    if (page_seal(BufferGetPage(reader->buffer))->stamp != reader->extent.stamp)
-        wrong_stamp(reader, block);
+    if (page_check(BufferGetPage(reader->buffer))->generation != reader->extent.generation)
+        wrong_generation(reader, block);
     if (!is_known)
         page_accept(reader->index, reader->buffer);
 }

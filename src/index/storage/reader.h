@@ -11,8 +11,8 @@
 typedef struct Reader {
     Stream stream;
     Relation index;
-    uint64 last_stamp; /* of the metapage that the extents came from */
-    jmp_buf *on_reuse; /* where to go if pages have been reused; NULL under the layout lock */
+    uint64 last_generation; /* of the metapage that the extents came from */
+    jmp_buf *on_reuse;      /* where to go if pages have been reused; NULL under the layout lock */
 
     Extent extent;
     const char *in_memory; /* a copy of the extent, to read instead */

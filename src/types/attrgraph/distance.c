@@ -123,15 +123,15 @@ SQL_FUNCTION(attrgraph_edit_distance)
 
 SQL_FUNCTION(attrgraph_dwithin)
 {
-    double limit = check_radius(PG_GETARG_FLOAT8(2));
+    double cutoff = check_radius(PG_GETARG_FLOAT8(2));
     GraphCall call;
 
     open_pair(&call, fcinfo, EDGES, NULL);
 
-    double distance = graph_pair_distance(&call.pair, NO_PENALTY, limit);
+    double distance = graph_pair_distance(&call.pair, NO_PENALTY, cutoff);
 
     graph_pair_close(&call.pair);
-    PG_RETURN_BOOL(distance <= limit);
+    PG_RETURN_BOOL(distance <= cutoff);
 }
 
 SQL_FUNCTION(attrgraph_edge_matching)

@@ -59,12 +59,12 @@ static SetCosts cost_arguments(FunctionCallInfo fcinfo, const SetPair *pair)
                       penalty_argument(fcinfo, 4)};
 }
 
-static double default_distance(FunctionCallInfo fcinfo, Ground ground, double limit)
+static double default_distance(FunctionCallInfo fcinfo, Ground ground, double cutoff)
 {
     SetPair pair = pair_arguments(fcinfo);
     SetCosts costs = default_set_costs(ground);
 
-    return set_distance(&pair.a, &pair.b, &costs, limit);
+    return set_distance(&pair.a, &pair.b, &costs, cutoff);
 }
 
 SQL_FUNCTION(vecset_l2_distance)
@@ -94,9 +94,9 @@ SQL_FUNCTION(vecset_oriented_distance)
 
 SQL_FUNCTION(vecset_dwithin)
 {
-    double limit = check_radius(PG_GETARG_FLOAT8(2));
+    double cutoff = check_radius(PG_GETARG_FLOAT8(2));
 
-    PG_RETURN_BOOL(default_distance(fcinfo, GROUND_L2, limit) <= limit);
+    PG_RETURN_BOOL(default_distance(fcinfo, GROUND_L2, cutoff) <= cutoff);
 }
 
 SQL_FUNCTION(vecset_matching_distance)
