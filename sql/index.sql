@@ -5,8 +5,8 @@ DECLARE
     line text;
 BEGIN
     FOR line IN EXECUTE 'EXPLAIN (COSTS OFF) ' || query LOOP
-        IF line ~ 'Scan' THEN
-            RETURN NEXT substring(line FROM '\w[\w ]*Scan(?: using \w+)?(?: on \w+)?');
+        IF line ~ 'Scan|Index Name' AND line !~ 'Top-K' THEN
+            RETURN NEXT coalesce(substring(line FROM 'Similarity Scan|Index Name: \w+'), substring(line FROM '\w[\w ]*Scan(?: using \w+)?(?: on \w+)?'));
         END IF;
     END LOOP;
 END $$;
@@ -44,8 +44,7 @@ SELECT query, string_agg(plan, '; ') FROM unnest(ARRAY[
     $$SELECT id FROM items WHERE dwithin(shape, '[]', id)$$,
     $$SELECT id FROM items ORDER BY shape <-> '[]'$$]) WITH ORDINALITY q(query, position), pg_temp.plan(query) plan
 GROUP BY query, position ORDER BY position;
-SELECT plan ~ 'shape_index' AS uses_shape_index, count(*) > 0
-FROM pg_temp.plan($$SELECT id FROM items WHERE tag = 7 ORDER BY shape <-> '[]' LIMIT 10$$) plan GROUP BY 1;
+SELECT pg_temp.plan($$SELECT id FROM items WHERE tag = 7 ORDER BY shape <-> '[]' LIMIT 10$$);
 
 SET enable_seqscan = off;
 SELECT id, shape <-> '[]' FROM items ORDER BY 2 LIMIT 2;

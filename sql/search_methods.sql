@@ -57,7 +57,7 @@ FROM queries q, unnest('{1,7,60}'::integer[]) k, generate_series(1, 6) levels(n)
 GROUP BY 1 ORDER BY 1;
 
 SELECT method, count(*), bool_and(
-    ARRAY(SELECT (id, count(*))::text FROM ranks WHERE query = q.id AND n BETWEEN n0 AND n1 AND rank <= k
+    ARRAY(SELECT (id, count(*))::text FROM ranks WHERE query = q.id AND n BETWEEN n0 AND n1 AND rank <= k AND difference < 'Infinity'
           GROUP BY id, missing, total ORDER BY count(*) DESC, missing, total, id LIMIT k) =
     ARRAY(SELECT ((item).id, frequency)::text FROM frequent_k_n_match(NULL::items, 'p', p, k, n0, n1, '{1,2,3,4,5,6}', method))) AS same
 FROM queries q, unnest('{1,7,60}'::integer[]) k, (VALUES (1, 6), (2, 4), (5, 6)) v(n0, n1), unnest('{auto,ad,scan,exhaustive}'::text[]) method

@@ -7,6 +7,7 @@
 
 #include "core/base/host.h"
 #include "core/base/simd.h"
+#include "planner/hooks.h"
 #include "types/compat.h"
 
 PG_MODULE_MAGIC;
@@ -41,6 +42,7 @@ void _PG_init(void)
     DefineCustomEnumVariable("similarity.simd", "Chooses the instruction set of the kernels.",
                              "It changes the time and never the answer.", &simd_setting, SIMD_AUTO,
                              simd_levels, PGC_USERSET, 0, check_simd, assign_simd, NULL);
+    install_planner_hooks();
     MarkGUCPrefixReserved("similarity");
 }
 

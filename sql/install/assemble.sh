@@ -9,7 +9,7 @@ for type in vecset attrgraph nmatch; do
 done
 sed 's/@point@/anyarray/g; s/@suffix@//' nmatch_point.sql
 sed 's/@point@/text/g; s/@suffix@/_text/' nmatch_point.sql
-for query in vecset attrgraph text; do
+for query in vecset attrgraph nmatch text; do
     sed "s/@query@/$query/g" search_nearest.sql
 done
 for query in 'float8[]' text; do

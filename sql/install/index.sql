@@ -1,4 +1,4 @@
--- The index. The strategy numbers are those of src/types/metric.h.
+-- The index. The strategy numbers are those of src/index/kind.h.
 
 CREATE FUNCTION similarity_handler(internal) RETURNS index_am_handler
     AS 'MODULE_PATHNAME' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE;
@@ -22,6 +22,22 @@ CREATE OPERATOR CLASS float4_nmatch_ops DEFAULT FOR TYPE real[] USING similarity
     OPERATOR 2 <-> (anyarray, nmatch) FOR ORDER BY pg_catalog.float_ops;
 
 CREATE OPERATOR CLASS float8_nmatch_ops DEFAULT FOR TYPE float8[] USING similarity AS
+    OPERATOR 1 <@ (anyarray, nmatch_ball),
+    OPERATOR 2 <-> (anyarray, nmatch) FOR ORDER BY pg_catalog.float_ops;
+
+CREATE OPERATOR CLASS int2_nmatch_ops DEFAULT FOR TYPE smallint[] USING similarity AS
+    OPERATOR 1 <@ (anyarray, nmatch_ball),
+    OPERATOR 2 <-> (anyarray, nmatch) FOR ORDER BY pg_catalog.float_ops;
+
+CREATE OPERATOR CLASS int4_nmatch_ops DEFAULT FOR TYPE integer[] USING similarity AS
+    OPERATOR 1 <@ (anyarray, nmatch_ball),
+    OPERATOR 2 <-> (anyarray, nmatch) FOR ORDER BY pg_catalog.float_ops;
+
+CREATE OPERATOR CLASS int8_nmatch_ops DEFAULT FOR TYPE bigint[] USING similarity AS
+    OPERATOR 1 <@ (anyarray, nmatch_ball),
+    OPERATOR 2 <-> (anyarray, nmatch) FOR ORDER BY pg_catalog.float_ops;
+
+CREATE OPERATOR CLASS numeric_nmatch_ops DEFAULT FOR TYPE numeric[] USING similarity AS
     OPERATOR 1 <@ (anyarray, nmatch_ball),
     OPERATOR 2 <-> (anyarray, nmatch) FOR ORDER BY pg_catalog.float_ops;
 

@@ -3,6 +3,11 @@
 # Contracting a * b + c into one instruction would make the instruction sets disagree.
 CORE_CFLAGS = -std=gnu11 -O3 -ffp-contract=off -fno-math-errno
 
+# The core's assertions hold where PostgreSQL's do, and in its own tests when those are built alone.
+ifneq ($(PG_CONFIG),)
+CORE_CFLAGS += $(if $(findstring enable-cassert,$(shell $(PG_CONFIG) --configure)),,-DNDEBUG)
+endif
+
 # simd.c asks the processor for the same features.
 ISA_FLAGS_baseline =
 ISA_FLAGS_avx2 = -mavx2 -mbmi -mbmi2 -mpopcnt

@@ -21,7 +21,7 @@ typedef struct Build {
     MemoryContext row_memory;
 } Build;
 
-char *index_build_phase_name(int64 phase)
+char *similarity_buildphasename(int64 phase)
 {
     switch (phase) {
     case PROGRESS_CREATEIDX_SUBPHASE_INITIALIZE:
@@ -38,7 +38,7 @@ char *index_build_phase_name(int64 phase)
 static void write_batch(Build *build)
 {
     pgstat_progress_update_param(PROGRESS_CREATEIDX_SUBPHASE, PHASE_WRITING);
-    segment_write(&build->layout, &build->batch);
+    segments_write(&build->layout, &build->batch);
     build->batch.size = build->batch_rows = 0;
     pgstat_progress_update_param(PROGRESS_CREATEIDX_SUBPHASE, PHASE_READING);
 }
@@ -49,9 +49,16 @@ static void add_row(Relation index, ItemPointer tid, Datum *values, bool *nulls,
     Build *build = context;
     Layout *layout = &build->layout;
     MemoryContext caller = MemoryContextSwitchTo(build->row_memory);
-    uint32 shape = batch_add_value(&build->batch, layout->kind, tid, values[0], nulls[0]);
+    Tail *tail = &layout->meta.tail;
+    uint32 dimensions =
+        batch_add_value(&build->batch, layout->kind, *tid, nulls[0] ? 0 : values[0]);
 
-    layout->meta.tail.shape = join_shapes(index, layout->kind, layout->meta.tail.shape, shape);
+    /* A deleted row is indexed for older snapshots, but has no say in the index's dimensions. */
+    if (is_alive) {
+        if (dimensions == INCOMPARABLE || !dimensions_agree(dimensions, tail->dimensions))
+            layout->kind->refuse(index, tail->dimensions, values[0]);
+        tail->dimensions = Max(tail->dimensions, dimensions);
+    }
     pgstat_progress_update_param(PROGRESS_CREATEIDX_TUPLES_DONE, ++build->rows);
     if (++build->batch_rows == MAX_SEGMENT_ROWS || build->batch.size >= segment_budget())
         write_batch(build);
@@ -59,14 +66,14 @@ static void add_row(Relation index, ItemPointer tid, Datum *values, bool *nulls,
     MemoryContextReset(build->row_memory);
 }
 
-IndexBuildResult *index_build_rows(Relation table, Relation index, IndexInfo *info)
+IndexBuildResult *similarity_build(Relation table, Relation index, IndexInfo *info)
 {
     IndexBuildResult *result = palloc(sizeof(IndexBuildResult));
     Build build = {.row_memory = AllocSetContextCreate(CurrentMemoryContext, "similarity build",
                                                        ALLOCSET_DEFAULT_SIZES)};
 
     meta_create(index, MAIN_FORKNUM);
-    layout_read(&build.layout, index, index_cache(index)->kind, NULL);
+    layout_read(&build.layout, index, NULL);
     build.layout.meta.tail.extent.first = InvalidBlockNumber;
     bytes_reserve(&build.batch, BLCKSZ);
 
@@ -77,7 +84,7 @@ IndexBuildResult *index_build_rows(Relation table, Relation index, IndexInfo *in
         table_index_build_scan(table, index, info, false, true, add_row, &build, NULL);
     if (build.batch_rows > 0)
         write_batch(&build);
-    layout_publish(&build.layout, true);
+    layout_publish(&build.layout, NULL, true);
     result->index_tuples = (double) build.rows;
 
     bytes_free(&build.batch);
@@ -85,7 +92,7 @@ IndexBuildResult *index_build_rows(Relation table, Relation index, IndexInfo *in
     return result;
 }
 
-void index_build_empty(Relation index)
+void similarity_buildempty(Relation index)
 {
     meta_create(index, INIT_FORKNUM);
 }

@@ -1,11 +1,11 @@
-/* similarity_check(index): verifies an index against itself and its table, without blocking
- * writers. */
-#include "index/scan/round.h"
+/* similarity_check(): verifies an index against itself and its table, without blocking writers. */
+#include "index/am.h"
 
 #include "access/table.h"
 #include "access/tableam.h"
 #include "access/xact.h"
 #include "catalog/pg_class.h"
+#include "catalog/pg_inherits.h"
 #include "lib/bloomfilter.h"
 #include "miscadmin.h"
 #include "utils/acl.h"
@@ -14,14 +14,15 @@
 #include "utils/memutils.h"
 #include "utils/snapmgr.h"
 
-#include "core/base/host.h"
-#include "types/call.h"
+#include "core/base/row_set.h"
+#include "index/storage/segment.h"
+#include "index/table_reader.h"
 
 typedef struct Check {
     Relation index;
-    ValueKind kind;
+    const IndexKind *kind;
     bloom_filter *entries; /* each as its bytes in a batch */
-    Bytes ids;
+    RowSet ids;
     MemoryContext row_memory;
 } Check;
 
@@ -42,51 +43,47 @@ static unsigned char *fingerprint(const BatchRow *row)
 static void add_entries(Check *check, const Bytes *batch)
 {
     FOR_EACH_ROW (row, batch) {
-        uint64 id = id_of_tid(row->tid);
-
+        if (row_set_has(&check->ids, row_id(row->tid)))
+            report(check, psprintf("has two entries for row (%u,%u)",
+                                   ItemPointerGetBlockNumber(&row->tid), row->tid.ip_posid));
+        row_set_add(&check->ids, row_id(row->tid));
         bloom_add_element(check->entries, fingerprint(row), batch_row_size(row->size));
-        bytes_append(&check->ids, &id, sizeof(id));
         CHECK_FOR_INTERRUPTS();
     }
 }
 
-static void read_entries(Round *round, void *context)
+static void read_entries(Check *check, Layout *layout)
 {
-    Check *check = context;
-    Layout *layout = &round->layout;
-    int64 rows = (int64) (round->tail.size / sizeof(BatchRow)) + (int64) layout_rows(layout);
     Bytes batch = {0};
+
+    layout_read_tail(layout, &batch);
+
+    int64 rows = (int64) (batch.size / sizeof(BatchRow)) + (int64) layout_rows(layout);
 
     check->entries = bloom_create(Max(rows, 1), maintenance_work_mem,
                                   (uint64) GetCurrentStatementStartTimestamp());
-    check->ids = (Bytes){0};
-    add_entries(check, &round->tail);
-    /* The newest segments are the first to be replaced. */
+    row_set_init(&check->ids);
+    add_entries(check, &batch);
+    /* The newest segments are the first that writers replace, so they are read first. */
     for (int i = layout->count - 1; i >= 0; i--) {
-        const Segment *segment = &layout->segments[i];
-
-        reader_open(&layout->reader, &segment->extent, NULL);
+        segment_open(layout, &layout->segments[i]);
         reader_verify(&layout->reader);
         batch.size = 0;
-        segment_read_rows(layout, segment, &batch);
+        segment_read_rows(layout, &layout->segments[i], &batch);
         add_entries(check, &batch);
     }
 }
 
-static void check_distinct(const Check *check)
+/* Starts again whenever pages are reused under it, and resets the current memory context then. */
+static void read_index(Check *check)
 {
-    uint64 *ids = (uint64 *) check->ids.data;
-    size_t count = check->ids.size / sizeof(uint64);
+    jmp_buf on_reuse;
+    Layout layout;
 
-    host_sort(ids, count, sizeof(uint64), compare_row_ids);
-    for (size_t i = 1; i < count; i++) {
-        ItemPointerData tid;
-
-        itemptr_decode(&tid, (int64) ids[i]);
-        if (ids[i] == ids[i - 1])
-            report(check, psprintf("has two entries for row (%u,%u)",
-                                   ItemPointerGetBlockNumber(&tid), tid.ip_posid));
-    }
+    setjmp(on_reuse);
+    MemoryContextReset(CurrentMemoryContext);
+    layout_read(&layout, check->index, &on_reuse);
+    read_entries(check, &layout);
 }
 
 static void check_row(Relation index, ItemPointer tid, Datum *values, bool *nulls, bool is_alive,
@@ -96,7 +93,7 @@ static void check_row(Relation index, ItemPointer tid, Datum *values, bool *null
     MemoryContext caller = MemoryContextSwitchTo(check->row_memory);
     Bytes row = {0};
 
-    batch_add_value(&row, check->kind, tid, values[0], nulls[0]);
+    batch_add_value(&row, check->kind, *tid, nulls[0] ? 0 : values[0]);
     if (bloom_lacks_element(check->entries, fingerprint((BatchRow *) row.data), row.size))
         report(check, psprintf("lacks row (%u,%u), or has another value for it",
                                ItemPointerGetBlockNumber(tid), tid->ip_posid));
@@ -106,22 +103,21 @@ static void check_row(Relation index, ItemPointer tid, Datum *values, bool *null
 
 static void check_index(Relation table, Relation index)
 {
-    /* Taken first, so that every row it sees is in the index by the time that is read. */
+    /* The snapshot is taken first, so that every row it sees is in the index by the time that is
+     * read. */
     Snapshot snapshot = RegisterSnapshot(GetLatestSnapshot());
     IndexInfo *info = BuildIndexInfo(index);
     MemoryContext memory =
         AllocSetContextCreate(CurrentMemoryContext, "similarity check", ALLOCSET_DEFAULT_SIZES);
-    Check check = {index, index_cache(index)->kind};
-    Round round = {0};
+    Check check = {.index = index, .kind = index_kind(index)};
 
     check.row_memory =
         AllocSetContextCreate(CurrentMemoryContext, "similarity row", ALLOCSET_DEFAULT_SIZES);
 
     MemoryContext caller = MemoryContextSwitchTo(memory);
 
-    round_run(&round, index, read_entries, &check);
+    read_index(&check);
     MemoryContextSwitchTo(caller);
-    check_distinct(&check);
 
     /* This makes the scan go by the snapshot. It ends the scan itself. */
     info->ii_Concurrent = true;
@@ -145,31 +141,52 @@ static void check_is_checkable(Relation index)
             errdetail("It is invalid, temporary in another session, or unlogged on a standby."));
 }
 
-SQL_FUNCTION(similarity_check)
+/* Index expressions run as the table's owner, as they do in a build. */
+static void check_as_owner(Relation table, Relation index)
 {
-    Oid index_id = PG_GETARG_OID(0);
-    Oid caller;
-    int security_context;
-
-    if (get_rel_relkind(index_id) != RELKIND_INDEX)
-        ereport(ERROR, errcode(ERRCODE_WRONG_OBJECT_TYPE),
-                errmsg("argument must be the index of a table or of one partition"));
-    if (!object_ownercheck(RelationRelationId, index_id, GetUserId()))
-        aclcheck_error(ACLCHECK_NOT_OWNER, OBJECT_INDEX, get_rel_name(index_id));
-
-    Relation table = table_open(IndexGetRelation(index_id, false), AccessShareLock);
-    Relation index = index_open(index_id, AccessShareLock);
     int settings = NewGUCNestLevel();
+    int security_context;
+    Oid caller;
 
-    check_is_checkable(index);
-    /* Index expressions run as the table's owner, as they do in a build. */
     GetUserIdAndSecContext(&caller, &security_context);
     SetUserIdAndSecContext(table->rd_rel->relowner,
                            security_context | SECURITY_RESTRICTED_OPERATION);
+    RestrictSearchPath();
     check_index(table, index);
     AtEOXact_GUC(false, settings);
     SetUserIdAndSecContext(caller, security_context);
+}
+
+/* Checks the index, and returns its partitions, which are still to be checked. */
+static List *check_one(Oid index_id)
+{
+    Relation table = table_open(IndexGetRelation(index_id, false), AccessShareLock);
+    Relation index = index_open(index_id, AccessShareLock);
+    List *partitions = NIL;
+
+    check_is_checkable(index);
+    if (index->rd_rel->relkind == RELKIND_PARTITIONED_INDEX)
+        partitions = find_inheritance_children(index_id, NoLock);
+    else
+        check_as_owner(table, index);
     index_close(index, AccessShareLock);
     table_close(table, AccessShareLock);
+    return partitions;
+}
+
+SQL_FUNCTION(similarity_check)
+{
+    Oid index_id = PG_GETARG_OID(0);
+    char kind = get_rel_relkind(index_id);
+
+    if (kind != RELKIND_INDEX && kind != RELKIND_PARTITIONED_INDEX)
+        ereport(ERROR, errcode(ERRCODE_WRONG_OBJECT_TYPE), errmsg("argument must be an index"));
+    if (!object_ownercheck(RelationRelationId, index_id, GetUserId()))
+        aclcheck_error(ACLCHECK_NOT_OWNER, OBJECT_INDEX, get_rel_name(index_id));
+    for (List *waiting = list_make1_oid(index_id); waiting != NIL;) {
+        List *partitions = check_one(linitial_oid(waiting));
+
+        waiting = list_concat(list_delete_first(waiting), partitions);
+    }
     PG_RETURN_VOID();
 }

@@ -1,16 +1,26 @@
+/* The table of callbacks that PostgreSQL knows the access method by. */
 #include "index/am.h"
 
 #include "access/reloptions.h"
+#include "access/transam.h"
 
 #include "types/call.h"
 
 /* The index has no parameters; this gives the usual error for any. */
-static bytea *parse_options(Datum options, bool validate)
+static bytea *similarity_options(Datum options, bool validate)
 {
     local_relopts none;
 
     init_local_reloptions(&none, VARHDRSZ);
     return build_local_reloptions(&none, options, validate);
+}
+
+/* PostgreSQL works out the other properties from the flags and callbacks below. */
+static bool similarity_property(Oid index, int column, IndexAMProperty property, const char *name,
+                                bool *result, bool *is_null)
+{
+    *result = true;
+    return property == AMPROP_DISTANCE_ORDERABLE && column > 0;
 }
 
 SQL_FUNCTION(similarity_handler)
@@ -21,24 +31,27 @@ SQL_FUNCTION(similarity_handler)
     method->amoptionalkey = true;
     method->amusemaintenanceworkmem = true;
 
-    method->ambuild = index_build_rows;
-    method->ambuildempty = index_build_empty;
-    method->ambuildphasename = index_build_phase_name;
-    method->aminsert = index_insert_row;
-    method->ambulkdelete = index_delete_rows;
-    method->amvacuumcleanup = index_clean_up;
-    method->amcostestimate = index_estimate_cost;
-    method->amoptions = parse_options;
-    method->amvalidate = index_validate_class;
-    method->ambeginscan = scan_begin;
-    method->amrescan = scan_restart;
-    method->amgettuple = scan_next;
-    method->amgetbitmap = scan_into_bitmap;
-    method->amendscan = scan_end;
+    method->ambuild = similarity_build;
+    method->ambuildempty = similarity_buildempty;
+    method->ambuildphasename = similarity_buildphasename;
+    method->aminsert = similarity_insert;
+    method->ambulkdelete = similarity_bulkdelete;
+    method->amvacuumcleanup = similarity_vacuumcleanup;
+    method->amcostestimate = similarity_costestimate;
+    method->amoptions = similarity_options;
+    method->amproperty = similarity_property;
+    method->amvalidate = similarity_validate;
+    method->ambeginscan = similarity_beginscan;
+    method->amrescan = similarity_rescan;
+    method->amgettuple = similarity_gettuple;
+    method->amgetbitmap = similarity_getbitmap;
+    method->amendscan = similarity_endscan;
     PG_RETURN_POINTER(method);
 }
 
 bool is_similarity_method(Oid access_method)
 {
-    return GetIndexAmRoutineByAmId(access_method, false)->amgettuple == scan_next;
+    /* The planner asks this about every index, and most are of PostgreSQL's own methods. */
+    return access_method >= FirstNormalObjectId &&
+           GetIndexAmRoutineByAmId(access_method, false)->amgettuple == similarity_gettuple;
 }

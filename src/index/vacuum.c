@@ -1,3 +1,4 @@
+/* VACUUM clears the TIDs of dead rows in place, and then rewrites and merges segments. */
 #include "index/am.h"
 
 #include "commands/vacuum.h"
@@ -12,12 +13,12 @@ typedef struct Deletion {
     uint64 last_generation; /* of the segments that are done */
 } Deletion;
 
-static void empty_tail(Relation index, ValueKind kind)
+static void empty_tail(Relation index)
 {
     Bytes batch = {0};
 
     index_lock(index, TAIL_LOCK);
-    seal_tail(index, kind, &batch, meta_read(index).tail.shape);
+    seal_tail(index, &batch, meta_read(index).tail.dimensions);
     index_unlock(index, TAIL_LOCK);
 }
 
@@ -25,7 +26,7 @@ static void delete_from_segment(Deletion *deletion, Layout *layout, const Segmen
 {
     RowEntry *table = segment_read_table(layout, segment);
 
-    /* Rows are written back some at a time: few WAL records, and few pages dirtied needlessly. */
+    /* Entries are written back about a page at a time, and only if one of them has changed. */
     for (uint32 first = 0, end; first < segment->rows; first = end) {
         double removed_before = deletion->stats->tuples_removed;
 
@@ -44,16 +45,18 @@ static void delete_from_segment(Deletion *deletion, Layout *layout, const Segmen
     pfree(table);
 }
 
-/* Goes through enough rows to outpace any inserts, and no more. False once it has reached the end.
+/*
+ * Takes the layout lock for enough rows to outpace any inserts, and for no more. Rows that a merge
+ * moves between calls land in a later generation, so none is missed. False at the end.
  */
-static bool delete_some(Deletion *deletion, Relation index, ValueKind kind)
+static bool delete_some(Deletion *deletion, Relation index)
 {
     Layout layout;
     int64 rows = 0;
     int next = 0;
 
     index_lock(index, LAYOUT_LOCK);
-    layout_read(&layout, index, kind, NULL);
+    layout_read(&layout, index, NULL);
     for (; next < layout.count && rows < 2 * MAX_SEGMENT_ROWS; next++) {
         const Segment *segment = &layout.segments[next];
 
@@ -79,28 +82,28 @@ static void end_step(void)
     VacuumDelayPoint();
 }
 
-IndexBulkDeleteResult *index_delete_rows(IndexVacuumInfo *info, IndexBulkDeleteResult *stats,
-                                         IndexBulkDeleteCallback is_dead, void *context)
+IndexBulkDeleteResult *similarity_bulkdelete(IndexVacuumInfo *info, IndexBulkDeleteResult *stats,
+                                             IndexBulkDeleteCallback is_dead, void *context)
 {
-    Deletion deletion = {stats ? stats : palloc0(sizeof(IndexBulkDeleteResult)), is_dead, context};
-    ValueKind kind = index_cache(info->index)->kind;
+    Deletion deletion = {.stats = stats ? stats : palloc0(sizeof(IndexBulkDeleteResult)),
+                         .is_dead = is_dead,
+                         .context = context};
     MemoryContext caller = MemoryContextSwitchTo(step_memory());
 
     deletion.stats->num_index_tuples = 0;
-    empty_tail(info->index, kind);
-    while (delete_some(&deletion, info->index, kind))
+    empty_tail(info->index);
+    while (delete_some(&deletion, info->index))
         end_step();
     MemoryContextDelete(MemoryContextSwitchTo(caller));
     return deletion.stats;
 }
 
-static void count_pages(Relation index, ValueKind kind, IndexBulkDeleteResult *stats,
-                        bool counts_rows)
+static void count_pages(Relation index, IndexBulkDeleteResult *stats, bool counts_rows)
 {
     Layout layout;
 
     index_lock(index, LAYOUT_LOCK);
-    layout_read(&layout, index, kind, NULL);
+    layout_read(&layout, index, NULL);
     index_unlock(index, LAYOUT_LOCK);
 
     int64 used = 1 + TAIL_PAGES + pages_for(layout.meta.directory.size);
@@ -112,24 +115,23 @@ static void count_pages(Relation index, ValueKind kind, IndexBulkDeleteResult *s
     stats->pages_free = stats->pages_deleted = Max(stats->num_pages - used, 0);
 }
 
-IndexBulkDeleteResult *index_clean_up(IndexVacuumInfo *info, IndexBulkDeleteResult *stats)
+IndexBulkDeleteResult *similarity_vacuumcleanup(IndexVacuumInfo *info, IndexBulkDeleteResult *stats)
 {
     if (info->analyze_only)
         return stats;
 
     bool has_deleted = stats != NULL;
     IndexBulkDeleteResult *result = stats ? stats : palloc0(sizeof(IndexBulkDeleteResult));
-    ValueKind kind = index_cache(info->index)->kind;
     MemoryContext caller = MemoryContextSwitchTo(step_memory());
-    uint64 checked = has_deleted ? 0 : PG_UINT64_MAX;
+    VacuumMerge merge = {.has_deleted = has_deleted};
 
-    empty_tail(info->index, kind);
+    empty_tail(info->index);
     /* Inserts may keep bringing small segments; this is enough for those that are here now. */
     for (uint64 steps = 3 * meta_read(info->index).directory.size / sizeof(Segment);
-         steps > 0 && merge_for_vacuum(info->index, kind, &checked); steps--)
+         steps > 0 && merge_for_vacuum(info->index, &merge); steps--)
         end_step();
-    empty_tail(info->index, kind);
-    count_pages(info->index, kind, result, !has_deleted);
+    empty_tail(info->index);
+    count_pages(info->index, result, !has_deleted);
     result->estimated_count = !has_deleted;
     MemoryContextDelete(MemoryContextSwitchTo(caller));
     return result;

@@ -60,6 +60,21 @@ static List *index_condition(SupportRequestIndexCondition *request)
     return conditions;
 }
 
+static Selectivity dwithin_selectivity(const SupportRequestSelectivity *request)
+{
+    if (request->is_join || !request->root)
+        return LEAST_SELECTIVITY;
+
+    Expr *condition = (Expr *) makeFuncExpr(request->funcid, BOOLOID, request->args, InvalidOid,
+                                            InvalidOid, COERCE_EXPLICIT_CALL);
+    Relids relation = pull_varnos(request->root, (Node *) request->args);
+    DistanceCall call;
+
+    return match_radius(request->root, relation, condition, &call)
+               ? radius_selectivity(request->root, &call, request->varRelid)
+               : LEAST_SELECTIVITY;
+}
+
 SQL_FUNCTION(similarity_dwithin_support)
 {
     Node *request = (Node *) PG_GETARG_POINTER(0);

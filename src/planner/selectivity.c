@@ -1,5 +1,4 @@
-/* The values that ANALYZE keeps of a column are a sample of it, so the condition is tried on them.
- */
+/* ANALYZE keeps a sample of the values of a column, so the condition is tried on those. */
 #include "planner/selectivity.h"
 
 #include "access/detoast.h"
@@ -10,11 +9,7 @@
 #include "utils/lsyscache.h"
 #include "utils/selfuncs.h"
 
-#include "index/opclass/kinds.h"
-#include "types/nmatch/nmatch.h"
-
-/* As PostgreSQL guesses for the containment of geometric types. */
-#define LEAST_SELECTIVITY 0.001
+#include "measures/collector.h"
 
 #define MOST_TRIED 50
 
@@ -22,25 +17,15 @@
 #define MOST_QUERY_BYTES 8192
 
 typedef struct Ball {
-    ValueKind kind;
-    uint32 shape;
+    const MeasureQuery *query;
     double radius;
-    NMatch nmatch;
-    Metric *metric;
 } Ball;
 
-/* A value that cannot be compared is outside: the query may never come to it. */
+/* A value that cannot be compared counts as outside, since the statement may never come to it. */
 static bool ball_holds(const Ball *ball, Datum value)
 {
-    if (!shapes_agree(value_shape(ball->kind, value), ball->shape))
-        return false;
-    if (is_array_kind(ball->kind)) {
-        Point point = array_point(value);
-
-        return nmatch_count(&ball->nmatch.query, &point, ball->radius) >= ball->nmatch.n;
-    }
-    return ball->metric->distance(ball->metric, value, ball->radius, &(SearchWork){0}) <=
-           ball->radius;
+    return query_accepts(ball->query, value) &&
+           distance_within(ball->query, value, ball->radius, &(SearchWork){0}) <= ball->radius;
 }
 
 /* The share of a statistic's values that the ball holds. */
@@ -51,7 +36,7 @@ static double share_held(const Ball *ball, const AttStatsSlot *slot)
 
     for (int i = 0; i < slot->nvalues; i += 1 + (slot->nvalues - 1) / MOST_TRIED, tried++)
         held += ball_holds(ball, slot->values[i]);
-    /* One alone may be chance, or the query's own row. */
+    /* A single hit may be chance, or the row that the query was taken from. */
     return held > 1 ? (double) held / tried : 0;
 }
 
@@ -77,47 +62,48 @@ static Selectivity try_on_statistics(const Ball *ball, HeapTuple statistics)
     return selectivity;
 }
 
-/* NULL unless the argument is known now, and is not null. */
-static const Const *constant_argument(const SupportRequestSelectivity *request, int number)
+/* False unless the expression's value is known now, and is small enough to work with. */
+static bool estimate_value(PlannerInfo *root, Node *expression, NullableDatum *value)
 {
-    const Node *argument =
-        estimate_expression_value(request->root, list_nth(request->args, number));
+    const Const *constant = (const Const *) estimate_expression_value(root, expression);
 
-    return IsA(argument, Const) && !((const Const *) argument)->constisnull
-               ? (const Const *) argument
-               : NULL;
+    if (!IsA(constant, Const))
+        return false;
+    *value = (NullableDatum){.value = constant->constvalue, .isnull = constant->constisnull};
+    return value->isnull || constant->constlen != -1 ||
+           toast_raw_datum_size(value->value) <= MOST_QUERY_BYTES;
 }
 
-Selectivity dwithin_selectivity(const SupportRequestSelectivity *request)
+static bool estimate_ball(PlannerInfo *root, const DistanceCall *call, Ball *ball)
 {
-    if (request->is_join || !request->root)
-        return LEAST_SELECTIVITY;
+    NullableDatum arguments[MAX_CALL_ARGUMENTS];
+    NullableDatum radius;
 
-    /* Either of two sets or two graphs may be the column. */
-    int column = exprType(linitial(request->args)) == exprType(lsecond(request->args)) &&
-                 constant_argument(request, 0);
-    const Const *query = constant_argument(request, !column);
-    const Const *radius = constant_argument(request, 2);
-    Node *value = list_nth(request->args, column);
-    Ball ball = {value_kind(exprType(value))};
+    for (int i = 0; i < list_length(call->query); i++)
+        if (!estimate_value(root, list_nth(call->query, i), &arguments[i]))
+            return false;
+    if (!estimate_value(root, (Node *) call->radius, &radius) || radius.isnull)
+        return false;
+
+    Datum operand = call_operand(call->spelling, arguments);
+
+    ball->query = operand ? query_create(call->measure, operand) : NULL;
+    ball->radius = radius_value(getBaseType(exprType((Node *) call->radius)), radius.value);
+    return ball->query && !isnan(ball->radius);
+}
+
+Selectivity radius_selectivity(PlannerInfo *root, const DistanceCall *call, int relid)
+{
     Selectivity selectivity = 0;
     VariableStatData variable;
+    Ball ball;
 
-    if (!query || !radius || ball.kind == VALUE_OTHER ||
-        toast_raw_datum_size(query->constvalue) > MOST_QUERY_BYTES)
-        return LEAST_SELECTIVITY;
-    examine_variable(request->root, value, request->varRelid, &variable);
+    examine_variable(root, (Node *) call->value, relid, &variable);
     if (HeapTupleIsValid(variable.statsTuple) &&
-        getBaseType(variable.atttype) == getBaseType(exprType(value)) &&
-        statistic_proc_security_check(&variable, request->funcid)) {
-        ball.shape = query_shape(ball.kind, query->constvalue);
-        ball.radius = DatumGetFloat8(radius->constvalue);
-        if (is_array_kind(ball.kind))
-            nmatch_open(&ball.nmatch, query->constvalue);
-        else
-            ball.metric = metric_create(ball.kind, STRATEGY_DISTANCE, query->constvalue);
+        getBaseType(variable.atttype) == getBaseType(exprType((Node *) call->value)) &&
+        statistic_proc_security_check(&variable, call->function) &&
+        estimate_ball(root, call, &ball))
         selectivity = try_on_statistics(&ball, variable.statsTuple);
-    }
     ReleaseVariableStats(variable);
     return Min(Max(selectivity, LEAST_SELECTIVITY), 1);
 }

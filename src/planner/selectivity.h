@@ -1,12 +1,14 @@
-/* How many rows pass dwithin(value, query, radius). */
+/* How many rows lie within a radius. */
 #ifndef SIMILARITY_PLANNER_SELECTIVITY_H
 #define SIMILARITY_PLANNER_SELECTIVITY_H
 
-#include "types/compat.h"
+#include "planner/distance_call.h"
 
-#include "nodes/pathnodes.h"
-#include "nodes/supportnodes.h"
+/* The guess when nothing is known, as PostgreSQL makes it for the containment of geometric types.
+ */
+#define LEAST_SELECTIVITY 0.001
 
-Selectivity dwithin_selectivity(const SupportRequestSelectivity *request);
+/* For a call that match_radius() has filled in. */
+Selectivity radius_selectivity(PlannerInfo *root, const DistanceCall *call, int relid);
 
 #endif

@@ -4,6 +4,8 @@
 #include "utils/builtins.h"
 #include "utils/lsyscache.h"
 
+#include "index/kind.h"
+
 Datum query_argument(FunctionCallInfo fcinfo, int number, const RowSource *source, Oid wanted)
 {
     Oid type = get_fn_expr_argtype(fcinfo->flinfo, number);
@@ -44,23 +46,26 @@ int method_argument(FunctionCallInfo fcinfo, int number, const char *const *name
             errmsg("unknown search method \"%s\"", method), errhint("Use %s.", choices.data));
 }
 
-Strategy strategy_argument(FunctionCallInfo fcinfo, int number, ValueKind kind)
+const Measure *measure_argument(FunctionCallInfo fcinfo, int number, const RowSource *source)
 {
+    const IndexKind *kind = index_kind_of(source->column_type);
+
+    if (!kind)
+        wrong_column_type(source, "Search a vecset, an attrgraph or an array of numbers.");
     require_argument(fcinfo, number, "distance_op");
 
     char *symbol = TextDatumGetCString(PG_GETARG_DATUM(number));
 
-    for (Strategy strategy = STRATEGY_DISTANCE; kind_has_strategy(kind, strategy); strategy++)
-        if (strcmp(symbol, strategy_symbols[strategy]) == 0)
-            return strategy;
+    for (const Measure *const *measure = kind->measures; *measure; measure++)
+        if (strcmp(symbol, (*measure)->symbol) == 0)
+            return *measure;
     ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
             errmsg("distance operator \"%s\" is not available for this column", symbol),
             errhint("Use '<->', or '<+>' or '<~>' for a vecset."));
 }
 
-void require_metric_column(const RowSource *source)
+void require_array_column(const RowSource *source)
 {
-    if (source->kind != VALUE_VECSET && source->kind != VALUE_ATTRGRAPH)
-        wrong_column_type(source,
-                          "Search a vecset or attrgraph column, or use k_n_match() for an array.");
+    if (source->type != VALUE_NUMBER_ARRAY)
+        wrong_column_type(source, "n-match searches a column that is an array of numbers.");
 }

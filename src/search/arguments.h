@@ -2,15 +2,18 @@
 #ifndef SIMILARITY_SEARCH_ARGUMENTS_H
 #define SIMILARITY_SEARCH_ARGUMENTS_H
 
+#include "measures/measure.h"
 #include "search/rows.h"
 
 #define QUERY_ARGUMENT 2
 
-/* The query, which if it is text is read as type `wanted`. */
+/* The query as a value of type `wanted`. An untyped literal arrives as text, and is parsed here. */
 Datum query_argument(FunctionCallInfo fcinfo, int number, const RowSource *source, Oid wanted);
 
-Strategy strategy_argument(FunctionCallInfo fcinfo, int number, ValueKind kind);
-void require_metric_column(const RowSource *source);
+/* The measure that the argument `distance_op` names. It refuses a column that has none. */
+const Measure *measure_argument(FunctionCallInfo fcinfo, int number, const RowSource *source);
+
+void require_array_column(const RowSource *source);
 
 int k_argument(FunctionCallInfo fcinfo, int number);
 

@@ -6,7 +6,7 @@
 #include "utils/lsyscache.h"
 
 #include "core/base/host.h"
-#include "search/nearest.h"
+#include "search/table_search.h"
 
 enum {
     LABEL_ARGUMENT = 2,
@@ -36,7 +36,7 @@ static bool note_label(double rank, const Row *row, void *context)
     Datum label = slot_getattr(row->slot, column + 1, &flag);
     Oid output;
 
-    /* As a cast to text spells it, which for these two types is not their output. */
+    /* The label is what a cast to text gives, which for these two types is not their output. */
     if (type == BOOLOID || type == BPCHAROID) {
         label = DirectFunctionCall1(type == BOOLOID ? booltext : rtrim1, label);
         type = TEXTOID;
@@ -66,8 +66,7 @@ static void return_votes(FunctionCallInfo fcinfo, RowStore *store, Ranking *near
     Tally *tallies = host_alloc(sizeof(Tally) * nearest->count);
     int64 labels = 0;
 
-    ranking_sort(nearest);
-    row_store_visit(store, nearest->rows, nearest->count, note_label,
+    row_store_visit(store, answers_of_ranking(nearest), nearest->count, note_label,
                     &(Ballot){store->source, CurrentMemoryContext, tallies});
     host_sort(tallies, nearest->count, sizeof(Tally), compare_labels);
     for (int64 i = 0; i < nearest->count; i++) {
@@ -88,16 +87,12 @@ SQL_FUNCTION(similarity_knn_classify)
 {
     int k = k_argument(fcinfo, K_ARGUMENT);
     RowSource source;
-    RowStore store;
-    NMatch nmatch;
+    TableSearch search;
 
     row_source_open(&source, fcinfo);
     source.required_column = column_argument(&source, fcinfo, LABEL_ARGUMENT, "label_col");
-    if (source.kind == VALUE_OTHER)
-        wrong_column_type(&source,
-                          "Search a vecset, attrgraph, real[] or double precision[] column.");
 
-    Strategy strategy = strategy_argument(fcinfo, OPERATOR_ARGUMENT, source.kind);
+    const Measure *measure = measure_argument(fcinfo, OPERATOR_ARGUMENT, &source);
 
     begin_rows(fcinfo);
     if (k == 0 || PG_ARGISNULL(CLASSIFIED_ARGUMENT))
@@ -105,10 +100,9 @@ SQL_FUNCTION(similarity_knn_classify)
 
     Datum query = query_argument(fcinfo, CLASSIFIED_ARGUMENT, &source, operand_type(&source));
 
-    if (is_array_kind(source.kind))
-        nmatch_open(&nmatch, query);
-    return_votes(fcinfo, &store,
-                 is_array_kind(source.kind) ? find_matches(&source, &nmatch, k, &store)
-                                            : find_nearest(&source, strategy, query, k, &store));
+    /* A row at distance Infinity is like the query in no way, so it has no vote. */
+    table_search_begin(&search, &source, query_create(measure, query), goal_for(k, DBL_MAX));
+    search_quickly(&search);
+    return_votes(fcinfo, &search.store, search.collector->rankings);
     return (Datum) 0;
 }

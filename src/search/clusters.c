@@ -1,57 +1,54 @@
-/* density_clusters: DBSCAN. Equal values share their neighbours, so each is searched for once. */
+/*
+ * density_clusters: DBSCAN. Equal values share their neighbours, so each distinct value, called a
+ * site, is searched for once. Core sites are joined as their neighbours become known, in any order.
+ */
 #include "search/arguments.h"
 
 #include "miscadmin.h"
-#include "utils/memutils.h"
 
 #include "core/base/host.h"
+#include "search/neighbours.h"
 #include "search/row_store.h"
-#include "search/select.h"
 #include "types/last_search.h"
-#include "types/stored.h"
+#include "types/nmatch/nmatch.h"
+
+/* A site that is no core point keeps so many neighbours. With more it is searched for again. */
+#define MOST_KEPT_NEIGHBOURS 32
 
 typedef struct Site {
-    struct varlena *value;
     int64 rows;
-    int cluster; /* 0 for none so far */
-    bool is_searched;
-    int64 found_by; /* the search that last found it */
+    bool is_core;
+    uint32 parent; /* of a core site, in a union-find forest */
+    int cluster;   /* 0 for none so far */
+    uint32 neighbour_count;
+    uint32 *neighbours; /* kept for a site that is no core point, or NULL */
 } Site;
 
 typedef struct Member {
     Ranked row;
     struct varlena *value;
-    Site *site;
+    uint32 site;
 } Member;
 
 typedef struct Clustering {
-    RowSource source;
-    Strategy strategy;
-    double radius;
+    Neighbourhood all;
     int min_points;
     MemoryContext memory;
-    MemoryContext search_memory;
     RowStore store;
     Bytes members;
-    Site *sites; /* by value */
-    int64 site_count;
-    IndexedSelect *indexed; /* NULL without an index */
-    MatchLevels level;      /* stays empty; it tells the index the radius */
-    SearchWork work;
-
-    /* The latest search */
-    int64 searches;
-    Site **found;
-    int64 found_count;
+    Site *sites; /* in the order of the values */
 } Clustering;
 
 static void gather_row(const Row *row, void *context)
 {
     Clustering *self = context;
     MemoryContext row_memory = MemoryContextSwitchTo(self->memory);
-    Member member = {{.place = row->place, .id = self->store.count},
-                     PG_DETOAST_DATUM_COPY(row->value)};
+    Member member = {.row = {.place = row->place, .id = self->store.count},
+                     .value = PG_DETOAST_DATUM_COPY(row->value)};
 
+    if (self->store.count == PG_INT32_MAX)
+        ereport(ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
+                errmsg("too many rows for density_clusters"));
     bytes_append(&self->members, &member, sizeof(member));
     MemoryContextSwitchTo(row_memory);
     row_store_add(&self->store, row);
@@ -62,142 +59,157 @@ static int compare_member_values(const void *a, const void *b)
     return order_by_bytes(((const Member *) a)->value, ((const Member *) b)->value);
 }
 
-static int compare_value_to_site(const void *value, const void *site)
-{
-    return order_by_bytes(value, ((const Site *) site)->value);
-}
-
 /* Groups the members into sites, and leaves them in table order. */
 static void find_sites(Clustering *self, Member *members, int64 count)
 {
+    Neighbourhood *all = &self->all;
+
     self->sites = host_alloc(sizeof(Site) * count);
-    self->found = host_alloc(sizeof(Site *) * count);
+    all->values = host_alloc(sizeof(all->values[0]) * count);
     host_sort(members, count, sizeof(Member), compare_member_values);
     for (int64 i = 0; i < count; i++) {
-        if (i == 0 || compare_member_values(&members[i - 1], &members[i]) != 0)
-            self->sites[self->site_count++] = (Site){members[i].value};
-        members[i].site = &self->sites[self->site_count - 1];
-        members[i].site->rows++;
+        if (i == 0 || compare_member_values(&members[i - 1], &members[i]) != 0) {
+            self->sites[all->count] = (Site){.parent = all->count};
+            all->values[all->count++] = members[i].value;
+        }
+        members[i].site = all->count - 1;
+        self->sites[members[i].site].rows++;
     }
     host_sort(members, count, sizeof(Member), compare_ranked);
 }
 
-static void note_found(Clustering *self, Site *site)
+static Site *root_of(Site *sites, uint32 site)
 {
-    if (site && site->found_by != self->searches) {
-        site->found_by = self->searches;
-        self->found[self->found_count++] = site;
-    }
+    for (; sites[site].parent != site; site = sites[site].parent)
+        sites[site].parent = sites[sites[site].parent].parent;
+    return &sites[site];
 }
 
-static void visit_neighbour(const Row *row, void *context)
+/* The distance is symmetric, so two core sites are joined when the later of them is visited. */
+static void join_core_sites(uint32 position, const uint32 *neighbours, uint32 count, void *context)
 {
-    Clustering *self = context;
-
-    if (DatumGetFloat8(*row->distance) <= self->radius)
-        note_found(self, bsearch(detoast_packed(row->value), self->sites, self->site_count,
-                                 sizeof(Site), compare_value_to_site));
-}
-
-/* Finds the site's neighbours, itself among them, and returns whether it is a core point. */
-static bool search_around(Clustering *self, Site *site)
-{
-    MemoryContext caller = MemoryContextSwitchTo(self->search_memory);
-    Datum query = PointerGetDatum(site->value);
+    const Clustering *self = context;
+    Site *site = &self->sites[position];
     int64 rows = 0;
 
-    site->is_searched = true;
-    self->searches++;
-    self->found_count = 0;
-    if (self->indexed) {
-        visit_indexed_rows(self->indexed,
-                           &(SearchGuide){query, &self->level, MATCH_AUTO, &self->work},
-                           visit_neighbour, self);
-    } else {
-        const Metric *metric = metric_create(self->source.kind, self->strategy, query);
-
-        for (Site *other = self->sites; other < self->sites + self->site_count; other++) {
-            if (metric->distance(metric, PointerGetDatum(other->value), self->radius,
-                                 &self->work) <= self->radius)
-                note_found(self, other);
-            CHECK_FOR_INTERRUPTS();
-        }
-        self->work.rows_filtered += self->site_count;
-    }
-    MemoryContextSwitchTo(caller);
-    MemoryContextReset(self->search_memory);
-    for (int64 i = 0; i < self->found_count; i++)
-        rows += self->found[i]->rows;
-    return rows >= self->min_points;
+    for (uint32 i = 0; i < count; i++)
+        rows += self->sites[neighbours[i]].rows;
+    site->is_core = rows >= self->min_points;
+    for (uint32 i = 0; i < count && site->is_core; i++)
+        if (self->sites[neighbours[i]].is_core)
+            root_of(self->sites, position)->parent = root_of(self->sites, neighbours[i])->parent;
+    site->neighbour_count = count;
+    if (!site->is_core && count <= MOST_KEPT_NEIGHBOURS)
+        site->neighbours =
+            memcpy(palloc(sizeof(uint32) * count), neighbours, sizeof(uint32) * count);
 }
 
-/* Spreads a cluster from the core point just searched. A border point stays with its first. */
-static void spread(Clustering *self, int cluster, Site **waiting)
+/* Clusters are numbered by their first core point in table order. Returns how many there are. */
+static int number_clusters(const Clustering *self, const Member *members, int64 count)
 {
-    int64 count = 0;
-
-    for (bool is_core = true;; is_core = search_around(self, waiting[--count])) {
-        for (int64 i = 0; is_core && i < self->found_count; i++) {
-            Site *site = self->found[i];
-
-            if (site->cluster == 0 && !site->is_searched)
-                waiting[count++] = site;
-            site->cluster = site->cluster ? site->cluster : cluster;
-        }
-        if (count == 0)
-            return;
-    }
-}
-
-static Datum cluster_score(const Ranked *answer, bool *is_null)
-{
-    *is_null = answer->distance == 0;
-    return Int32GetDatum((int32) answer->distance);
-}
-
-static void cluster_rows(Clustering *self, FunctionCallInfo fcinfo)
-{
-    Member *members = (Member *) self->members.data;
-    int64 count = self->store.count;
-    Site **waiting = host_alloc(sizeof(Site *) * count);
-    Ranked *answers = host_alloc(sizeof(Ranked) * count);
     int clusters = 0;
 
+    for (const Member *member = members; member < members + count; member++) {
+        if (self->sites[member->site].is_core) {
+            Site *root = root_of(self->sites, member->site);
+
+            root->cluster = root->cluster ? root->cluster : ++clusters;
+            self->sites[member->site].cluster = root->cluster;
+        }
+    }
+    return clusters;
+}
+
+/* A border point belongs to the first cluster that has a core point near it. */
+static void assign_border(uint32 position, const uint32 *neighbours, uint32 count, void *context)
+{
+    Site *sites = ((Clustering *) context)->sites;
+    int *cluster = &sites[position].cluster;
+
+    for (uint32 i = 0; i < count; i++)
+        if (sites[neighbours[i]].is_core &&
+            (*cluster == 0 || sites[neighbours[i]].cluster < *cluster))
+            *cluster = sites[neighbours[i]].cluster;
+}
+
+static void assign_borders(Clustering *self)
+{
+    bool *needs_search = host_alloc(self->all.count);
+
+    for (uint32 i = 0; i < self->all.count; i++) {
+        const Site *site = &self->sites[i];
+
+        needs_search[i] = !site->is_core && !site->neighbours;
+        if (site->neighbours)
+            assign_border(i, site->neighbours, site->neighbour_count, self);
+    }
+    if (memchr(needs_search, true, self->all.count))
+        find_neighbours(&self->all, needs_search, assign_border, self);
+}
+
+static void return_clusters(Clustering *self, FunctionCallInfo fcinfo)
+{
+    begin_rows(fcinfo);
+    row_store_init(&self->store, self->all.source);
+    visit_all_rows(self->all.source, gather_row, self);
+
+    Member *members = (Member *) self->members.data;
+    int64 count = self->store.count;
+    Answer *answers = host_alloc(sizeof(Answer) * count);
+
     find_sites(self, members, count);
-    match_levels_init(&self->level, 1, 1, 1, PG_INT64_MAX, self->radius, TIES_SETTLED);
-    if (count > 0)
-        self->indexed =
-            plan_indexed_select(&self->source, self->strategy,
-                                &(SearchGuide){PointerGetDatum(members[0].value), &self->level});
-    for (int64 i = 0; i < count; i++)
-        if (!members[i].site->is_searched && search_around(self, members[i].site))
-            spread(self, ++clusters, waiting);
-    for (int64 i = 0; i < count; i++)
-        answers[i] = (Ranked){members[i].site->cluster, .id = members[i].row.id};
-    row_store_return(&self->store, answers, count, cluster_score, fcinfo);
+    find_neighbours(&self->all, NULL, join_core_sites, self);
+    if (number_clusters(self, members, count) > 0)
+        assign_borders(self);
+    for (int64 i = 0; i < count; i++) {
+        int cluster = self->sites[members[i].site].cluster;
+
+        answers[i] = (Answer){.row = (int64) members[i].row.id,
+                              .score = {.value = Int32GetDatum(cluster), .isnull = cluster == 0}};
+    }
+    row_store_return(&self->store, answers, count, fcinfo);
+    record_search(&self->all.work);
+}
+
+/* From the arguments (rel, col, radius, min_points). */
+static Clustering read_arguments(FunctionCallInfo fcinfo, RowSource *source)
+{
+    require_argument(fcinfo, 2, "radius");
+    require_argument(fcinfo, 3, "min_points");
+    if (!(PG_GETARG_FLOAT8(2) >= 0) || PG_GETARG_INT32(3) < 1)
+        ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+                errmsg("radius must be at least 0, and min_points at least 1"));
+    row_source_open(source, fcinfo);
+    return (Clustering){
+        .all = {.source = source, .radius = PG_GETARG_FLOAT8(2), .work.method = "filter"},
+        .min_points = PG_GETARG_INT32(3),
+        .memory = CurrentMemoryContext};
 }
 
 SQL_FUNCTION(similarity_density_clusters)
 {
-    Clustering self = {.memory = CurrentMemoryContext, .work = {"filter"}};
+    RowSource source;
+    Clustering self = read_arguments(fcinfo, &source);
 
-    require_argument(fcinfo, 2, "radius");
-    require_argument(fcinfo, 3, "min_points");
-    self.radius = PG_GETARG_FLOAT8(2);
-    self.min_points = PG_GETARG_INT32(3);
-    if (!(self.radius >= 0) || self.min_points < 1)
-        ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
-                errmsg("radius must be at least 0, and min_points at least 1"));
-    row_source_open(&self.source, fcinfo);
-    require_metric_column(&self.source);
-    self.strategy = strategy_argument(fcinfo, 4, self.source.kind);
-    self.search_memory = AllocSetContextCreate(CurrentMemoryContext, "similarity neighbours",
-                                               ALLOCSET_DEFAULT_SIZES);
+    if (source.type == VALUE_NUMBER_ARRAY)
+        wrong_column_type(&source, "To cluster arrays by n-match, give both min_points and n.");
+    self.all.measure = measure_argument(fcinfo, 4, &source);
+    return_clusters(&self, fcinfo);
+    return (Datum) 0;
+}
 
-    begin_rows(fcinfo);
-    row_store_init(&self.store, &self.source);
-    visit_all_rows(&self.source, gather_row, &self);
-    cluster_rows(&self, fcinfo);
-    last_search = self.work;
+SQL_FUNCTION(similarity_density_clusters_n_match)
+{
+    RowSource source;
+    Clustering self = read_arguments(fcinfo, &source);
+
+    require_array_column(&source);
+    require_argument(fcinfo, 4, "n");
+    if (PG_GETARG_INT32(4) < 1)
+        ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE), errmsg("n must be at least 1"));
+    self.all.measure = &n_match;
+    self.all.n = PG_GETARG_INT32(4);
+    self.all.scale = PG_ARGISNULL(5) ? NULL : PG_GETARG_VARLENA_P(5);
+    return_clusters(&self, fcinfo);
     return (Datum) 0;
 }

@@ -2,208 +2,181 @@
 #include "search/arguments.h"
 
 #include "core/base/host.h"
-#include "core/nmatch/memory_lists.h"
 #include "core/base/simd.h"
-#include "search/nearest.h"
-#include "search/select.h"
+#include "core/columns/state.h"
+#include "core/nmatch/memory_lists.h"
+#include "measures/n_match.h"
+#include "search/table_search.h"
 #include "types/last_search.h"
 
-/* The others are those of an index. */
+/* The methods before it are those of an index. */
 #define EXHAUSTIVE (MATCH_SCAN + 1)
 
 static const char *const methods[] = {"auto", "ad", "scan", "exhaustive", NULL};
 
-typedef struct Search {
-    RowSource source;
-    NMatchQuery query;
-    int method;
-    MatchLevels levels;
-    RowStore store;
-    SearchWork work;
-    /* The current row's differences or, for AD, those and the places of all rows. */
-    double *differences;
-    RowPlace *places;
+/* Without an index, the AD algorithm runs on lists that are sorted for the call. */
+typedef struct ListSearch {
+    TableSearch *search;
+    const NMatchQuery *query;
     int64 capacity;
-} Search;
+    double *differences; /* of all rows, each padded */
+    RowPlace *places;
+} ListSearch;
 
-/* Returns whether the row entered a ranking. */
-static bool offer(Search *search, const double *differences, Ranked row, SearchWork *work)
+static double *differences_of(const ListSearch *self, int64 row)
 {
-    int highest = search->levels.n1;
-
-    if (search->method == EXHAUSTIVE)
-        row.tie = nmatch_tie_break(differences, search->query.dimensions);
-    else
-        highest = match_levels_highest(&search->levels, differences, &row);
-    if (highest < search->levels.n0)
-        return false;
-    work->exact_distances++;
-    return match_levels_enter(&search->levels, differences, row, highest);
-}
-
-static void visit_row(const Row *row, void *context)
-{
-    Search *search = context;
-    Point point = point_for(&search->query, row->value);
-    /* An index has counted its rows already. */
-    SearchWork *work = row->distance ? &(SearchWork){0} : &search->work;
-
-    kernels.differences(&search->query, &point, search->differences);
-    work->rows_filtered++;
-    work->attributes_read += point.dimensions;
-    if (offer(search, search->differences, (Ranked){.place = row->place, .id = search->store.count},
-              work))
-        row_store_add(&search->store, row);
-}
-
-static double *differences_of(const Search *search, int64 row)
-{
-    return search->differences + row * padded(search->query.dimensions);
+    return self->differences + row * padded(self->query->dimensions);
 }
 
 static void gather_row(const Row *row, void *context)
 {
-    Search *search = context;
-    Point point = point_for(&search->query, row->value);
+    ListSearch *self = context;
+    RowStore *store = &self->search->store;
+    Point point = point_for(self->query, row->value);
 
-    if (search->store.count == search->capacity) {
-        if (search->capacity > PG_INT32_MAX)
+    if (store->count == self->capacity) {
+        if (self->capacity > PG_INT32_MAX)
             ereport(ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
                     errmsg("too many rows for method 'ad' without an index"));
-        search->capacity *= 2;
-        search->differences = repalloc_huge(
-            search->differences, sizeof(double) * padded(point.dimensions) * search->capacity);
-        search->places = repalloc_huge(search->places, sizeof(RowPlace) * search->capacity);
+        self->capacity *= 2;
+        self->differences = repalloc_huge(
+            self->differences, sizeof(double) * padded(point.dimensions) * self->capacity);
+        self->places = repalloc_huge(self->places, sizeof(RowPlace) * self->capacity);
     }
-    kernels.differences(&search->query, &point, differences_of(search, search->store.count));
-    search->places[search->store.count] = row->place;
-    row_store_add(&search->store, row);
+    kernels.differences(self->query, &point, differences_of(self, store->count));
+    self->places[store->count] = row->place;
+    row_store_add(store, row);
 }
 
-static void offer_gathered(uint32 row, void *context)
+static void rank_gathered(uint32 row, void *context)
 {
-    Search *search = context;
+    ListSearch *self = context;
+    MatchLevels *levels = n_match_levels(self->search->collector);
+    Ranked ranked = {.place = self->places[row], .id = row};
+    int highest = match_levels_highest(levels, differences_of(self, row), &ranked);
 
-    offer(search, differences_of(search, row), (Ranked){.place = search->places[row], .id = row},
-          &search->work);
+    if (highest >= levels->n0) {
+        self->search->work.exact_distances++;
+        match_levels_enter(levels, differences_of(self, row), ranked, highest);
+    }
     host_check_interrupts();
 }
 
-/* AD on lists sorted for this call. */
-static void search_by_ad(Search *search)
+static void search_sorted_lists(TableSearch *search)
 {
-    search->capacity = 1;
-    search->places = palloc(sizeof(RowPlace));
-    visit_all_rows(&search->source, gather_row, search);
+    const NMatchQuery *query = &n_match_of(search->collector->query)->query;
+    MatchLevels *levels = n_match_levels(search->collector);
+    ListSearch self = {.search = search,
+                       .query = query,
+                       .capacity = 1,
+                       .differences = palloc(sizeof(double) * padded(query->dimensions)),
+                       .places = palloc(sizeof(RowPlace))};
+    double batch_from;
+
+    visit_all_rows(search->source, gather_row, &self);
 
     SortedLists *lists =
-        memory_lists_create(search->differences, search->store.count, search->query.dimensions);
-    double batch_from;
+        memory_lists_create(self.differences, search->store.count, query->dimensions);
 
     search->work.method = "ad";
     search->work.rows_filtered = search->store.count;
-    search->work.attributes_read = (int64) ad_search(lists, &search->levels, search->levels.n1,
-                                                     offer_gathered, search, &batch_from);
+    search->work.attributes_read =
+        (int64) ad_search(lists, levels, levels->n1, rank_gathered, &self, &batch_from);
     memory_lists_free(lists);
+    record_search(&search->work);
 }
 
+/* The arguments that both functions have. */
+typedef struct MatchCall {
+    RowSource source;
+    NMatchQuery query;
+    int k;
+    int method;
+} MatchCall;
+
 /* False if there is nothing to search for. The method follows the scale in both functions. */
-static bool begin_search(Search *search, FunctionCallInfo fcinfo, int scale_argument)
+static bool read_arguments(MatchCall *call, FunctionCallInfo fcinfo, int scale_argument)
 {
-    *search = (Search){.method = method_argument(fcinfo, scale_argument + 1, methods)};
-    row_source_open(&search->source, fcinfo);
-    if (!is_array_kind(search->source.kind))
-        wrong_column_type(&search->source, "Search a real[] or double precision[] column.");
+    call->method = method_argument(fcinfo, scale_argument + 1, methods);
+    row_source_open(&call->source, fcinfo);
+    require_array_column(&call->source);
     begin_rows(fcinfo);
-    if (k_argument(fcinfo, 3) == 0 || PG_ARGISNULL(QUERY_ARGUMENT)) {
-        last_search = NO_SEARCH;
+    call->k = k_argument(fcinfo, 3);
+    if (call->k == 0 || PG_ARGISNULL(QUERY_ARGUMENT)) {
+        record_no_search();
         return false;
     }
+    /* A query for real[] is read as such, so that it is rounded once and not twice. */
     nmatch_query_of_arrays(
-        &search->query,
-        query_argument(fcinfo, QUERY_ARGUMENT, &search->source, search->source.column_type),
+        &call->query,
+        query_argument(fcinfo, QUERY_ARGUMENT, &call->source,
+                       call->source.column_type == FLOAT4ARRAYOID ? FLOAT4ARRAYOID
+                                                                  : FLOAT8ARRAYOID),
         PG_ARGISNULL(scale_argument) ? NULL : PG_GETARG_VARLENA_P(scale_argument));
     return true;
 }
 
-static int n_argument(const Search *search, FunctionCallInfo fcinfo, int number, const char *name)
+static int n_argument(const MatchCall *call, FunctionCallInfo fcinfo, int number, const char *name)
 {
     require_argument(fcinfo, number, name);
-    check_n(name, PG_GETARG_INT32(number), search->query.dimensions, NULL);
+    check_n(name, PG_GETARG_INT32(number), call->query.dimensions, NULL);
     return PG_GETARG_INT32(number);
 }
 
-static void run_search(Search *search, int k, int n0, int n1)
+static void run_search(TableSearch *search, const MatchCall *call, int n0, int n1, double radius)
 {
-    SearchGuide guide = {nmatch_value(&search->query, n1), &search->levels, search->method,
-                         &search->work};
+    SearchGoal goal = goal_for(call->k, radius);
 
-    match_levels_init(&search->levels, search->query.dimensions, n0, n1, k, INFINITY, TIES_SETTLED);
-    row_store_init(&search->store, &search->source);
-    search->differences = palloc(sizeof(double) * padded(search->query.dimensions));
-    search->work.method = search->method == EXHAUSTIVE ? "exhaustive" : "filter";
-
-    const IndexedSelect *indexed =
-        search->method == EXHAUSTIVE
-            ? NULL
-            : plan_indexed_select(&search->source, STRATEGY_DISTANCE, &guide);
-
-    if (indexed)
-        visit_indexed_rows(indexed, &guide, visit_row, search);
-    else if (search->method == MATCH_AD)
-        search_by_ad(search);
-    else
-        visit_all_rows(&search->source, visit_row, search);
-    last_search = search->work;
-}
-
-Ranking *find_matches(const RowSource *source, const NMatch *nmatch, int k, RowStore *store)
-{
-    Search search = {*source, nmatch->query, MATCH_AUTO};
-
-    run_search(&search, k, nmatch->n, nmatch->n);
-    *store = search.store;
-    store->source = source;
-    return level_ranking(&search.levels, nmatch->n);
+    goal.rankings = n1 - n0 + 1;
+    goal.method = call->method;
+    table_search_begin(search, &call->source,
+                       query_create(&n_match, nmatch_value(&call->query, n1)), goal);
+    if (call->method == EXHAUSTIVE)
+        search_exhaustively(search);
+    else if (call->method != MATCH_AD)
+        search_quickly(search);
+    else if (!search_by_top_k(search))
+        search_sorted_lists(search);
 }
 
 SQL_FUNCTION(similarity_k_n_match)
 {
-    Search search;
+    TableSearch search;
+    MatchCall call;
 
-    if (begin_search(&search, fcinfo, 5)) {
-        int n = n_argument(&search, fcinfo, 4, "n");
+    if (read_arguments(&call, fcinfo, 5)) {
+        int n = n_argument(&call, fcinfo, 4, "n");
 
-        run_search(&search, PG_GETARG_INT32(3), n, n);
-        row_store_return_ranking(&search.store, level_ranking(&search.levels, n), fcinfo);
+        run_search(&search, &call, n, n, INFINITY);
+        row_store_return_ranking(&search.store, search.collector->rankings, fcinfo);
     }
     return (Datum) 0;
 }
 
-static Datum frequency_score(const Ranked *answer, bool *is_null)
-{
-    return Int32GetDatum((int32) -answer->distance);
-}
-
 SQL_FUNCTION(similarity_frequent_k_n_match)
 {
-    Search search;
+    TableSearch search;
+    MatchCall call;
     int64 count;
 
-    if (!begin_search(&search, fcinfo, 6))
+    if (!read_arguments(&call, fcinfo, 6))
         return (Datum) 0;
 
-    int n0 = n_argument(&search, fcinfo, 4, "n0");
-    int n1 = PG_ARGISNULL(5) ? search.query.dimensions : n_argument(&search, fcinfo, 5, "n1");
+    int n0 = n_argument(&call, fcinfo, 4, "n0");
+    int n1 = PG_ARGISNULL(5) ? call.query.dimensions : n_argument(&call, fcinfo, 5, "n1");
 
     if (n0 > n1)
         ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
                 errmsg("n0 (%d) must not be greater than n1 (%d)", n0, n1));
-    run_search(&search, PG_GETARG_INT32(3), n0, n1);
+    /* A row at distance Infinity is no match, so it earns no frequency. */
+    run_search(&search, &call, n0, n1, DBL_MAX);
 
-    const Ranked *answers = match_levels_by_frequency(&search.levels, &count);
+    const FrequentRow *rows = match_levels_by_frequency(n_match_levels(search.collector), &count);
+    Answer *answers = host_alloc(sizeof(Answer) * Min(count, call.k));
 
-    row_store_return(&search.store, answers, Min(count, PG_GETARG_INT32(3)), frequency_score,
-                     fcinfo);
+    for (int64 i = 0; i < Min(count, call.k); i++)
+        answers[i] =
+            (Answer){.row = rows[i].row.id, .score.value = Int32GetDatum(rows[i].frequency)};
+    row_store_return(&search.store, answers, Min(count, call.k), fcinfo);
     return (Datum) 0;
 }

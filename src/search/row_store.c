@@ -18,38 +18,37 @@ void row_store_add(RowStore *store, const Row *row)
 
 typedef struct Output {
     const RowSource *source;
-    const Ranked *answers;
-    Score *score;
+    const Answer *answers;
     FunctionCallInfo fcinfo;
 } Output;
 
 static bool return_answer(double rank, const Row *row, void *context)
 {
     const Output *output = context;
-    bool nulls[] = {false, false};
-    Datum score = output->score(&output->answers[(int64) rank], &nulls[1]);
+    NullableDatum score = output->answers[(int64) rank].score;
 
-    return_row(output->fcinfo, (Datum[]){row_item(output->source, row->slot), score}, nulls);
+    return_row(output->fcinfo, (Datum[]){row_item(output->source, row->slot), score.value},
+               (bool[]){false, score.isnull});
     return true;
 }
 
 static int compare_ids(const void *a, const void *b)
 {
-    return THREE_WAY((*(const Ranked *const *) a)->id, (*(const Ranked *const *) b)->id);
+    return THREE_WAY((*(const Answer *const *) a)->row, (*(const Answer *const *) b)->row);
 }
 
-void row_store_visit(RowStore *store, const Ranked *answers, int64 count, SortedRowVisitor *visit,
+void row_store_visit(RowStore *store, const Answer *answers, int64 count, SortedRowVisitor *visit,
                      void *context)
 {
-    const Ranked **wanted = host_alloc(sizeof(Ranked *) * count);
+    const Answer **wanted = host_alloc(sizeof(Answer *) * count);
     TupleTableSlot *slot = MakeSingleTupleTableSlot(store->source->selected, &TTSOpsMinimalTuple);
     RowSort *by_rank = row_sort_begin(store->source);
 
     for (int64 i = 0; i < count; i++)
         wanted[i] = &answers[i];
-    host_sort(wanted, count, sizeof(Ranked *), compare_ids);
-    for (int64 i = 0, next = 0; i < count; next = wanted[i++]->id + 1) {
-        tuplestore_skiptuples(store->rows, wanted[i]->id - next, true);
+    host_sort(wanted, count, sizeof(Answer *), compare_ids);
+    for (int64 i = 0, next = 0; i < count; next = wanted[i++]->row + 1) {
+        tuplestore_skiptuples(store->rows, wanted[i]->row - next, true);
         tuplestore_gettupleslot(store->rows, true, true, slot);
         row_sort_add(by_rank, (double) (wanted[i] - answers), &(Row){slot});
         CHECK_FOR_INTERRUPTS();
@@ -59,20 +58,19 @@ void row_store_visit(RowStore *store, const Ranked *answers, int64 count, Sorted
     row_sort_finish(by_rank, visit, context);
 }
 
-void row_store_return(RowStore *store, const Ranked *answers, int64 count, Score *score,
-                      FunctionCallInfo fcinfo)
+void row_store_return(RowStore *store, const Answer *answers, int64 count, FunctionCallInfo fcinfo)
 {
     row_store_visit(store, answers, count, return_answer,
-                    &(Output){store->source, answers, score, fcinfo});
+                    &(Output){.source = store->source, .answers = answers, .fcinfo = fcinfo});
 }
 
-static Datum distance_score(const Ranked *answer, bool *is_null)
+Answer *answers_of_ranking(Ranking *ranking)
 {
-    return Float8GetDatum(answer->distance);
-}
+    Answer *answers = host_alloc(sizeof(Answer) * ranking->count);
 
-void row_store_return_ranking(RowStore *store, Ranking *ranking, FunctionCallInfo fcinfo)
-{
     ranking_sort(ranking);
-    row_store_return(store, ranking->rows, ranking->count, distance_score, fcinfo);
+    for (int64 i = 0; i < ranking->count; i++)
+        answers[i] = (Answer){.row = (int64) ranking->rows[i].id,
+                              .score.value = Float8GetDatum(ranking->rows[i].distance)};
+    return answers;
 }

@@ -14,22 +14,29 @@ typedef struct RowStore {
 
 void row_store_init(RowStore *store, const RowSource *source);
 
-/* The row will be number `count`, as it was before the call. */
+/* The row's number is the store's `count` before the call. */
 void row_store_add(RowStore *store, const Row *row);
 
-/* Visits the answers in the order given, each with its place there as its key, and ends the store.
- */
-void row_store_visit(RowStore *store, const Ranked *answers, int64 count, SortedRowVisitor *visit,
+/* A row to return, with the second column of the result. */
+typedef struct Answer {
+    int64 row; /* its number in the store */
+    NullableDatum score;
+} Answer;
+
+/* Sorts the ranking, and returns its rows with their distances. */
+Answer *answers_of_ranking(Ranking *ranking);
+
+/* Visits the answers in the order given, each with its position as its key, and ends the store. */
+void row_store_visit(RowStore *store, const Answer *answers, int64 count, SortedRowVisitor *visit,
                      void *context);
 
-/* The second result column of an answer. It is not null unless it says so. */
-typedef Datum Score(const Ranked *answer, bool *is_null);
-
 /* Returns the answers from the SQL function, likewise. */
-void row_store_return(RowStore *store, const Ranked *answers, int64 count, Score *score,
-                      FunctionCallInfo fcinfo);
+void row_store_return(RowStore *store, const Answer *answers, int64 count, FunctionCallInfo fcinfo);
 
-/* The same for a ranking's rows and distances. */
-void row_store_return_ranking(RowStore *store, Ranking *ranking, FunctionCallInfo fcinfo);
+static inline void row_store_return_ranking(RowStore *store, Ranking *ranking,
+                                            FunctionCallInfo fcinfo)
+{
+    row_store_return(store, answers_of_ranking(ranking), ranking->count, fcinfo);
+}
 
 #endif

@@ -10,7 +10,7 @@
 #include "utils/rel.h"
 #include "utils/syscache.h"
 
-static Relation open_table(Oid row_type)
+static Oid relation_of(Oid row_type)
 {
     Oid relation = OidIsValid(row_type) ? get_typ_typrelid(row_type) : InvalidOid;
 
@@ -18,7 +18,7 @@ static Relation open_table(Oid row_type)
         ereport(ERROR, errcode(ERRCODE_WRONG_OBJECT_TYPE),
                 errmsg("first argument must have the row type of a table or view"),
                 errhint("Write it as NULL::table_name."));
-    return relation_open(relation, AccessShareLock);
+    return relation;
 }
 
 /* Someone granted just the columns may read the whole row, but not its ctid. */
@@ -51,12 +51,8 @@ static void choose_columns(RowSource *source)
     }
 }
 
-int column_argument(const RowSource *source, FunctionCallInfo fcinfo, int number, const char *name)
+static int find_column(const RowSource *source, const char *wanted)
 {
-    require_argument(fcinfo, number, name);
-
-    char *wanted = TextDatumGetCString(PG_GETARG_DATUM(number));
-
     for (int i = 0; i < source->selected->natts - (source->has_place ? 2 : 0); i++)
         if (strcmp(column_name(source, i), wanted) == 0)
             return i;
@@ -66,28 +62,47 @@ int column_argument(const RowSource *source, FunctionCallInfo fcinfo, int number
             errhint("Give the name as it is stored, without double quotes."));
 }
 
+static char *name_argument(FunctionCallInfo fcinfo, int number, const char *name)
+{
+    require_argument(fcinfo, number, name);
+    return TextDatumGetCString(PG_GETARG_DATUM(number));
+}
+
+int column_argument(const RowSource *source, FunctionCallInfo fcinfo, int number, const char *name)
+{
+    return find_column(source, name_argument(fcinfo, number, name));
+}
+
 Oid operand_type(const RowSource *source)
 {
-    if (!is_array_kind(source->kind))
+    if (source->type != VALUE_NUMBER_ARRAY)
         return source->column_type;
     return GetSysCacheOid2(TYPENAMENSP, Anum_pg_type_oid, CStringGetDatum("nmatch"),
                            ObjectIdGetDatum(source->schema));
 }
 
-void row_source_open(RowSource *source, FunctionCallInfo fcinfo)
+void row_source_init(RowSource *source, Oid relation, const char *column, Oid schema)
 {
-    Relation table = open_table(get_fn_expr_argtype(fcinfo->flinfo, 0));
+    Relation table = relation_open(relation, AccessShareLock);
 
-    source->schema = get_func_namespace(fcinfo->flinfo->fn_oid);
-    source->relation = RelationGetRelid(table);
+    source->schema = schema;
+    source->relation = relation;
     source->row_type = CreateTupleDescCopy(RelationGetDescr(table));
     source->has_place = may_read_place(table);
     relation_close(table, NoLock);
 
     choose_columns(source);
-    source->column = source->required_column = column_argument(source, fcinfo, 1, "col");
+    source->column = source->required_column = find_column(source, column);
     source->column_type = getBaseType(TupleDescAttr(source->selected, source->column)->atttypid);
-    source->kind = value_kind(source->column_type);
+    source->type = value_type(source->column_type);
+}
+
+void row_source_open(RowSource *source, FunctionCallInfo fcinfo)
+{
+    Oid relation = relation_of(get_fn_expr_argtype(fcinfo->flinfo, 0));
+
+    row_source_init(source, relation, name_argument(fcinfo, 1, "col"),
+                    get_func_namespace(fcinfo->flinfo->fn_oid));
 }
 
 void wrong_column_type(const RowSource *source, const char *hint)

@@ -3,7 +3,7 @@
 #define SIMILARITY_SEARCH_ROWS_H
 
 #include "types/call.h"
-#include "types/metric.h"
+#include "types/value_type.h"
 
 #include "executor/tuptable.h"
 
@@ -12,8 +12,8 @@
 typedef struct Row {
     TupleTableSlot *slot;  /* as RowSource.selected describes */
     Datum value;           /* of the searched column; never null */
-    RowPlace place;        /* rows that have no ctid stand in order of arrival */
-    const Datum *distance; /* by the operator, if the rows come through an index */
+    RowPlace place;        /* rows that have no ctid are in the order of their arrival */
+    const Datum *distance; /* if the row comes from the top-k node; otherwise NULL */
 } Row;
 
 typedef struct RowSource {
@@ -24,14 +24,17 @@ typedef struct RowSource {
     int column;          /* in `selected`, from 0 */
     int required_column; /* rows are skipped where it is null, as they are for `column` */
     Oid column_type;     /* its base type */
-    ValueKind kind;
+    ValueType type;
     Oid schema; /* the extension's */
 } RowSource;
 
 /* From a search function's first two arguments: NULL::table and the column's name. */
 void row_source_open(RowSource *source, FunctionCallInfo fcinfo);
 
-/* The place in `selected` of the column that an argument names. */
+/* The same for a relation by its OID. `schema` is the extension's. */
+void row_source_init(RowSource *source, Oid relation, const char *column, Oid schema);
+
+/* The position in `selected` of the column that an argument names. */
 int column_argument(const RowSource *source, FunctionCallInfo fcinfo, int number, const char *name);
 
 /* The type that the column's distance operator takes a query in. */

@@ -1,39 +1,45 @@
 #include "search/select.h"
 
-#include "catalog/pg_namespace.h"
-#include "catalog/pg_type.h"
-#include "executor/executor.h"
-#include "miscadmin.h"
-#include "tcop/tcopprot.h"
-#include "utils/acl.h"
+#include "catalog/pg_class.h"
+#include "catalog/pg_proc.h"
+#include "executor/spi.h"
+#include "nodes/makefuncs.h"
+#include "optimizer/clauses.h"
+#include "parser/parse_node.h"
 #include "utils/builtins.h"
-#include "utils/guc.h"
 #include "utils/lsyscache.h"
 #include "utils/memutils.h"
-#include "utils/snapmgr.h"
+#include "utils/plancache.h"
 
-/* The LIMIT that a range search is planned with. It is low, since the planner multiplies it for a
- * filter, which does not make such a search read further. */
-#define RANGE_ROWS 3
-
-#define USUAL_ROW_BYTES 256
+#include "planner/request.h"
+#include "search/distance_expression.h"
 
 typedef struct Receiver {
     DestReceiver receiver;
     const RowSource *source;
     RowVisitor *visit;
     void *context;
-    bool is_ordered;
+    const SearchRequest *request; /* or NULL */
+    bool has_only_value;
     MemoryContext row_memory;
     uint64 arrivals;
-    uintptr_t prefetched_from;
 } Receiver;
 
+/*
+ * SPI has just made the statement's text the context of any error. The caller did not write that
+ * text, so it is taken off again; SPI restores the stack when it returns.
+ */
+static void hide_statement(void)
+{
+    error_context_stack = error_context_stack->previous;
+}
+
+/* The table is locked, but its schema can be renamed and another put in its place. */
 static void check_columns(DestReceiver *receiver, int operation, TupleDesc columns)
 {
-    TupleDesc expected = ((Receiver *) receiver)->source->selected;
+    const Receiver *self = (const Receiver *) receiver;
+    TupleDesc expected = self->source->selected;
 
-    /* The table is locked, but its schema can be renamed and another put in its place. */
     for (int i = 0; i < expected->natts; i++)
         if (TupleDescAttr(columns, i)->atttypid != TupleDescAttr(expected, i)->atttypid)
             elog(ERROR, "searched relation was replaced concurrently");
@@ -42,9 +48,9 @@ static void check_columns(DestReceiver *receiver, int operation, TupleDesc colum
 static RowPlace place_of(Receiver *self, const TupleTableSlot *slot)
 {
     int last = self->source->selected->natts - 1;
-    RowPlace place = {0, self->arrivals++};
+    RowPlace place = {.row = self->arrivals++};
 
-    if (self->source->has_place) {
+    if (self->source->has_place && !self->has_only_value) {
         ItemPointer tid = (ItemPointer) DatumGetPointer(slot->tts_values[last]);
 
         place.table = DatumGetObjectId(slot->tts_values[last - 1]);
@@ -55,185 +61,218 @@ static RowPlace place_of(Receiver *self, const TupleTableSlot *slot)
     return place;
 }
 
-/*
- * A heap page is filled from its end, and the processor does not see that pattern coming. So the
- * first value met on a page fetches the rest, and each its place in the next buffer, which often
- * holds the next page. If a guess is wrong, a prefetch does no harm.
- */
-static void prefetch_page(Receiver *self, const char *value)
-{
-    for (int offset = 0; offset < USUAL_ROW_BYTES; offset += CACHE_LINE)
-        __builtin_prefetch(value + BLCKSZ + offset);
-    if (self->prefetched_from - (uintptr_t) value < BLCKSZ)
-        return;
-    self->prefetched_from = (uintptr_t) value;
-    for (int offset = 0; offset < BLCKSZ; offset += CACHE_LINE)
-        __builtin_prefetch(value - offset);
-}
-
 static bool receive_row(TupleTableSlot *slot, DestReceiver *receiver)
 {
     Receiver *self = (Receiver *) receiver;
-    int column = self->source->column;
+    int column = self->has_only_value ? 0 : self->source->column;
 
+    if (self->request && !self->request->is_served)
+        return false;
     slot_getallattrs(slot);
-    if (slot->tts_isnull[column] || slot->tts_isnull[self->source->required_column])
+    if (slot->tts_isnull[column])
         return true;
-    if (!self->is_ordered)
-        prefetch_page(self, DatumGetPointer(slot->tts_values[column]));
 
     MemoryContext executor_memory = MemoryContextSwitchTo(self->row_memory);
+    Row row = {.slot = slot,
+               .value = slot->tts_values[column],
+               .place = place_of(self, slot),
+               .distance = self->request ? &slot->tts_values[self->source->selected->natts] : NULL};
 
-    self->visit(&(Row){slot, slot->tts_values[column], place_of(self, slot),
-                       self->is_ordered ? &slot->tts_values[self->source->selected->natts] : NULL},
-                self->context);
+    self->visit(&row, self->context);
     MemoryContextSwitchTo(executor_memory);
     if (!self->row_memory->isReset)
         MemoryContextReset(self->row_memory);
     return true;
 }
 
+/* A prepared statement is not parsed again, so this is the first chance. */
+static void start_prepared(DestReceiver *receiver, int operation, TupleDesc columns)
+{
+    hide_statement();
+}
+
 static void no_cleanup(DestReceiver *receiver)
 {
+}
+
+/* Runs `plan`, or else plans and runs `sql`. The caller is connected to SPI. */
+static void run_select(const char *sql, SPIPlanPtr plan, ParamListInfo parameters,
+                       Receiver receiver)
+{
+    /* A limit on the count keeps Gather nodes from launching workers, and so rows in their order.
+     */
+    SPIExecuteOptions options = {.params = parameters,
+                                 .read_only = true,
+                                 .tcount = PG_UINT64_MAX,
+                                 .dest = &receiver.receiver};
+
+    receiver.receiver = (DestReceiver){.receiveSlot = receive_row,
+                                       .rStartup = plan ? start_prepared : check_columns,
+                                       .rShutdown = no_cleanup,
+                                       .rDestroy = no_cleanup,
+                                       .mydest = DestNone};
+    receiver.row_memory =
+        AllocSetContextCreate(CurrentMemoryContext, "similarity row", ALLOCSET_DEFAULT_SIZES);
+
+    int result =
+        plan ? SPI_execute_plan_extended(plan, &options) : SPI_execute_extended(sql, &options);
+
+    if (result < 0)
+        elog(ERROR, "could not read the searched relation: %s", SPI_result_code_string(result));
+    MemoryContextDelete(receiver.row_memory);
+}
+
+static char *from_clause(const RowSource *source)
+{
+    const char *schema = get_namespace_name(get_rel_namespace(source->relation));
+
+    return psprintf("FROM %s " TABLE_ALIAS,
+                    quote_qualified_identifier(schema, get_rel_name(source->relation)));
 }
 
 /* `extra` is one more output column, or empty. */
 static char *select_text(const RowSource *source, const char *extra)
 {
-    const char *schema = get_namespace_name(get_rel_namespace(source->relation));
     StringInfoData sql;
 
     initStringInfo(&sql);
     for (int i = 0; i < source->selected->natts; i++)
-        appendStringInfo(&sql, "%s t.%s", i == 0 ? "SELECT" : ",",
+        appendStringInfo(&sql, "%s " TABLE_ALIAS ".%s", i == 0 ? "SELECT" : ",",
                          quote_identifier(column_name(source, i)));
-    appendStringInfo(&sql, "%s FROM %s t", extra,
-                     quote_qualified_identifier(schema, get_rel_name(source->relation)));
+    appendStringInfo(&sql, "%s %s", extra, from_clause(source));
+    /* IS NOT NULL would also drop a composite value that has a null field. */
+    if (source->required_column != source->column)
+        appendStringInfo(&sql, " WHERE " TABLE_ALIAS ".%s IS DISTINCT FROM NULL",
+                         quote_identifier(column_name(source, source->required_column)));
     return sql.data;
 }
 
-static PlannedStmt *plan_select(const char *sql, ParamListInfo parameters)
+static void set_up_plain_select(ParseState *state, void *unused)
 {
-    int count = parameters ? parameters->numParams : 0;
-    Oid *types = palloc(sizeof(Oid) * count);
-
-    for (int i = 0; i < count; i++)
-        types[i] = parameters->params[i].ptype;
-
-    List *queries =
-        pg_analyze_and_rewrite_fixedparams(linitial(pg_parse_query(sql)), sql, types, count, NULL);
-
-    /* Not parallel: workers would spend longer passing rows on than the search spends on them. */
-    return pg_plan_query(linitial(queries), sql, 0, parameters);
-}
-
-static void run_select(PlannedStmt *plan, const char *sql, ParamListInfo parameters,
-                       Receiver receiver)
-{
-    receiver.receiver =
-        (DestReceiver){receive_row, check_columns, no_cleanup, no_cleanup, DestNone};
-    receiver.row_memory =
-        AllocSetContextCreate(CurrentMemoryContext, "similarity row", ALLOCSET_DEFAULT_SIZES);
-
-    QueryDesc *query = CreateQueryDesc(plan, sql, GetActiveSnapshot(), InvalidSnapshot,
-                                       &receiver.receiver, parameters, NULL, 0);
-
-    ExecutorStart(query, 0);
-    RunExecutor(query);
-    ExecutorFinish(query);
-    ExecutorEnd(query);
-    FreeQueryDesc(query);
-    MemoryContextDelete(receiver.row_memory);
+    hide_statement();
 }
 
 void visit_all_rows(const RowSource *source, RowVisitor *visit, void *context)
 {
-    char *sql = select_text(source, "");
+    ParamListInfo parameters = makeParamList(0);
 
-    run_select(plan_select(sql, NULL), sql, NULL,
+    parameters->parserSetup = set_up_plain_select;
+    SPI_connect();
+    run_select(select_text(source, ""), NULL, parameters,
                (Receiver){.source = source, .visit = visit, .context = context});
+    SPI_finish();
 }
 
-/* Whether the plan's order comes, at least for some partitions, from an index and not a sort. */
-static bool orders_by_index(Plan *top)
-{
-    for (List *plans = list_make1(top); plans != NIL;) {
-        Plan *plan = llast(plans);
-
-        plans = list_delete_last(plans);
-        if (IsA(plan, IndexScan) && ((IndexScan *) plan)->indexorderby != NIL)
-            return true;
-        if (IsA(plan, MergeAppend))
-            plans = list_concat(plans, ((MergeAppend *) plan)->mergeplans);
-        else if (IsA(plan, Append))
-            plans = list_concat(plans, ((Append *) plan)->appendplans);
-        else if (IsA(plan, SubqueryScan))
-            plans = lappend(plans, ((SubqueryScan *) plan)->subplan);
-        else if (!IsA(plan, Sort) && plan->lefttree)
-            plans = lappend(plans, plan->lefttree);
-    }
-    return false;
-}
-
-struct IndexedSelect {
+typedef struct BestSelect {
+    SearchRequest request;
     const RowSource *source;
-    char *sql;
-    PlannedStmt *plan;
+    const MeasureQuery *query;
+} BestSelect;
+
+static Node *resolve_distance(ParseState *state, ParamRef *reference)
+{
+    const BestSelect *select = state->p_ref_hook_state;
+    Const *operand = makeConst(operand_type(select->source), -1, InvalidOid, -1,
+                               select->query->operand, false, false);
+
+    return (Node *) distance_expression(state, select->source, select->query->measure,
+                                        (Expr *) operand);
+}
+
+static void set_up_best_select(ParseState *state, void *select)
+{
+    hide_statement();
+    state->p_paramref_hook = resolve_distance;
+    state->p_ref_hook_state = select;
+}
+
+bool visit_best_rows(const RowSource *source, const MeasureQuery *query, const SearchGoal *goal,
+                     SearchWork *work, RowVisitor *visit, void *context)
+{
+    BestSelect select = {.request = {.goal = *goal, .set_up_parser = set_up_best_select},
+                         .source = source,
+                         .query = query};
+
+    SPI_connect();
+    /* $1 stands for the whole distance. The LIMIT only makes this a top-k query for the planner. */
+    run_select(
+        psprintf("%s ORDER BY %d LIMIT " INT64_FORMAT, select_text(source, ", $1"),
+                 source->selected->natts + 1, ALL_ROWS),
+        NULL, request_parameters(&select.request),
+        (Receiver){
+            .source = source, .visit = visit, .context = context, .request = &select.request});
+    SPI_finish();
+    if (select.request.work.method)
+        *work = select.request.work;
+    return select.request.is_served;
+}
+
+struct RangeSelect {
+    const RowSource *source;
+    const Measure *measure;
+    double radius;
     ParamListInfo parameters;
+    SPIPlanPtr plan;
 };
 
-IndexedSelect *plan_indexed_select(const RowSource *source, Strategy strategy,
-                                   const SearchGuide *guide)
+static Node *resolve_condition(ParseState *state, ParamRef *reference)
 {
-    /* The operator is written with its schema, which a view's reader may have no right to. */
-    if (object_aclcheck(NamespaceRelationId, source->schema, GetUserId(), ACL_USAGE) != ACLCHECK_OK)
-        return NULL;
+    const RangeSelect *select = state->p_ref_hook_state;
+    Param *operand = makeNode(Param);
 
-    char *distance =
-        psprintf(", t.%s OPERATOR(%s.%s) $1", quote_identifier(column_name(source, source->column)),
-                 quote_identifier(get_namespace_name(source->schema)), strategy_symbols[strategy]);
-    char *sql = psprintf("%s ORDER BY %d LIMIT $2", select_text(source, distance),
-                         source->selected->natts + 1);
-    int64 k = guide->levels->rankings[0].k;
-    /* Neighbouring levels of a frequent k-n-match share some of their rows. */
-    double rows = (double) k * pow(guide->levels->n1 - guide->levels->n0 + 1, 0.75);
-    ParamListInfo parameters = makeParamList(2);
-    int settings = NewGUCNestLevel();
-
-    /* Neither is marked constant: the query must keep its address, and the limit is only for
-     * planning. */
-    parameters->params[0] = (ParamExternData){guide->query, false, 0, operand_type(source)};
-    parameters->params[1] = (ParamExternData){
-        Int64GetDatum(k == PG_INT64_MAX ? RANGE_ROWS : (int64) rows), false, 0, INT8OID};
-    if (guide->method != MATCH_AUTO)
-        set_config_option("enable_sort", "off", PGC_USERSET, PGC_S_SESSION, GUC_ACTION_SAVE, true,
-                          0, false);
-
-    IndexedSelect *select = palloc(sizeof(IndexedSelect));
-
-    *select = (IndexedSelect){source, sql, plan_select(sql, parameters), parameters};
-    AtEOXact_GUC(true, settings);
-    parameters->params[1].isnull = true;
-    return orders_by_index(select->plan->planTree) ? select : NULL;
+    *operand = (Param){.xpr = operand->xpr,
+                       .paramkind = PARAM_EXTERN,
+                       .paramid = 1,
+                       .paramtype = select->parameters->params[0].ptype,
+                       .paramtypmod = -1,
+                       .location = -1};
+    return (Node *) at_most(
+        distance_expression(state, select->source, select->measure, (Expr *) operand),
+        select->radius);
 }
 
-void visit_indexed_rows(const IndexedSelect *select, const SearchGuide *guide, RowVisitor *visit,
-                        void *context)
+static void set_up_range_select(ParseState *state, void *select)
 {
-    const SearchGuide *outer_guide = active_guide;
+    state->p_paramref_hook = resolve_condition;
+    state->p_ref_hook_state = select;
+}
 
-    select->parameters->params[0].value = guide->query;
-    active_guide = guide;
-    PG_TRY();
-    {
-        run_select(
-            select->plan, select->sql, select->parameters,
-            (Receiver){
-                .source = select->source, .visit = visit, .context = context, .is_ordered = true});
-    }
-    PG_FINALLY();
-    {
-        active_guide = outer_guide;
-    }
-    PG_END_TRY();
+RangeSelect *prepare_range_select(const RowSource *source, const Measure *measure, double radius)
+{
+    RangeSelect *select = palloc(sizeof(RangeSelect));
+    SPIPrepareOptions options = {.parserSetup = set_up_range_select,
+                                 .parserSetupArg = select,
+                                 .cursorOptions = CURSOR_OPT_GENERIC_PLAN};
+
+    *select = (RangeSelect){
+        .source = source, .measure = measure, .radius = radius, .parameters = makeParamList(1)};
+    select->parameters->params[0] = (ParamExternData){.ptype = operand_type(source)};
+    select->plan = SPI_prepare_extended(
+        psprintf("SELECT " TABLE_ALIAS ".%s %s WHERE $1",
+                 quote_identifier(column_name(source, source->column)), from_clause(source)),
+        &options);
+    return select;
+}
+
+void visit_values_in_range(RangeSelect *select, Datum operand, RowVisitor *visit, void *context)
+{
+    select->parameters->params[0].value = operand;
+    run_select(
+        NULL, select->plan, select->parameters,
+        (Receiver){
+            .source = select->source, .visit = visit, .context = context, .has_only_value = true});
+}
+
+bool range_select_is_parallel_safe(RangeSelect *select)
+{
+    const CachedPlanSource *statement = linitial(SPI_plan_get_plan_sources(select->plan));
+    CachedPlan *cached = SPI_plan_get_cached_plan(select->plan);
+    bool is_safe = max_parallel_hazard(linitial(statement->query_list)) == PROPARALLEL_SAFE;
+    const ListCell *cell;
+
+    foreach (cell, linitial_node(PlannedStmt, cached->stmt_list)->relationOids)
+        is_safe &= get_rel_persistence(lfirst_oid(cell)) != RELPERSISTENCE_TEMP &&
+                   get_rel_relkind(lfirst_oid(cell)) != RELKIND_FOREIGN_TABLE;
+    ReleaseCachedPlan(cached, NULL);
+    return is_safe;
 }

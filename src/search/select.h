@@ -2,7 +2,7 @@
 #ifndef SIMILARITY_SEARCH_SELECT_H
 #define SIMILARITY_SEARCH_SELECT_H
 
-#include "index/scan/guide.h"
+#include "measures/collector.h"
 #include "search/rows.h"
 
 /* What it allocates in the current memory context is gone after the call. */
@@ -10,15 +10,24 @@ typedef void RowVisitor(const Row *row, void *context);
 
 void visit_all_rows(const RowSource *source, RowVisitor *visit, void *context);
 
-typedef struct IndexedSelect IndexedSelect;
+/*
+ * Visits every row that the goal ranks, and few others, through the top-k node. Each comes with its
+ * distance, unless the goal has several rankings. False if the node cannot search this relation.
+ */
+bool visit_best_rows(const RowSource *source, const MeasureQuery *query, const SearchGoal *goal,
+                     SearchWork *work, RowVisitor *visit, void *context);
 
-/* NULL if no index serves the column, or the planner sees a better way and the guide names no
- * method. */
-IndexedSelect *plan_indexed_select(const RowSource *source, Strategy strategy,
-                                   const SearchGuide *guide);
+/* A statement that is planned once, and finds the values within a radius of one query after
+ * another. */
+typedef struct RangeSelect RangeSelect;
 
-/* Visits every row that could enter the guide's rankings, and few others. Any guide will do. */
-void visit_indexed_rows(const IndexedSelect *select, const SearchGuide *guide, RowVisitor *visit,
-                        void *context);
+/* The caller is connected to SPI for as long as it uses the result. */
+RangeSelect *prepare_range_select(const RowSource *source, const Measure *measure, double radius);
+
+/* Of each row only the value is given. */
+void visit_values_in_range(RangeSelect *select, Datum operand, RowVisitor *visit, void *context);
+
+/* Whether a parallel worker could run the same statement. */
+bool range_select_is_parallel_safe(RangeSelect *select);
 
 #endif

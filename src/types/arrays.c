@@ -11,6 +11,20 @@ static bool is_number_type(Oid type)
            type == INT8OID || type == NUMERICOID;
 }
 
+bool is_number_array_type(Oid type)
+{
+    Oid element = get_element_type(type);
+
+    return OidIsValid(element) && is_number_type(getBaseType(element));
+}
+
+uint32 array_dimensions(Datum value)
+{
+    ArrayType *array = DatumGetArrayTypeP(value);
+
+    return ARR_NDIM(array) == 1 ? (uint32) ARR_DIMS(array)[0] : PG_UINT32_MAX;
+}
+
 bool array_has_null_at(ArrayType *array, int position)
 {
     return ARR_HASNULL(array) && !(ARR_NULLBITMAP(array)[position / 8] & (1 << (position % 8)));

@@ -12,6 +12,12 @@
 /* All elements of an array of any number type, with NaN for a null. */
 double *array_numbers(ArrayType *array);
 
+/* Whether the type is an array of numbers, or of a domain over numbers. */
+bool is_number_array_type(Oid type);
+
+/* The length of a one-dimensional array. Any other gets a number that no query has. */
+uint32 array_dimensions(Datum value);
+
 bool array_has_null_at(ArrayType *array, int position);
 
 Point convert_to_point(Datum array);

@@ -13,24 +13,34 @@
 #else
 #define RelationLocator(relation) ((relation)->rd_node)
 #define object_ownercheck(catalog, relation, role) pg_class_ownercheck(relation, role)
-#define object_aclcheck(catalog, schema, role, mode) pg_namespace_aclcheck(schema, role, mode)
 /* Before 16 every input error is thrown. */
 #define ereturn(context, value, ...) ereport(ERROR, __VA_ARGS__)
 #define DirectInputFunctionCallSafe(function, text, ioparam, typmod, context, result)              \
     (*(result) = DirectFunctionCall1(function, CStringGetDatum(text)), true)
 #endif
 
-#if PG_VERSION_NUM < 150000
+#if PG_VERSION_NUM < 170000
+#define RestrictSearchPath() ((void) 0)
+#endif
+
+#if PG_VERSION_NUM >= 150000
+#define SendAndFlush(queue, size, data) shm_mq_send(queue, size, data, false, true)
+#else
+#define SendAndFlush(queue, size, data) shm_mq_send(queue, size, data, false)
 #define MarkGUCPrefixReserved EmitWarningsOnPlaceholders
-#define pg_analyze_and_rewrite_fixedparams pg_analyze_and_rewrite
+#endif
+
+#if PG_VERSION_NUM < 150000
+/* Every custom scan is taken to be able to project. */
+#define CUSTOMPATH_SUPPORT_PROJECTION 0
 #endif
 
 #if PG_VERSION_NUM < 180000
-#define RunExecutor(query) ExecutorRun(query, ForwardScanDirection, 0, true)
+#define PathKeyIsAscending(key) ((key)->pk_strategy == BTLessStrategyNumber)
 #define VacuumDelayPoint() vacuum_delay_point()
 #else
+#define PathKeyIsAscending(key) ((key)->pk_cmptype == COMPARE_LT)
 #define VacuumDelayPoint() vacuum_delay_point(false)
-#define RunExecutor(query) ExecutorRun(query, ForwardScanDirection, 0)
 #endif
 
 #endif

@@ -4,10 +4,10 @@
 
 #include "core/base/work.h"
 
-/* What a search for no rows, or for a null query, leaves behind. */
-#define NO_SEARCH ((SearchWork){"none"})
+/* Records the work of a search that the current user has run. */
+void record_search(const SearchWork *work);
 
-/* Its method is NULL before the first search. */
-extern SearchWork last_search;
+/* The work last recorded. Its method is NULL before the first search. */
+SearchWork recorded_search(void);
 
 #endif

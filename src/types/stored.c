@@ -5,32 +5,35 @@
 
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
-void unknown_version(const char *type, int version)
+/* Hash indexes and hash partitions hold hashes that cover a version byte of 1. */
+#define HASHED_VERSION 1
+
+void unknown_version(TypeFormat format, int version)
 {
     ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
-            errmsg("unsupported %s format version %d", type, version),
-            errdetail("This release of similarity reads version %d.", FORMAT_VERSION));
+            errmsg("unsupported %s format version %d", format.name, version),
+            errdetail("This release of similarity reads version %d.", format.version));
 }
 
-void receive_version(const char *type, StringInfo message)
+void receive_version(TypeFormat format, StringInfo message)
 {
-    check_version(type, pq_getmsgbyte(message));
+    check_version(format, pq_getmsgbyte(message));
 }
 
-char *receive_text(const char *type, StringInfo message)
+char *receive_text(TypeFormat format, StringInfo message)
 {
     int length;
 
-    receive_version(type, message);
+    receive_version(format, message);
     return pq_getmsgtext(message, message->len - message->cursor, &length);
 }
 
-Datum send_text(const char *text)
+Datum send_text(TypeFormat format, const char *text)
 {
     StringInfoData message;
 
     pq_begintypsend(&message);
-    pq_sendbyte(&message, FORMAT_VERSION);
+    pq_sendbyte(&message, format.version);
     pq_sendtext(&message, text, (int) strlen(text));
     PG_RETURN_BYTEA_P(pq_endtypsend(&message));
 }
@@ -48,7 +51,7 @@ int order_by_bytes(const struct varlena *a, const struct varlena *b)
     size_t b_size = VARSIZE_ANY_EXHDR(b);
 
     return a_size != b_size ? THREE_WAY(a_size, b_size)
-                            : memcmp(VARDATA_ANY(a), VARDATA_ANY(b), a_size);
+                            : memcmp(VARDATA_ANY(a) + 1, VARDATA_ANY(b) + 1, a_size - 1);
 }
 
 int compare_arguments(FunctionCallInfo fcinfo, StoredOrder *order)
@@ -66,11 +69,20 @@ int compare_arguments(FunctionCallInfo fcinfo, StoredOrder *order)
 Datum hash_argument(FunctionCallInfo fcinfo, bool has_seed)
 {
     struct varlena *value = detoast_packed(PG_GETARG_DATUM(0));
-    const unsigned char *bytes = (const unsigned char *) VARDATA_ANY(value);
+    unsigned char *bytes = (unsigned char *) VARDATA_ANY(value);
     int size = (int) VARSIZE_ANY_EXHDR(value);
+    unsigned char *copy = NULL;
+
+    if (bytes[0] != HASHED_VERSION) {
+        bytes = copy = memcpy(palloc(size), bytes, size);
+        bytes[0] = HASHED_VERSION;
+    }
+
     Datum hash =
         has_seed ? hash_any_extended(bytes, size, PG_GETARG_INT64(1)) : hash_any(bytes, size);
 
+    if (copy)
+        pfree(copy);
     PG_FREE_IF_COPY(value, 0);
     return hash;
 }

@@ -2,31 +2,35 @@
 #ifndef SIMILARITY_TYPES_STORED_H
 #define SIMILARITY_TYPES_STORED_H
 
-#include "types/call.h"
+#include "types/argument_cache.h"
 
-/* The first byte of every stored value and of every binary message. */
-#define FORMAT_VERSION 1
+/* The first byte of every stored value and of every binary message is its type's format version. */
+typedef struct TypeFormat {
+    const char *name;
+    uint8 version;
+} TypeFormat;
 
-void unknown_version(const char *type, int version) __attribute__((noreturn));
+void unknown_version(TypeFormat format, int version) __attribute__((noreturn));
 
-static inline void check_version(const char *type, int version)
+static inline void check_version(TypeFormat format, int version)
 {
-    if (unlikely(version != FORMAT_VERSION))
-        unknown_version(type, version);
+    if (unlikely(version != format.version))
+        unknown_version(format, version);
 }
 
 /* Reads the version that starts a binary message. */
-void receive_version(const char *type, StringInfo message);
+void receive_version(TypeFormat format, StringInfo message);
 
 /* The binary form that is the version and then the text form, as for jsonb. */
-char *receive_text(const char *type, StringInfo message);
-Datum send_text(const char *text);
+char *receive_text(TypeFormat format, StringInfo message);
+Datum send_text(TypeFormat format, const char *text);
 
 /* Some editors start a file with a byte order mark, and COPY hands it to the first value. */
 const char *skip_byte_order_mark(const char *text);
 
 typedef int StoredOrder(const struct varlena *a, const struct varlena *b);
 
+/* This order and the hash ignore the version, so that a new one changes no comparison. */
 int order_by_bytes(const struct varlena *a, const struct varlena *b);
 int compare_arguments(FunctionCallInfo fcinfo, StoredOrder *order);
 Datum hash_argument(FunctionCallInfo fcinfo, bool has_seed);

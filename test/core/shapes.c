@@ -119,8 +119,9 @@ static double limited_distance(const void *context, double limit)
 
     oriented_query_init(&query, &pair->a);
 
-    double distance = oriented_distance(&query, &pair->b, pair->reflections, limit, &(int64_t){0});
+    double distance = oriented_distance(&query, &pair->b, pair->reflections, limit);
 
+    CHECK(distance > limit || oriented_bound(&query, &pair->b, limit) <= distance);
     oriented_query_free(&query);
     return distance;
 }

@@ -89,7 +89,7 @@ static void check_scan(Table *table, ChunkQuery *query, const double *distances,
     reports.sink = (BoundSink){threshold, report, carry_on};
     for (int row = 0; row < table->rows; row++)
         reports.bounds[row] = INFINITY;
-    chunk_list_read(query, &table->stream, 0, threshold, &list);
+    chunk_list_read(query, &table->stream, 0, table->rows, threshold, &list);
     for (size_t i = 0, count = chunks_sort(&list); i < count; i++) {
         const BoundedChunk *chunk = (const BoundedChunk *) list.data + i;
 
@@ -115,9 +115,8 @@ static void check_table(Table *table, int dimensions, bool is_oriented)
     for (int row = 0; row < table->rows; row++) {
         VectorSet set = set_of(&table->records[row]);
 
-        distances[row] = is_oriented
-                             ? oriented_distance(&prepared, &set, true, INFINITY, &(int64_t){0})
-                             : set_distance(&set, query, &costs, INFINITY);
+        distances[row] = is_oriented ? oriented_distance(&prepared, &set, true, INFINITY)
+                                     : set_distance(&set, query, &costs, INFINITY);
         least = min_double(least, distances[row]);
     }
 

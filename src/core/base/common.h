@@ -54,15 +54,17 @@ ALWAYS_INLINE bool is_finite(double x)
     return fabs(x) < INFINITY;
 }
 
-/* The greatest double below x, for x >= 0; below 0, any negative number. */
+/* The greatest double below x, or minus infinity for that itself. nextafter() would be a call. */
 static inline double next_below(double x)
 {
-    uint64_t bits;
+    int64_t bits;
 
+    if (x == 0 || x == -INFINITY)
+        return x - DBL_TRUE_MIN;
     memcpy(&bits, &x, sizeof(bits));
-    bits--;
+    bits += x > 0 ? -1 : 1;
     memcpy(&x, &bits, sizeof(bits));
-    return bits == UINT64_MAX ? -1 : x;
+    return x;
 }
 
 #define THREE_WAY(a, b) (((a) > (b)) - ((a) < (b)))

@@ -2,7 +2,7 @@
 #ifndef SIMILARITY_CORE_BASE_RADIX_H
 #define SIMILARITY_CORE_BASE_RADIX_H
 
-#include "core/base/bytes.h"
+#include "core/base/record.h"
 
 typedef struct KeyedRow {
     uint64_t key;

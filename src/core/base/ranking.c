@@ -1,64 +1,84 @@
 #include "core/base/ranking.h"
 
+#include <assert.h>
+
+#include "core/base/heap.h"
 #include "core/base/host.h"
 
 #define FIRST_CAPACITY 16
 
 void ranking_init(Ranking *ranking, int64_t k, double threshold, TieRule rule)
 {
-    *ranking = (Ranking){k, rule,           threshold,
-                         0, FIRST_CAPACITY, host_alloc(sizeof(Ranked) * FIRST_CAPACITY)};
+    assert(k > 0);
+    *ranking = (Ranking){.k = k,
+                         .rule = rule,
+                         .threshold = threshold,
+                         .capacity = FIRST_CAPACITY,
+                         .rows = host_alloc(sizeof(Ranked) * FIRST_CAPACITY)};
+    if (rule == TIES_KEPT)
+        row_set_init(&ranking->ties);
 }
 
+static bool is_worse(const void *a, const void *b)
+{
+    return compare_ranked(a, b) > 0;
+}
+
+static void sift_down(Ranking *ranking, int64_t hole, Ranked row)
+{
+    heap_sift_down(ranking->rows, ranking->k, sizeof(Ranked), is_worse, hole, &row);
+}
+
+/* The rows only become a heap with the k-th, since many rankings never get that far. */
 static void append(Ranking *ranking, const Ranked *row)
 {
     if (ranking->count == ranking->capacity) {
-        int64_t doubled = 2 * ranking->capacity;
-
-        ranking->capacity =
-            ranking->count < ranking->k && ranking->k < doubled ? ranking->k : doubled;
+        ranking->capacity = ranking->k < 2 * ranking->capacity ? ranking->k : 2 * ranking->capacity;
         ranking->rows = host_realloc(ranking->rows, sizeof(Ranked) * ranking->capacity);
     }
     ranking->rows[ranking->count++] = *row;
+    for (int64_t i = ranking->k / 2; ranking->count == ranking->k && i-- > 0;)
+        sift_down(ranking, i, ranking->rows[i]);
 }
 
-static void sift_down(Ranked *heap, int64_t count, int64_t hole, Ranked row)
+static void replace_worst(Ranking *ranking, const Ranked *row)
 {
-    for (int64_t child; (child = 2 * hole + 1) < count; hole = child) {
-        child += child + 1 < count && compare_ranked(&heap[child], &heap[child + 1]) < 0;
-        if (compare_ranked(&row, &heap[child]) >= 0)
-            break;
-        heap[hole] = heap[child];
+    Ranked pushed_out = *row;
+
+    if (is_worse(&ranking->rows[0], row)) {
+        pushed_out = ranking->rows[0];
+        sift_down(ranking, 0, *row);
     }
-    heap[hole] = row;
+    if (ranking->rule != TIES_KEPT)
+        return;
+    if (pushed_out.distance == ranking->rows[0].distance)
+        row_set_add(&ranking->ties, pushed_out.id);
+    else
+        row_set_clear(&ranking->ties);
 }
 
 void ranking_add(Ranking *ranking, const Ranked *row)
 {
-    int64_t k = ranking->k;
-
-    if (ranking->count < k) {
+    assert(ranking_admits(ranking, row));
+    if (ranking->count < ranking->k)
         append(ranking, row);
-        if (ranking->count < k)
-            return;
-        for (int64_t i = k / 2; i-- > 0;)
-            sift_down(ranking->rows, k, i, ranking->rows[i]);
-    } else {
-        Ranked pushed_out = *row;
+    else
+        replace_worst(ranking, row);
 
-        if (compare_ranked(row, &ranking->rows[0]) < 0) {
-            pushed_out = ranking->rows[0];
-            sift_down(ranking->rows, k, 0, *row);
-        }
-        if (ranking->rule == TIES_KEPT && compare_ranked(&pushed_out, &ranking->rows[0]) == 0)
-            append(ranking, &pushed_out);
-        else
-            ranking->count = k;
-    }
+    const Ranked *worst = ranking_worst(ranking);
 
-    double worst = ranking->rows[0].distance;
+    if (worst)
+        ranking_tighten(ranking, ranking->rule == TIES_DROPPED ? next_below(worst->distance)
+                                                               : worst->distance);
+}
 
-    ranking->threshold = ranking->rule == TIES_DROPPED ? next_below(worst) : worst;
+void ranking_list_ids(const Ranking *ranking, RowSet *ids)
+{
+    for (int64_t i = 0; i < ranking->count; i++)
+        row_set_add(ids, ranking->rows[i].id);
+    for (size_t at = 0; at < ranking->ties.capacity; at++)
+        if (ranking->ties.slots[at].members)
+            row_set_add_word(ids, ranking->ties.slots[at]);
 }
 
 void ranking_sort(Ranking *ranking)

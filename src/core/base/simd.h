@@ -56,8 +56,8 @@ typedef void PrefilterTiles(const TileProbe *probe, const void *tiles, int count
 typedef void TileBounds(const TileProbe *probe, const void *tiles, int count, float *bounds,
                         TileRows *within);
 
-/* For each block of codes, the rows that pass the filter. */
-typedef void FilterCodes(const CodeFilter *filter, const uint8_t *blocks, int count,
+/* For each block of codes, the rows that pass any of the first `tests` of the filter. */
+typedef void FilterCodes(const CodeFilter *filter, int tests, const uint8_t *blocks, int count,
                          uint64_t *passed);
 
 /* A block of the rows nearest to `codes` in a group of zones, and roughly how far each is. */

@@ -3,6 +3,7 @@
 #define SIMILARITY_CORE_BASE_SPLIT_H
 
 #include "core/base/bytes.h"
+#include "core/base/record.h"
 
 typedef struct Splitter Splitter;
 struct Splitter {

@@ -9,7 +9,7 @@ typedef struct SearchWork {
     int64_t rows_filtered;
     int64_t exact_distances;
     int64_t attributes_read;
-    bool counts_hidden_rows; /* which the caller may not read, so the counts are not shown */
+    bool counts_hidden_rows; /* the counts include rows that the caller may not read */
 } SearchWork;
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef SIMILARITY_CORE_COLUMNS_CHOICE_H
 #define SIMILARITY_CORE_COLUMNS_CHOICE_H
 
-#include "core/columns/search.h"
+#include "core/columns/state.h"
 
 /* Sets `tied` and `in_radius` from the current segment, whose filter is loaded. */
 void survey_segment(ColumnSearch *search);

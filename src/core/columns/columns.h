@@ -15,6 +15,8 @@
 #define SIMILARITY_CORE_COLUMNS_COLUMNS_H
 
 #include "core/base/bytes.h"
+#include "core/base/record.h"
+#include "core/base/stream.h"
 #include "core/nmatch/nmatch.h"
 
 #define BLOCK_ROWS 64 /* the codes are [block][dimension][row] */

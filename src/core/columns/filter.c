@@ -118,10 +118,12 @@ static double tie_sum_threshold(const ColumnFilter *filter, const Ranking *ranki
 {
     const Ranked *worst = ranking_worst(ranking);
 
-    /* The terms do not count missing values, which rank first. */
-    if (!worst || ranking->rule == TIES_DROPPED || worst->tie.missing > filter->unknown)
+    /* Any tie enters unless the k-th row itself stands at the threshold and can be beaten. */
+    if (!worst || ranking->rule != TIES_BROKEN || worst->distance != ranking->threshold)
         return INFINITY;
-    return worst->tie.sum;
+    /* The terms do not count missing values, which decide before the sum does. */
+    return worst->tie_breakers[TIE_MISSING] > filter->unknown ? INFINITY
+                                                              : worst->tie_breakers[TIE_SUM];
 }
 
 static void make_ranges(ColumnFilter *filter, CodeTest *test, double threshold)

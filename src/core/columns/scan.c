@@ -91,10 +91,11 @@ static void read_blocks(Scan *scan, int first, int count, bool goes_on)
         codes = stream->view_items(stream, block_at(shape, first), block_size(shape), &count);
         search->filter.codes.ahead = goes_on ? stream->ahead : NULL;
     }
-    kernels.filter_codes(&search->filter.codes, codes, count, passed);
+    kernels.filter_codes(&search->filter.codes, search->filter.codes.test_count, codes, count,
+                         passed);
     for (int block = first; block < first + count; block++) {
         scan->unread[block / BLOCK_ROWS] &= ~((uint64_t) 1 << block % BLOCK_ROWS);
-        for (uint64_t rows = passed[block - first] & ~search->refined[block]; rows;
+        for (uint64_t rows = passed[block - first] & ~search->settled[block]; rows;
              rows &= rows - 1)
             consider(scan, block * BLOCK_ROWS + __builtin_ctzll(rows));
     }
@@ -114,15 +115,12 @@ static uint64_t candidate_blocks(Scan *scan, int group)
         return UINT64_MAX;
 
     const uint8_t *rows = scan->best_rows + group * block_size(&scan->search->shape);
-    int test_count = filter->test_count;
 
     /* The first test alone often passes every block. */
     filter->ahead = NULL;
-    filter->test_count = 1;
-    kernels.filter_codes(filter, rows, 1, &blocks);
-    filter->test_count = test_count;
-    if (test_count > 1 && scan->unread[group] & ~blocks)
-        kernels.filter_codes(filter, rows, 1, &blocks);
+    kernels.filter_codes(filter, 1, rows, 1, &blocks);
+    if (filter->test_count > 1 && scan->unread[group] & ~blocks)
+        kernels.filter_codes(filter, filter->test_count, rows, 1, &blocks);
     return blocks;
 }
 

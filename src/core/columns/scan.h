@@ -6,7 +6,7 @@
 #ifndef SIMILARITY_CORE_COLUMNS_SCAN_H
 #define SIMILARITY_CORE_COLUMNS_SCAN_H
 
-#include "core/columns/search.h"
+#include "core/columns/state.h"
 
 /* For the levels from n0 on. The search's filter is loaded. */
 void column_scan(ColumnSearch *search, int n0);

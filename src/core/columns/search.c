@@ -14,7 +14,7 @@ void column_search_begin(ColumnSearch *search, double first_rows)
     int dimensions = search->query->dimensions;
 
     search->info = host_alloc(sizeof(ColumnInfo) * dimensions);
-    search->refined = host_alloc(MAX_COLUMN_ROWS / 8);
+    search->settled = host_alloc(MAX_COLUMN_ROWS / 8);
     search->least = host_alloc(sizeof(double) * 2 * padded(dimensions));
     search->most = search->least + padded(dimensions);
     for (int k = 0; k < 2 * padded(dimensions); k++)
@@ -30,45 +30,15 @@ void column_search_begin(ColumnSearch *search, double first_rows)
     column_filter_init(&search->filter, dimensions, search->levels->n1 - search->levels->n0 + 1);
 }
 
-static void load_filter(ColumnSearch *search)
-{
-    if (!search->has_filter)
-        column_filter_load(&search->filter, search->stream, &search->shape, search->info,
-                           search->query);
-    search->has_filter = true;
-}
-
-bool column_codes_admit(ColumnSearch *search, const MatchLevels *levels, uint32_t row)
-{
-    load_filter(search);
-    column_filter_bounds(&search->filter,
-                         search->stream->view(search->stream,
-                                              block_at(&search->shape, row / BLOCK_ROWS),
-                                              block_size(&search->shape)),
-                         (int) (row % BLOCK_ROWS), search->least, search->most);
-    return match_levels_may_enter(levels, search->least);
-}
-
-void column_refine(ColumnSearch *search, uint32_t row)
-{
-    search->refined[row / BLOCK_ROWS] |= (uint64_t) 1 << (row % BLOCK_ROWS);
-    search->refine(search->segment, row, search->context);
-}
-
 static void on_report(uint32_t row, void *context)
 {
     ColumnSearch *search = context;
 
-    if (search->batch_from > level_ranking(search->levels, search->levels->n1)->threshold)
+    if (search->batch_from > level_ranking(search->levels, search->levels->n1)->threshold ||
+        search->settled[row / BLOCK_ROWS] >> (row % BLOCK_ROWS) & 1)
         return;
     if (++search->reported <= UNFILTERED_REPORTS || column_codes_admit(search, search->levels, row))
         column_refine(search, row);
-}
-
-void column_end_speculation(ColumnSearch *search)
-{
-    search->has_failed = !speculation_verify(&search->speculation, search->refine, search->context);
-    search->is_speculative = false;
 }
 
 static void search_by_ad(ColumnSearch *search, int n1)
@@ -85,7 +55,7 @@ static void search_by_ad(ColumnSearch *search, int n1)
 
 static void search_by_scan(ColumnSearch *search, int n0)
 {
-    load_filter(search);
+    column_load_filter(search);
     column_scan(search, n0);
     search->used_scan = true;
 }
@@ -98,7 +68,7 @@ static int last_level_for_ad(ColumnSearch *search)
     if (search->method != MATCH_AUTO)
         return search->method == MATCH_AD ? search->levels->n1 : n;
     if (isnan(search->tied)) {
-        load_filter(search);
+        column_load_filter(search);
         survey_segment(search);
     }
     while (n < search->levels->n1 && prefers_ad(search, n + 1))
@@ -107,7 +77,7 @@ static int last_level_for_ad(ColumnSearch *search)
 }
 
 void column_search_segment(ColumnSearch *search, int segment, Stream *stream,
-                           const ColumnShape *shape)
+                           const ColumnShape *shape, const uint64_t *skipped)
 {
     size_t info_size = sizeof(ColumnInfo) * shape->dimensions;
 
@@ -116,7 +86,8 @@ void column_search_segment(ColumnSearch *search, int segment, Stream *stream,
     search->shape = *shape;
     search->has_filter = false;
     memcpy(search->info, stream->view(stream, 0, info_size), info_size);
-    memset(search->refined, 0, sizeof(uint64_t) * block_count(shape));
+    for (uint32_t block = 0; block < block_count(shape); block++)
+        search->settled[block] = skipped ? skipped[block] : 0;
 
     int last_by_ad = last_level_for_ad(search);
 

@@ -2,66 +2,19 @@
 #ifndef SIMILARITY_CORE_COLUMNS_SEARCH_H
 #define SIMILARITY_CORE_COLUMNS_SEARCH_H
 
-#include "core/nmatch/ad.h"
-#include "core/columns/filter.h"
-#include "core/columns/speculation.h"
-#include "core/base/work.h"
+#include "core/columns/state.h"
 
-typedef enum MatchMethod {
-    MATCH_AUTO,
-    MATCH_AD,
-    MATCH_SCAN
-} MatchMethod;
-
-typedef struct ColumnSearch {
-    /* Set by the caller */
-    const NMatchQuery *query;
-    MatchLevels *levels;
-    MatchMethod method;
-    double total_rows;
-    SearchWork *work;
-    RefineRow *refine; /* it may use the stream, and leaves that on the current segment */
-    void *context;
-    bool is_speculative; /* whether the scan may use `speculation` */
-
-    /* The segment being searched */
-    int segment;
-    Stream *stream;
-    ColumnShape shape;
-    ColumnInfo *info;
-    bool has_filter;
-    uint64_t *refined; /* a bit a row */
-    int64_t reported;
-    double batch_from; /* what AD reports now has at least this difference */
-
-    ColumnFilter filter;
-    double *least; /* bounds of a row's differences */
-    double *most;
-    double *quantiles; /* of the query in the last segment, by dimension */
-    Speculation speculation;
-    double tied; /* how many of a row's values equal the query's, on average; NaN until known */
-    double in_radius; /* how many are within the first threshold */
-    bool has_failed;
-    bool used_ad;
-    bool used_scan;
-} ColumnSearch;
-
-/* `first_rows` are those of the first segment. */
+/* `first_rows` is the number of rows in the first segment. */
 void column_search_begin(ColumnSearch *search, double first_rows);
 
-/* Has every row of the segment that may enter a level refined, once, now or at the end. */
+/*
+ * Has every row of the segment that may enter a level refined once, either now or at the end.
+ * `skipped` is NULL, or has a bit set for each row to leave out.
+ */
 void column_search_segment(ColumnSearch *search, int segment, Stream *stream,
-                           const ColumnShape *shape);
+                           const ColumnShape *shape, const uint64_t *skipped);
 
-/* False if hope was misplaced: the levels may then lack rows, and need a search without it. */
+/* False if a speculative threshold proved too low, so that the levels may lack rows. */
 bool column_search_end(ColumnSearch *search);
-
-/* For the two methods: */
-
-/* Whether a row of the segment may enter a level. Leaves its bounds in `least` and `most`. */
-bool column_codes_admit(ColumnSearch *search, const MatchLevels *levels, uint32_t row);
-
-void column_refine(ColumnSearch *search, uint32_t row);
-void column_end_speculation(ColumnSearch *search);
 
 #endif

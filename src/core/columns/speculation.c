@@ -55,10 +55,11 @@ void speculation_advance(Speculation *speculation, int rows)
         Ranking *ranking = level_ranking(&speculation->levels, n);
         Ranking old = *ranking;
 
-        ranking_init(ranking, full_length(speculation), old.threshold, old.rule);
+        ranking_init(ranking, full_length(speculation), INFINITY, old.rule);
         /* Copies of the worst row fill the new places, so that the threshold stays. */
         for (int64_t i = 0; i < (ranking_worst(&old) ? ranking->k : old.count); i++)
             ranking_add(ranking, &old.rows[i < old.k ? i : 0]);
+        ranking_tighten(ranking, old.threshold);
         host_free(old.rows);
     }
 }
@@ -68,7 +69,8 @@ bool speculation_defer(Speculation *speculation, int n0, int segment, uint32_t r
 {
     MatchLevels levels = match_levels_from(&speculation->levels, n0);
     Deferred *deferred = bytes_extend(&speculation->deferred, deferred_size(speculation));
-    Ranked ranked = {0};
+    /* The row's place is not known yet, so it must not win a tie by that. */
+    Ranked ranked = {.place = {.table = UINT64_MAX, .row = UINT64_MAX}};
     int highest = match_levels_highest(&levels, most, &ranked);
 
     *deferred = (Deferred){n0, segment, row};
@@ -83,8 +85,10 @@ static bool is_verified(const Ranking *exact, const Ranked *speculative)
 {
     if (!speculative)
         return true;
-    return ranking_worst(exact) && (!ranking_admits(exact, speculative) ||
-                                    compare_ranked(speculative, ranking_worst(exact)) >= 0);
+    if (!ranking_worst(exact))
+        return false;
+    return exact->rule == TIES_BROKEN ? compare_ranked(ranking_worst(exact), speculative) <= 0
+                                      : ranking_worst(exact)->distance <= speculative->distance;
 }
 
 bool speculation_verify(Speculation *speculation, RefineRow *refine, void *context)
@@ -95,7 +99,6 @@ bool speculation_verify(Speculation *speculation, RefineRow *refine, void *conte
     for (int n = speculation->levels.n0; n <= speculation->levels.n1; n++) {
         Ranking *ranking = level_ranking(&speculation->levels, n);
 
-        ranking->rule = TIES_KEPT;
         if (ranking_worst(ranking))
             ranking->threshold = ranking_worst(ranking)->distance;
     }

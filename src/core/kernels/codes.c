@@ -38,10 +38,12 @@ ALWAYS_INLINE void count_codes(const uint8_t *codes, int width, size_t dimension
     }
 }
 
-/* The rows of one part of which at least n codes are in range. Raises *most to the largest count.
+/*
+ * The rows of one part that have at least n codes in range, for more dimensions than a byte can
+ * count. Raises *most to the largest count.
  */
-static uint64_t count_part(const uint8_t *codes, const CodeRange *ranges, int dimensions, int n,
-                           int *most)
+static uint64_t wide_rows_in_range(const uint8_t *codes, const CodeRange *ranges, int dimensions,
+                                   int n, int *most)
 {
     uint16_t totals[REGISTER_BYTES] = {0};
     uint16_t greatest = 0;
@@ -52,8 +54,6 @@ static uint64_t count_part(const uint8_t *codes, const CodeRange *ranges, int di
 
         count_codes(codes, 1, dimensions, ranges, first, min_int(first + UINT8_MAX, dimensions),
                     NULL, &count);
-        if (!most && dimensions <= UINT8_MAX)
-            return octets_at_most_bits((uint8_t) n - (Octets){0}, count);
         for (int row = 0; row < REGISTER_BYTES; row++)
             totals[row] += count[row];
     }
@@ -61,9 +61,19 @@ static uint64_t count_part(const uint8_t *codes, const CodeRange *ranges, int di
         greatest = totals[row] > greatest ? totals[row] : greatest;
     for (int row = 0; greatest >= n && row < REGISTER_BYTES; row++)
         rows |= (uint64_t) (totals[row] >= n) << row;
-    if (most)
-        *most = max_int(*most, greatest);
+    *most = max_int(*most, greatest);
     return rows;
+}
+
+/* The rows of one part that have at least n codes in range. */
+static uint64_t rows_in_range(const uint8_t *codes, const CodeRange *ranges, int dimensions, int n)
+{
+    Octets count;
+
+    if (dimensions > UINT8_MAX)
+        return wide_rows_in_range(codes, ranges, dimensions, n, &(int){0});
+    count_codes(codes, 1, dimensions, ranges, 0, dimensions, NULL, &count);
+    return octets_at_most_bits((uint8_t) n - (Octets){0}, count);
 }
 
 ALWAYS_INLINE Octets sum_terms(const CodeFilter *filter, const uint8_t *codes)
@@ -81,6 +91,7 @@ ALWAYS_INLINE Octets sum_terms(const CodeFilter *filter, const uint8_t *codes)
 /* The parts that are abreast. */
 typedef struct Parts {
     const CodeFilter *filter;
+    int tests;
     const uint8_t *codes;
     uint64_t *passed;
     unsigned has_sums; /* a bit a part */
@@ -98,7 +109,7 @@ static void pass_rows(Parts *parts, unsigned part, const CodeTest *test, uint64_
             parts->sums[part] = sum_terms(parts->filter, codes);
         parts->has_sums |= 1U << part;
         rows &= octets_at_most_bits(parts->sums[part], (uint8_t) test->most_sum - (Octets){0}) |
-                (test->below ? count_part(codes, test->below, dimensions, test->n, NULL) : 0);
+                (test->below ? rows_in_range(codes, test->below, dimensions, test->n) : 0);
     }
     parts->passed[part / PARTS] |= rows << part % PARTS * REGISTER_BYTES;
 }
@@ -131,8 +142,8 @@ static int apply_wide_test(Parts *parts, int width, const CodeTest *test)
     int most = 0;
 
     for (int i = 0; i < width; i++) {
-        uint64_t rows = count_part(parts->codes + part_at(i, dimensions), test->within, dimensions,
-                                   test->n, &most);
+        uint64_t rows = wide_rows_in_range(parts->codes + part_at(i, dimensions), test->within,
+                                           dimensions, test->n, &most);
 
         if (rows)
             pass_rows(parts, i, test, rows);
@@ -145,14 +156,13 @@ ALWAYS_INLINE void apply_tests(Parts *parts, int width, const char *ahead)
 {
     const CodeFilter *filter = parts->filter;
     int unfetched = width * REGISTER_BYTES * filter->dimensions;
-    int share = (int) align_up(unfetched / min_int(filter->test_count, USUAL_TESTS), CACHE_LINE);
+    int share = (int) align_up(unfetched / min_int(parts->tests, USUAL_TESTS), CACHE_LINE);
 
-    if (filter->test_count == 1 && filter->dimensions <= UINT8_MAX && ahead) {
+    if (parts->tests == 1 && filter->dimensions <= UINT8_MAX && ahead) {
         apply_test(parts, width, filter->tests, ahead);
         return;
     }
-    for (int index = filter->test_count - 1; index >= 0;
-         unfetched = max_int(unfetched - share, 0)) {
+    for (int index = parts->tests - 1; index >= 0; unfetched = max_int(unfetched - share, 0)) {
         const CodeTest *test = &filter->tests[index];
 
         ahead = prefetch_on(ahead, min_int(unfetched, share));
@@ -166,7 +176,7 @@ ALWAYS_INLINE void apply_tests(Parts *parts, int width, const char *ahead)
     prefetch_on(ahead, unfetched);
 }
 
-void KERNEL(filter_codes)(const CodeFilter *filter, const uint8_t *blocks, int count,
+void KERNEL(filter_codes)(const CodeFilter *filter, int tests, const uint8_t *blocks, int count,
                           uint64_t *passed)
 {
     size_t size = (size_t) BLOCK_ROWS * filter->dimensions;
@@ -174,6 +184,7 @@ void KERNEL(filter_codes)(const CodeFilter *filter, const uint8_t *blocks, int c
     Parts parts;
 
     parts.filter = filter;
+    parts.tests = tests;
     for (int first = 0; first < count; first += ABREAST / PARTS) {
         int together = min_int(count - first, ABREAST / PARTS);
 

@@ -31,7 +31,7 @@ int match_levels_highest(const MatchLevels *levels, const double *differences, R
                 continue;
             }
             if (isnan(counted_threshold))
-                row->tie = nmatch_tie_break(differences, levels->dimensions);
+                nmatch_tie_breakers(differences, levels->dimensions, row->tie_breakers);
             counted_threshold = ranking->threshold;
             below = kernels.count_within(differences, levels->dimensions,
                                          next_below(counted_threshold));
@@ -76,8 +76,7 @@ bool match_levels_enter(MatchLevels *levels, const double *differences, Ranked r
         Ranking *ranking = level_ranking(levels, n);
 
         row.distance = levels->sorted[n - 1];
-        if (ranking_admits(ranking, &row)) {
-            ranking_add(ranking, &row);
+        if (ranking_offer(ranking, &row)) {
             entered = true;
         } else if (row.distance == 0 && ranking->threshold == 0) {
             /* It has lost a tie to rows that match as well at every lower level. */
@@ -89,10 +88,19 @@ bool match_levels_enter(MatchLevels *levels, const double *differences, Ranked r
 
 static int compare_ids(const void *a, const void *b)
 {
-    return THREE_WAY(((const Ranked *) a)->id, ((const Ranked *) b)->id);
+    return THREE_WAY(((const FrequentRow *) a)->row.id, ((const FrequentRow *) b)->row.id);
 }
 
-Ranked *match_levels_by_frequency(MatchLevels *levels, int64_t *count)
+static int compare_frequencies(const void *a, const void *b)
+{
+    const FrequentRow *x = a;
+    const FrequentRow *y = b;
+
+    return x->frequency != y->frequency ? THREE_WAY(y->frequency, x->frequency)
+                                        : compare_ranked(&x->row, &y->row);
+}
+
+FrequentRow *match_levels_by_frequency(const MatchLevels *levels, int64_t *count)
 {
     int64_t total = 0;
     int64_t distinct = 0;
@@ -100,25 +108,22 @@ Ranked *match_levels_by_frequency(MatchLevels *levels, int64_t *count)
     for (int n = levels->n0; n <= levels->n1; n++)
         total += level_ranking(levels, n)->count;
 
-    Ranked *rows = host_alloc(sizeof(Ranked) * total);
-    Ranked *end = rows;
+    FrequentRow *rows = host_alloc(sizeof(FrequentRow) * total);
+    FrequentRow *end = rows;
 
     for (int n = levels->n0; n <= levels->n1; n++) {
-        Ranking *ranking = level_ranking(levels, n);
-
-        memcpy(end, ranking->rows, sizeof(Ranked) * ranking->count);
-        end += ranking->count;
-        host_free(ranking->rows);
-    }
-    host_sort(rows, total, sizeof(Ranked), compare_ids);
-    for (const Ranked *row = rows; row < end; row++) {
-        if (distinct == 0 || rows[distinct - 1].id != row->id) {
-            rows[distinct] = *row;
-            rows[distinct++].distance = 0;
+        for (int64_t i = 0; i < level_ranking(levels, n)->count; i++, end++) {
+            *end = (FrequentRow){.row = level_ranking(levels, n)->rows[i]};
+            end->row.distance = 0;
         }
-        rows[distinct - 1].distance--;
     }
-    host_sort(rows, distinct, sizeof(Ranked), compare_ranked);
+    host_sort(rows, total, sizeof(FrequentRow), compare_ids);
+    for (const FrequentRow *next = rows; next < end; next++) {
+        if (distinct == 0 || rows[distinct - 1].row.id != next->row.id)
+            rows[distinct++] = *next;
+        rows[distinct - 1].frequency++;
+    }
+    host_sort(rows, distinct, sizeof(FrequentRow), compare_frequencies);
     *count = distinct;
     return rows;
 }

@@ -3,6 +3,7 @@
 #define SIMILARITY_CORE_NMATCH_MATCH_LEVELS_H
 
 #include "core/base/ranking.h"
+#include "core/nmatch/nmatch.h"
 
 typedef struct MatchLevels {
     int dimensions;
@@ -41,10 +42,12 @@ static inline MatchLevels match_levels_from(const MatchLevels *levels, int n0)
 /* Enters the row wherever it ranks up to level `highest`; false if nowhere. */
 bool match_levels_enter(MatchLevels *levels, const double *differences, Ranked row, int highest);
 
-/*
- * Ends the rankings, and returns each row in them once, with minus its frequency as its distance:
- * so the most frequent come first.
- */
-Ranked *match_levels_by_frequency(MatchLevels *levels, int64_t *count);
+typedef struct FrequentRow {
+    Ranked row; /* with distance 0 */
+    int frequency;
+} FrequentRow;
+
+/* Returns each row of the rankings once, the most frequent first. */
+FrequentRow *match_levels_by_frequency(const MatchLevels *levels, int64_t *count);
 
 #endif

@@ -36,15 +36,17 @@ int nmatch_count(const NMatchQuery *query, const Point *point, double tolerance)
     return kernels.count_within(differences, query->dimensions, tolerance);
 }
 
-TieBreak nmatch_tie_break(const double *differences, int dimensions)
+void nmatch_tie_breakers(const double *differences, int dimensions, double *tie_breakers)
 {
-    TieBreak tie = {0, 0};
+    int missing = 0;
+    double sum = 0;
 
     for (int i = 0; i < dimensions; i++) {
         if (differences[i] < INFINITY)
-            tie.sum += differences[i];
+            sum += differences[i];
         else
-            tie.missing++;
+            missing++;
     }
-    return tie;
+    tie_breakers[TIE_MISSING] = missing;
+    tie_breakers[TIE_SUM] = sum;
 }

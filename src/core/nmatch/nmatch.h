@@ -19,11 +19,11 @@ typedef struct NMatchQuery {
     double *scale;   /* NULL for 1 throughout */
 } NMatchQuery;
 
-/* What settles a tie between equal differences: fewer missing values, then the smaller sum. */
-typedef struct TieBreak {
-    int missing;
-    double sum;
-} TieBreak;
+/* The tie breakers of equal differences: fewer missing values, then the smaller sum. */
+enum {
+    TIE_MISSING,
+    TIE_SUM
+};
 
 static inline double point_value(const Point *point, int dimension)
 {
@@ -41,6 +41,6 @@ void nmatch_query_init(NMatchQuery *query, const Point *target, const Point *sca
 
 double nmatch_difference(const NMatchQuery *query, const Point *point, int n);
 int nmatch_count(const NMatchQuery *query, const Point *point, double tolerance);
-TieBreak nmatch_tie_break(const double *differences, int dimensions);
+void nmatch_tie_breakers(const double *differences, int dimensions, double *tie_breakers);
 
 #endif

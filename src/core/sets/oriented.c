@@ -43,7 +43,6 @@ typedef struct Search {
     float *values;
     double cutoff;
     double least; /* of the distances found, and of the bounds that passed the cutoff */
-    int64_t *solved;
 } Search;
 
 /* Takes the least bound out of the list, and returns its place; -1 if it is beyond the cutoff. */
@@ -71,7 +70,6 @@ static void solve(Search *search, Orientation orientation)
                   : turn_set(query, inverse_orientation(orientation), false, search->values);
     SetCosts costs = default_set_costs(GROUND_L2);
 
-    ++*search->solved;
     search->least = min_double(search->least, set_distance(turns_row ? query : search->set, &turned,
                                                            &costs, search->cutoff));
     search->cutoff = min_double(search->cutoff, search->least);
@@ -93,21 +91,48 @@ static void try_signs(Search *search, int permutation)
         solve(search, (Orientation){permutation, signs});
 }
 
-double oriented_distance(const OrientedQuery *query, const VectorSet *set, bool reflections,
-                         double cutoff, int64_t *solved)
+/* Bounds the eight orientations of each permutation at once. `values` is room for the set. */
+static void bound_permutations(const OrientedQuery *query, const VectorSet *set, double cutoff,
+                               float *values, double *bounds)
 {
-    Search search = {query, set, reflections, NULL, cutoff, INFINITY, solved};
+    for (int permutation = 0; permutation < PERMUTATIONS; permutation++) {
+        VectorSet folded = turn_set(set, (Orientation){.permutation = permutation}, true, values);
+
+        bounds[permutation] = set_query_bound(&query->folded, &folded, cutoff);
+    }
+}
+
+double oriented_bound(const OrientedQuery *query, const VectorSet *set, double cutoff)
+{
+    double bounds[PERMUTATIONS];
+    double least = INFINITY;
+    Scratch scratch;
+
+    scratch_init(&scratch);
+    bound_permutations(query, set, cutoff,
+                       SCRATCH_ARRAY(&scratch, float, (size_t) COVER_DIMENSIONS * set->count),
+                       bounds);
+    scratch_release(&scratch);
+    for (int permutation = 0; permutation < PERMUTATIONS; permutation++)
+        least = min_double(least, bounds[permutation]);
+    return least;
+}
+
+double oriented_distance(const OrientedQuery *query, const VectorSet *set, bool reflections,
+                         double cutoff)
+{
+    Search search = {.query = query,
+                     .set = set,
+                     .reflections = reflections,
+                     .cutoff = cutoff,
+                     .least = INFINITY};
     double bounds[PERMUTATIONS];
     Scratch scratch;
 
     scratch_init(&scratch);
     search.values = SCRATCH_ARRAY(
         &scratch, float, (size_t) COVER_DIMENSIONS *max_int(set->count, query->plain.set.count));
-    for (int permutation = 0; permutation < PERMUTATIONS; permutation++) {
-        VectorSet folded = turn_set(set, (Orientation){permutation, 0}, true, search.values);
-
-        bounds[permutation] = set_query_bound(&query->folded, &folded, cutoff);
-    }
+    bound_permutations(query, set, cutoff, search.values, bounds);
     for (int permutation;
          search.least > 0 && (permutation = take_least(&search, bounds, PERMUTATIONS)) >= 0;)
         try_signs(&search, permutation);

@@ -16,10 +16,12 @@ typedef struct OrientedQuery {
 void oriented_query_init(OrientedQuery *query, const VectorSet *set);
 void oriented_query_free(OrientedQuery *query);
 
-/* The distance, or some lower bound above `cutoff` if the distance is. Counts the matchings solved.
- */
+/* A cheap lower bound of the distance, which takes less time once it passes `cutoff`. */
+double oriented_bound(const OrientedQuery *query, const VectorSet *set, double cutoff);
+
+/* The distance, or some lower bound above `cutoff` if the distance is above it. */
 double oriented_distance(const OrientedQuery *query, const VectorSet *set, bool reflections,
-                         double cutoff, int64_t *solved);
+                         double cutoff);
 
 /* The paper's centroid filter, at its least. */
 double oriented_centroid_bound(const VectorSet *a, const VectorSet *b);

@@ -71,4 +71,10 @@ void set_query_init(SetQuery *query, const VectorSet *set, Ground ground);
 /* A bound that takes a fraction of the distance's time, and less once it passes `cutoff`. */
 double set_query_bound(const SetQuery *query, const VectorSet *set, double cutoff);
 
+/* Roughly the nanoseconds that it takes for a set as large as the query. */
+static inline double set_query_bound_cost(const SetQuery *query)
+{
+    return 20 + 0.08 * query->set.count * query->set.count * query->set.dimensions;
+}
+
 #endif

@@ -38,8 +38,8 @@ Span *chunk_list_enter(Bytes *out, uint32_t chunk, uint32_t first_row)
     return spans;
 }
 
-void chunk_list_read(const ChunkQuery *query, Stream *stream, uint32_t segment, double threshold,
-                     Bytes *chunks)
+void chunk_list_read(const ChunkQuery *query, Stream *stream, uint32_t segment, uint32_t rows,
+                     double threshold, Bytes *chunks)
 {
     ListHeader header = *(const ListHeader *) stream->view(stream, 0, sizeof(header));
     const char *list = stream->view(stream, 0, entry_at(&header, header.chunks));
@@ -48,9 +48,17 @@ void chunk_list_read(const ChunkQuery *query, Stream *stream, uint32_t segment, 
         const ChunkEntry *entry = (const ChunkEntry *) (list + entry_at(&header, i));
         double bound = query->bound(query, (const Span *) (entry + 1), (int) header.measures);
 
-        if (bound <= threshold)
-            bytes_append(chunks, &(BoundedChunk){bound, segment, entry->offset, entry->first_row},
-                         sizeof(BoundedChunk));
+        if (bound > threshold)
+            continue;
+
+        const ChunkEntry *next = (const ChunkEntry *) (list + entry_at(&header, i + 1));
+        BoundedChunk chunk = {.bound = bound,
+                              .segment = segment,
+                              .offset = entry->offset,
+                              .first_row = entry->first_row,
+                              .end_row = i + 1 < header.chunks ? next->first_row : rows};
+
+        bytes_append(chunks, &chunk, sizeof(chunk));
     }
 }
 

@@ -42,11 +42,12 @@ typedef struct BoundedChunk {
     uint32_t segment;
     uint32_t offset;
     uint32_t first_row;
+    uint32_t end_row;
 } BoundedChunk;
 
-/* Adds a BoundedChunk for each chunk of the segment that is within the threshold. */
-void chunk_list_read(const ChunkQuery *query, Stream *stream, uint32_t segment, double threshold,
-                     Bytes *chunks);
+/* Adds a BoundedChunk for each chunk within the threshold. The summary covers `rows` rows. */
+void chunk_list_read(const ChunkQuery *query, Stream *stream, uint32_t segment, uint32_t rows,
+                     double threshold, Bytes *chunks);
 
 /* Puts them nearest first, and returns how many they are. */
 size_t chunks_sort(Bytes *chunks);

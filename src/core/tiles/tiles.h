@@ -9,6 +9,8 @@
 #define SIMILARITY_CORE_TILES_TILES_H
 
 #include "core/base/bytes.h"
+#include "core/base/record.h"
+#include "core/base/stream.h"
 #include "core/sets/sets.h"
 
 #define TILE_ROWS 32

@@ -1,42 +1,29 @@
-/*
- * What storing rows needs to know of each kind of value. The shape of a value is its number of
- * dimensions, or whether it is directed; 0 goes with every shape.
- */
+/* The kinds that the operator classes choose from, and the callbacks that several of them share. */
 #ifndef SIMILARITY_INDEX_OPCLASS_KINDS_H
 #define SIMILARITY_INDEX_OPCLASS_KINDS_H
 
-#include "index/storage/batch.h"
-#include "index/storage/cache.h"
+#include "index/kind.h"
 
-#include "core/columns/columns.h"
+extern const IndexKind vecset_kind;
+extern const IndexKind attrgraph_kind;
+extern const IndexKind float4_array_kind;
+extern const IndexKind float8_array_kind;
 
-#define UNDIRECTED_SHAPE 1
-#define DIRECTED_SHAPE 2
-
-/* An array that is no vector has a shape that no index has. */
-uint32 value_shape(ValueKind kind, Datum value);
-
-/* For arrays the query is an nmatch. */
-uint32 query_shape(ValueKind kind, Datum query);
-
-static inline bool shapes_agree(uint32 a, uint32 b)
+/* For the kinds whose record is itself a value of the type. */
+static inline Datum record_as_value(const Record *record, Bytes *space)
 {
-    return a == 0 || b == 0 || a == b;
+    return PointerGetDatum(record->data);
 }
 
-/* Adds the row to the batch, and returns the value's shape. */
-uint32 batch_add_value(Bytes *batch, ValueKind kind, const ItemPointerData *tid, Datum value,
-                       bool is_null);
+#define MIXED_INDEX_HINT errhint("Use a partial index for each sort of value.")
 
-/* The index's shape once it has a value of that shape, which must agree with the old one. */
-uint32 join_shapes(Relation index, ValueKind kind, uint32 old, uint32 added);
+#define REFUSE_DIMENSIONS(index, dimensions, found)                                                \
+    ereport(ERROR, errcode(ERRCODE_DATA_EXCEPTION),                                                \
+            errmsg("index \"%s\" holds values of %u dimensions, not %u",                           \
+                   RelationGetRelationName(index), dimensions, found),                             \
+            MIXED_INDEX_HINT)
 
-/* Reorders the records, and returns how many of them, from the first on, the summary covers. */
-uint32 summarize(Bytes *summary, ValueKind kind, uint32 shape, Record *records, uint32 count);
-
-static inline ColumnShape column_shape(ValueKind kind, uint32 shape, uint32 rows)
-{
-    return (ColumnShape){rows, (int) shape, kind == VALUE_REALS};
-}
+/* Searches segments of arrays, which hold floats if `is_single` and otherwise doubles. */
+void search_array_segments(Pass *pass, bool is_single);
 
 #endif

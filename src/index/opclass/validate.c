@@ -21,15 +21,24 @@ static bool complain(Form_pg_opclass form, const char *problem)
     return false;
 }
 
-static bool operator_is_valid(Form_pg_opclass form, ValueKind kind, Form_pg_amop member)
+/* The operator that the kind has for a strategy number, or NULL. */
+static const char *strategy_symbol(const IndexKind *kind, int strategy)
+{
+    for (int i = 0; kind->measures[i]; i++)
+        if (strategy == STRATEGY_FIRST_DISTANCE + i)
+            return kind->measures[i]->symbol;
+    return strategy == STRATEGY_WITHIN ? "<@" : NULL;
+}
+
+static bool operator_is_valid(Form_pg_opclass form, const IndexKind *kind, Form_pg_amop member)
 {
     char *name = format_operator(member->amopopr);
     bool orders = member->amopstrategy != STRATEGY_WITHIN;
 
-    if (!kind_has_strategy(kind, member->amopstrategy))
+    if (!strategy_symbol(kind, member->amopstrategy))
         return complain(form, psprintf("has operator %s with invalid strategy number %d", name,
                                        member->amopstrategy));
-    if (strcmp(get_opname(member->amopopr), strategy_symbols[member->amopstrategy]) != 0 ||
+    if (strcmp(get_opname(member->amopopr), strategy_symbol(kind, member->amopstrategy)) != 0 ||
         !IsBinaryCoercible(form->opcintype, member->amoplefttype) ||
         get_op_rettype(member->amopopr) != (orders ? FLOAT8OID : BOOLOID))
         return complain(form, psprintf("has the wrong operator %s for strategy number %d", name,
@@ -43,29 +52,29 @@ static bool operator_is_valid(Form_pg_opclass form, ValueKind kind, Form_pg_amop
 
 static bool class_is_valid(Form_pg_opclass form, const CatCList *operators)
 {
-    ValueKind kind = value_kind(form->opcintype);
-    bool is_present[STRATEGY_END] = {0};
+    const IndexKind *kind = index_kind_of(form->opcintype);
+    Bitmapset *present = NULL;
     bool is_valid = true;
 
-    if (kind == VALUE_OTHER)
+    if (!kind)
         return complain(form,
                         psprintf("is for unsupported type %s", format_type_be(form->opcintype)));
     for (int i = 0; i < operators->n_members; i++) {
         Form_pg_amop member = (Form_pg_amop) GETSTRUCT(&operators->members[i]->tuple);
 
         if (operator_is_valid(form, kind, member))
-            is_present[member->amopstrategy] = true;
+            present = bms_add_member(present, member->amopstrategy);
         else
             is_valid = false;
     }
-    for (int strategy = STRATEGY_WITHIN; kind_has_strategy(kind, strategy); strategy++)
-        if (!is_present[strategy])
+    for (int strategy = STRATEGY_WITHIN; strategy_symbol(kind, strategy); strategy++)
+        if (!bms_is_member(strategy, present))
             is_valid =
-                complain(form, psprintf("is missing operator %s", strategy_symbols[strategy]));
+                complain(form, psprintf("is missing operator %s", strategy_symbol(kind, strategy)));
     return is_valid;
 }
 
-bool index_validate_class(Oid operator_class)
+bool similarity_validate(Oid operator_class)
 {
     HeapTuple tuple = SearchSysCache1(CLAOID, ObjectIdGetDatum(operator_class));
 

@@ -1,65 +1,169 @@
 #include "index/scan/round.h"
 
-#include "utils/memutils.h"
+#include "index/scan/parallel.h"
+#include "index/scan/pass.h"
 
-#include "types/nmatch/nmatch.h"
+/* What a pass spends on each row that it returns, with the candidates that lose to it. */
+#define RESULT_COST 1000.0
 
-int compare_row_ids(const void *a, const void *b)
+/* Below this cost of a sweep, in nanoseconds, the index is never passed over for a large k. */
+#define SMALL_SWEEP_COST 1e6
+
+void search_begin_sweep(Search *search, Sweep *sweep)
 {
-    return THREE_WAY(*(const uint64 *) a, *(const uint64 *) b);
+    const RowSet *rows = search_sweep_rows(search);
+    RowSet indexed;
+
+    search->sources |= rows ? READ_BITMAP : READ_TABLE;
+    if (!search->work->method)
+        search->work->method = "filter";
+    if (!rows && !is_heap(search->table->relation)) {
+        Assert(search->index);
+        row_set_init(&indexed);
+        list_index_rows(search->index, false, &indexed);
+        rows = &indexed;
+    }
+    sweep_begin(sweep, search->table, rows);
 }
 
-/* Steady inserts could replace these during every attempt. The newest go first, being the first to
- * go. */
-static void copy_small_segments(Round *round)
+static void rank_item(Search *search, Sweep *sweep)
 {
-    for (int i = round->layout.count - 1; i >= 0; i--) {
-        const Segment *segment = &round->layout.segments[i];
+    /* A pass has counted all rows already. */
+    bool counts_rows = !(search->sources & READ_INDEX);
+    Datum value;
 
-        if (segment_is_small(segment)) {
-            round_open_segment(round, i);
-            round->copies[i] = palloc(segment->extent.size);
-            reader_copy(&round->layout.reader, 0, segment->extent.size, round->copies[i]);
+    for (uint64 id; sweep_next(sweep, &id);) {
+        if (search_take_row(search, id, &value) && value) {
+            search->work->rows_filtered += counts_rows;
+            search_rank_row(search, id, value, SCORE_WITH_BOUND, true);
         }
     }
 }
 
-void round_init_levels(Round *round, int64 k)
+/* An unordered sweep may stop between items, and goes on from there in the next round. */
+static void sweep_table(Search *search)
 {
-    const Question *question = &round->question;
-    const SearchGuide *guide = question->guide;
-    NMatch nmatch = {{1}, 1};
+    Progress progress = {0};
+    Sweep sweep;
 
-    if (is_array_kind(round->layout.kind))
-        nmatch_open(&nmatch, question->query);
-
-    int n0 = guide ? guide->levels->n0 : nmatch.n;
-
-    match_levels_init(&round->levels, nmatch.query.dimensions, n0, nmatch.n, k, question->radius,
-                      guide ? TIES_KEPT : TIES_DROPPED);
-    for (int n = n0; guide && n <= nmatch.n; n++)
-        level_ranking(&round->levels, n)->threshold =
-            Min(question->radius, level_ranking(guide->levels, n)->threshold);
+    search_begin_sweep(search, &sweep);
+    search->sweep_items = sweep.items;
+    for (int64 item; !search_has_enough(search) && search_goes_on(search) &&
+                     (item = claim_item(search, PHASE_SWEEP)) < sweep.items;) {
+        if (workers_would_pay(search, &progress, sweep.items - item))
+            parallel_launch(search);
+        if (search->job)
+            job_synchronize(search);
+        sweep_seek(&sweep, item);
+        rank_item(search, &sweep);
+    }
+    sweep_end(&sweep);
 }
 
-void round_run(Round *round, Relation index, void (*pass)(Round *round, void *context),
-               void *context)
+/* Returns whether the pass was complete. If it was abandoned, the search now prefers a sweep. */
+static bool pass_over_index(Search *search)
 {
-    ValueKind kind = index_cache(index)->kind;
-    volatile int attempts = 0;
-    jmp_buf on_reuse;
+    PassResult result = pass_run(search);
+    Job *job = search->job;
 
-    /* The jump passes only frames of this extension, which hold nothing but memory. */
-    setjmp(on_reuse);
-    attempts = attempts + 1;
-    MemoryContextReset(CurrentMemoryContext);
+    /* A worker cannot follow the leader's bitmap, so it leaves the choice to the leader. */
+    if (result == PASS_ABANDONED && (!search->is_worker || job->shares_sweep))
+        search->prefers_sweep = true;
+    if (result != PASS_COMPLETE && job)
+        pg_atomic_fetch_or_u32(&job->flags, search->prefers_sweep && job->shares_sweep
+                                                ? JOB_SWEEPING
+                                                : JOB_INCOMPLETE);
+    return result == PASS_COMPLETE;
+}
 
-    layout_read(&round->layout, index, kind, &on_reuse);
-    round->tail = (Bytes){0};
-    layout_read_tail(&round->layout, &round->tail);
-    round->copies = palloc0(sizeof(char *) * round->layout.count);
-    if (attempts > 1)
-        copy_small_segments(round);
-    pass(round, context);
-    reader_pause(&round->layout.reader);
+static void start_sweeping(Search *search)
+{
+    RowFilter *filter = search->filter;
+
+    /* Before it is shared or left to go on, a sweep must know for good which rows it reads. */
+    if (filter_may_build_bitmap(filter) && search->claims[PHASE_SWEEP] == 0 && !search->is_worker)
+        filter_consider_bitmap(filter, search->table, search->table_rows,
+                               search_sweep_cost(search) / 4);
+    if (search->job && !search->is_worker)
+        pg_atomic_fetch_or_u32(&search->job->flags,
+                               search->job->shares_sweep ? JOB_SWEEPING : JOB_INCOMPLETE);
+    search_prepare_repeat(search);
+    sweep_table(search);
+}
+
+static void begin_round(Search *search, int64 rows)
+{
+    SearchGoal goal = search->goal;
+    const Ranking *best = search->group->best;
+
+    goal.k = search->is_ordered ? rows : ALL_ROWS;
+    search->most_rows = search->is_ordered ? ALL_ROWS : rows;
+    search->collector = collector_create(search->query, &goal, search->work);
+    for (int i = 0; best && i < goal.rankings; i++)
+        ranking_tighten(&search->collector->rankings[i], best[i].threshold);
+    search->is_repeating = false;
+    row_set_init(&search->visited);
+    search_reset_claims(search);
+    if (search->is_ordered)
+        search->claims[PHASE_SWEEP] = 0;
+}
+
+static bool sweep_is_quicker(Search *search, int64 rows)
+{
+    RowFilter *filter = search->filter;
+
+    if (!search->index)
+        return true;
+    if (filter_may_build_bitmap(filter))
+        filter_consider_bitmap(filter, search->table, search->table_rows, search->overhead);
+    if (search->goal.method != 0)
+        return false;
+    return sweep_beats_masked_pass(search) ||
+           (search->is_ordered &&
+            RESULT_COST * (double) rows > Max(search_sweep_cost(search), SMALL_SWEEP_COST));
+}
+
+/* Returns whether every row has been looked at, as far as this backend can tell. */
+static bool search_rows(Search *search)
+{
+    if (!search->prefers_sweep && pass_over_index(search))
+        return true;
+    if (search->prefers_sweep)
+        start_sweeping(search);
+    return search->prefers_sweep;
+}
+
+bool round_run(Search *search, int64 rows)
+{
+    begin_round(search, rows);
+    parallel_join(search);
+    search->prefers_sweep = search->prefers_sweep || sweep_is_quicker(search, rows);
+
+    bool is_complete = search_rows(search);
+
+    while (search->job) {
+        /* A worker may give the index up after the leader has done its own part of the pass. */
+        bool was_sweeping = search->prefers_sweep;
+        Job *job = search->job;
+
+        is_complete = parallel_collect(search) || was_sweeping;
+        search->prefers_sweep |= job_is_sweeping(job);
+        if (!is_complete && !search_has_enough(search)) {
+            search_prepare_repeat(search);
+            is_complete = search_rows(search);
+        }
+    }
+    if (search->is_ordered)
+        return collector_is_full(search->collector);
+    return search->prefers_sweep ? search->claims[PHASE_SWEEP] < search->sweep_items : !is_complete;
+}
+
+void round_help(Search *search)
+{
+    Bytes candidates = search->shared_candidates;
+
+    begin_round(search, search->is_ordered ? search->goal.k : search->job->most_rows);
+    search->shared_candidates = candidates;
+    search->prefers_sweep = !search->index || job_is_sweeping(search->job);
+    search_rows(search);
 }

@@ -1,35 +1,61 @@
-/* Rows on their way into a segment. The tail holds the same bytes. */
+/* A batch is a run of rows on their way into a segment. The tail stores the same bytes. */
 #ifndef SIMILARITY_INDEX_STORAGE_BATCH_H
 #define SIMILARITY_INDEX_STORAGE_BATCH_H
 
-#include "types/compat.h"
+#include "index/kind.h"
 
 #include "storage/itemptr.h"
-
-#include "core/base/bytes.h"
 
 #define MAX_SEGMENT_ROWS 65536
 #define RECORD_ALIGNMENT 8
 
-/* Its record follows, padded. */
+/* The row's record follows, padded to RECORD_ALIGNMENT. */
 typedef struct BatchRow {
     ItemPointerData tid;
     uint16 unused[3];
-    uint32 size; /* 0 for a null */
+    uint32 size; /* of the record; 0 for a null */
 } BatchRow;
+
+_Static_assert(sizeof(BatchRow) == 16, "BatchRow is stored");
 
 static inline size_t batch_row_size(size_t record_size)
 {
     return sizeof(BatchRow) + align_up(record_size, RECORD_ALIGNMENT);
 }
 
-/* Returns where the record goes. */
-static inline void *batch_add(Bytes *batch, const ItemPointerData *tid, uint32 record_size)
+static inline Record batch_row_record(const BatchRow *row)
+{
+    return (Record){.data = row + 1, .size = row->size};
+}
+
+/* Adds a row with a record of zeros, and returns that record for the caller to fill. */
+static inline void *batch_add(Bytes *batch, ItemPointerData tid, uint32 record_size)
 {
     BatchRow *row = bytes_extend(batch, batch_row_size(record_size));
 
-    *row = (BatchRow){*tid, {0}, record_size};
+    *row = (BatchRow){.tid = tid, .size = record_size};
     return row + 1;
+}
+
+/* Adds a row with the value, which is 0 for a null, and returns the value's dimensions. */
+static inline uint32 batch_add_value(Bytes *batch, const IndexKind *kind, ItemPointerData tid,
+                                     Datum value)
+{
+    size_t start = batch->size;
+
+    batch_add(batch, tid, 0);
+    if (!value)
+        return 0;
+    kind->encode(value, batch);
+
+    uint32 size = batch->size - start - sizeof(BatchRow);
+
+    bytes_align(batch, RECORD_ALIGNMENT);
+
+    BatchRow *row = (BatchRow *) (batch->data + start);
+
+    row->size = size;
+    return kind->record_dimensions(&(Record){.data = row + 1, .size = size});
 }
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): it declares its first argument */

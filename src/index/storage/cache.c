@@ -1,17 +1,17 @@
 #include "index/storage/cache.h"
 
-IndexCache *index_cache(Relation index)
+const IndexKind *index_kind(Relation index)
 {
     if (!index->rd_amcache) {
-        ValueKind kind = value_kind(index->rd_opcintype[0]);
+        const IndexKind *kind = index_kind_of(index->rd_opcintype[0]);
 
-        if (kind == VALUE_OTHER)
+        if (!kind)
             elog(ERROR, "operator class of index \"%s\" is for an unsupported type",
                  RelationGetRelationName(index));
         index->rd_amcache = MemoryContextAllocZero(index->rd_indexcxt, sizeof(IndexCache));
         ((IndexCache *) index->rd_amcache)->kind = kind;
     }
-    return index->rd_amcache;
+    return ((IndexCache *) index->rd_amcache)->kind;
 }
 
 void remember_buffer(Relation index, BlockNumber block, Buffer buffer)

@@ -1,23 +1,21 @@
-/* What a backend remembers about an index between statements. All of it but `kind` is a hint. */
+/* What a backend keeps about an index between statements. It plays no part in how a search runs. */
 #ifndef SIMILARITY_INDEX_STORAGE_CACHE_H
 #define SIMILARITY_INDEX_STORAGE_CACHE_H
 
-#include "types/metric.h"
+#include "index/kind.h"
 
 #include "storage/buf.h"
 #include "utils/rel.h"
 
 typedef struct IndexCache {
-    ValueKind kind;
-    double expected_rows; /* that the next scan will be asked for; 0 if unknown */
+    const IndexKind *kind;
     BlockNumber blocks;
-    Buffer recent_buffers[FLEXIBLE_ARRAY_MEMBER]; /* where each block was last seen */
+    Buffer recent_buffers[FLEXIBLE_ARRAY_MEMBER]; /* a hint: where each block was last seen */
 } IndexCache;
 
-/* The relation cache may free it at any catalog access, so do not keep the pointer. */
-IndexCache *index_cache(Relation index);
+const IndexKind *index_kind(Relation index);
 
-/* Uses no catalog. InvalidBuffer if the block has not been seen. */
+/* InvalidBuffer if the block has not been seen. It reads no catalog, so a page may be locked. */
 static inline Buffer recent_buffer(Relation index, BlockNumber block)
 {
     const IndexCache *cache = index->rd_amcache;

@@ -4,8 +4,10 @@
 
 void meta_create(Relation index, ForkNumber fork)
 {
-    Meta meta = {META_MAGIC, INDEX_FORMAT_VERSION, .last_generation = 1,
-                 .tail = {{1, META_BLOCK + 1}}};
+    Meta meta = {.magic = META_MAGIC,
+                 .version = INDEX_FORMAT_VERSION,
+                 .last_generation = 1,
+                 .tail.extent = {.generation = 1, .first = META_BLOCK + 1}};
 
     page_write(index, fork, META_BLOCK, 0, &meta, sizeof(meta));
 }
@@ -18,8 +20,8 @@ Meta meta_read(Relation index)
 
     if (meta.magic != META_MAGIC)
         index_is_damaged(index, META_BLOCK);
-    /* Before the checksum, which another version may compute differently. */
-    if (meta.version != INDEX_FORMAT_VERSION)
+    /* The version is checked first, since another may compute its checksum differently. */
+    if (meta.version < OLDEST_FORMAT_VERSION || meta.version > INDEX_FORMAT_VERSION)
         ereport(ERROR, errcode(ERRCODE_FEATURE_NOT_SUPPORTED),
                 errmsg("index \"%s\" has unsupported format version %u",
                        RelationGetRelationName(index), meta.version),
@@ -32,6 +34,6 @@ Meta meta_read(Relation index)
 
 void meta_update(Relation index, const Meta *meta, size_t from, size_t to)
 {
-    extent_update(index, &(Extent){0, META_BLOCK, sizeof(Meta)}, from, (const char *) meta + from,
-                  to - from);
+    extent_update(index, &(Extent){.first = META_BLOCK, .size = sizeof(Meta)}, from,
+                  (const char *) meta + from, to - from);
 }

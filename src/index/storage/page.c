@@ -4,9 +4,10 @@
 #include "access/xlog.h"
 #include "access/xloginsert.h"
 #include "miscadmin.h"
+#include "pgstat.h"
 #include "storage/lmgr.h"
 
-/* The quick way to a buffer does not count as a use that keeps it cached. */
+/* ReadRecentBuffer() may not raise the usage count, so now and then a read takes the usual way. */
 #define COUNTED_READ_EVERY 127
 
 void index_is_damaged(Relation index, BlockNumber block)
@@ -17,8 +18,9 @@ void index_is_damaged(Relation index, BlockNumber block)
 }
 
 /*
- * The part of the checksum that comes from the header and from the payload's bytes `from` to before
- * `to`. It catches damage, not malice. It is a sum, so a change needs only its own words again.
+ * The part of the checksum that comes from the header and from the payload's bytes in [from, to).
+ * The checksum is a plain sum, so an update only has to add up the words that it changes. It is
+ * meant to catch damage, not tampering.
  */
 static uint64 checksum_part(Page page, BlockNumber block, uint32 from, uint32 to)
 {
@@ -31,6 +33,7 @@ static uint64 checksum_part(Page page, BlockNumber block, uint32 from, uint32 to
     return sum;
 }
 
+/* Returns holding a pin and a lock of that mode on the block. */
 static Buffer lock_page(Relation index, BlockNumber block, int mode, bool *is_known)
 {
     static unsigned reads;
@@ -39,8 +42,13 @@ static Buffer lock_page(Relation index, BlockNumber block, int mode, bool *is_kn
 
     /* Looking a block up in the buffer table takes longer than scanning its codes. */
     if (recent <= InvalidBuffer || ++reads % COUNTED_READ_EVERY == 0 ||
-        !ReadRecentBuffer(RelationLocator(index), MAIN_FORKNUM, block, recent))
+        !ReadRecentBuffer(RelationLocator(index), MAIN_FORKNUM, block, recent)) {
         buffer = ReadBuffer(index, block);
+    } else {
+        /* It is not given the relation, and so leaves the relation's statistics to its caller. */
+        pgstat_count_buffer_read(index);
+        pgstat_count_buffer_hit(index);
+    }
     LockBuffer(buffer, mode);
     *is_known = buffer == recent;
     return buffer;
@@ -80,7 +88,8 @@ static void put_bytes(Page page, BlockNumber block, size_t offset, const void *d
     page_check(page)->checksum += checksum_part(page, block, offset, offset + size);
 }
 
-/* The file may end before a page that is free: nothing is allocated until it is written. */
+/* Returns holding an exclusive lock. A free page may lie past the end of the file, which it
+ * extends. */
 static Buffer lock_for_overwriting(Relation index, ForkNumber fork, BlockNumber block)
 {
     Buffer buffer = InvalidBuffer;

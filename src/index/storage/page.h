@@ -10,17 +10,22 @@
 #define PAYLOAD_START 64
 #define PAYLOAD_SIZE (BLCKSZ - PAYLOAD_START)
 
-/* Follows the standard page header. */
+/* This follows the standard page header. */
 typedef struct PageCheck {
     uint64 generation;
     uint64 checksum;
 } PageCheck;
 
+_Static_assert(sizeof(PageCheck) == 16, "PageCheck is stored");
+
+/* All its pages carry its generation, by which a reader notices that they have been reused. */
 typedef struct Extent {
     uint64 generation;
     BlockNumber first;
     uint32 size;
 } Extent;
+
+_Static_assert(sizeof(Extent) == 16, "Extent is stored");
 
 static inline PageCheck *page_check(Page page)
 {
@@ -39,7 +44,8 @@ static inline BlockNumber pages_for(size_t bytes)
 
 void index_is_damaged(Relation index, BlockNumber block) __attribute__((noreturn));
 
-/* Pins the block and locks it for sharing. `is_known` says that page_accept() has seen it. */
+/* Returns holding a pin and a share lock on the block. `is_known` says page_accept() has seen it.
+ */
 Buffer page_read(Relation index, BlockNumber block, bool *is_known);
 
 /* Checks the checksum of a locked page. */

@@ -18,7 +18,7 @@ static void wrong_generation(Reader *reader, BlockNumber block)
     if (reader->on_reuse && meta_read(reader->index).last_generation != reader->last_generation) {
         elog(DEBUG1, "pages of index \"%s\" were reused; reading it again",
              RelationGetRelationName(reader->index));
-        longjmp(*reader->on_reuse, 1);
+        longjmp(*reader->on_reuse, PAGES_REUSED);
     }
     index_is_damaged(reader->index, block);
 }
@@ -56,7 +56,7 @@ static void check_range(const Reader *reader, size_t offset, size_t size)
         index_is_damaged(reader->index, reader->extent.first);
 }
 
-/* Where a byte of the extent was last seen, or NULL. */
+/* Where a byte of the extent was last seen, or NULL. The page is not pinned: only prefetch it. */
 static const char *probable_address(const Reader *reader, size_t offset)
 {
     Buffer buffer = recent_buffer(reader->index, reader->extent.first + offset / PAYLOAD_SIZE);
@@ -97,10 +97,7 @@ static void gather(Reader *reader, size_t offset, size_t size, char *to)
 void reader_copy(Reader *reader, size_t offset, size_t size, void *to)
 {
     check_range(reader, offset, size);
-    if (reader->in_memory)
-        memcpy(to, reader->in_memory + offset, size);
-    else
-        gather(reader, offset, size, to);
+    gather(reader, offset, size, to);
     reader_pause(reader);
 }
 
@@ -109,8 +106,6 @@ static const void *view(Stream *stream, size_t offset, size_t size)
     Reader *reader = (Reader *) stream;
 
     check_range(reader, offset, size);
-    if (reader->in_memory)
-        return reader->in_memory + offset;
     if (size > 0 && size <= left_in_page(offset))
         return bytes_at(reader, offset);
 
@@ -137,9 +132,7 @@ static const void *view_items(Stream *stream, size_t offset, size_t item_size, i
     Reader *reader = (Reader *) stream;
 
     stream->ahead = NULL;
-    if (reader->in_memory) {
-        CHECK_FOR_INTERRUPTS();
-    } else if (item_size <= left_in_page(offset)) {
+    if (item_size <= left_in_page(offset)) {
         *count = Min(*count, (int) (left_in_page(offset) / item_size));
         stream->ahead = probable_address(reader, offset + PAYLOAD_SIZE);
     } else {
@@ -152,14 +145,15 @@ static const void *view_items(Stream *stream, size_t offset, size_t item_size, i
 
 void reader_init(Reader *reader, Relation index, jmp_buf *on_reuse)
 {
-    *reader = (Reader){{view, view_items, prefetch}, index, .on_reuse = on_reuse};
+    *reader = (Reader){.stream = {.view = view, .view_items = view_items, .prefetch = prefetch},
+                       .index = index,
+                       .on_reuse = on_reuse};
 }
 
-void reader_open(Reader *reader, const Extent *extent, const char *in_memory)
+void reader_open(Reader *reader, const Extent *extent)
 {
     reader_pause(reader);
     reader->extent = *extent;
-    reader->in_memory = in_memory;
     reader->copy.size = 0;
 }
 

@@ -1,4 +1,7 @@
-/* Reads extents as the core's streams. It holds one buffer lock, until the next call or a pause. */
+/*
+ * Reads an extent as a Stream. A view returns holding a share lock on one page, which is kept until
+ * the next call or until reader_pause().
+ */
 #ifndef SIMILARITY_INDEX_STORAGE_READER_H
 #define SIMILARITY_INDEX_STORAGE_READER_H
 
@@ -7,25 +10,28 @@
 #include <setjmp.h>
 
 #include "core/base/bytes.h"
+#include "core/base/stream.h"
 
 typedef struct Reader {
     Stream stream;
     Relation index;
     uint64 last_generation; /* of the metapage that the extents came from */
-    jmp_buf *on_reuse;      /* where to go if pages have been reused; NULL under the layout lock */
+    jmp_buf *on_reuse; /* where to jump if pages have been reused; NULL under the layout lock */
 
     Extent extent;
-    const char *in_memory; /* a copy of the extent, to read instead */
     Buffer buffer;
     size_t page_start; /* offset of the locked page's payload in the extent */
     Bytes copy;        /* of bytes that span pages */
     size_t copy_start;
 } Reader;
 
-void reader_init(Reader *reader, Relation index, jmp_buf *on_reuse);
-void reader_open(Reader *reader, const Extent *extent, const char *in_memory);
+/* The value that setjmp() returns when pages have been reused. */
+#define PAGES_REUSED 1
 
-/* Lets go of the page, as is needed before any work that is long or uses other pages. */
+void reader_init(Reader *reader, Relation index, jmp_buf *on_reuse);
+void reader_open(Reader *reader, const Extent *extent);
+
+/* Releases the page. No interrupt is served while it is locked, so this precedes any long work. */
 void reader_pause(Reader *reader);
 
 /* Verifies every page of the extent, even those known to be sound. */

@@ -1,8 +1,7 @@
-/* Storing attrgraph values, and the entry points of their input, output and casts. */
+/* Storing and opening attrgraph values. */
 #include "types/attrgraph/attrgraph.h"
 
 #include "miscadmin.h"
-#include "utils/builtins.h"
 
 const char *const domain_member[DOMAINS] = {[VERTICES] = "nodes", [EDGES] = "edges"};
 
@@ -16,7 +15,7 @@ void attrgraph_open(Graph *graph, Datum value)
 {
     const GraphHeader *header = (const GraphHeader *) PG_DETOAST_DATUM(value);
 
-    check_version("attrgraph", header->version);
+    check_version(ATTRGRAPH_FORMAT, header->version);
     graph_open(graph, header);
 }
 
@@ -43,7 +42,7 @@ Datum attrgraph_of_draft(const GraphDraft *draft, Node *error_context)
                 errmsg("the %s of an attrgraph cannot have more than %d attributes",
                        domain_member[built.crowded], MAX_DIMENSIONS),
                 errdetail("Each position of an array counts as one."));
-    built.header->version = FORMAT_VERSION;
+    built.header->version = ATTRGRAPH_FORMAT.version;
     SET_VARSIZE(built.header, built.size);
     return PointerGetDatum(built.header);
 }
@@ -77,70 +76,19 @@ Datum rewrite_attributes(FunctionCallInfo fcinfo, AttributeRule *rule, const voi
     return graph;
 }
 
+uint32 attrgraph_dimensions(Datum value)
+{
+    Graph graph;
+
+    attrgraph_open(&graph, value);
+    return graph.header->directed ? DIRECTED_GRAPHS : UNDIRECTED_GRAPHS;
+}
+
 void check_same_directedness(bool a_is_directed, bool b_is_directed)
 {
     if (a_is_directed != b_is_directed)
         ereport(ERROR, errcode(ERRCODE_DATA_EXCEPTION),
                 errmsg("cannot compare a directed graph with an undirected one"));
-}
-
-static Datum parse_attrgraph(const char *text, Node *error_context)
-{
-    JsonbValue json;
-
-    return json_parse(text, &json, error_context) ? attrgraph_of_json(&json, error_context)
-                                                  : (Datum) 0;
-}
-
-static char *argument_text(FunctionCallInfo fcinfo)
-{
-    GraphDraft draft;
-    Scratch scratch;
-
-    draft_argument(&draft, fcinfo, 0, &scratch);
-
-    char *text = draft_text(&draft);
-
-    scratch_release(&scratch);
-    return text;
-}
-
-SQL_FUNCTION(attrgraph_in)
-{
-    return parse_attrgraph(PG_GETARG_CSTRING(0), fcinfo->context);
-}
-
-SQL_FUNCTION(attrgraph_out)
-{
-    PG_RETURN_CSTRING(argument_text(fcinfo));
-}
-
-SQL_FUNCTION(attrgraph_recv)
-{
-    return parse_attrgraph(receive_text("attrgraph", (StringInfo) PG_GETARG_POINTER(0)), NULL);
-}
-
-SQL_FUNCTION(attrgraph_send)
-{
-    return send_text(argument_text(fcinfo));
-}
-
-SQL_FUNCTION(attrgraph_from_jsonb)
-{
-    JsonbValue json;
-
-    json_of_datum(PG_GETARG_DATUM(0), &json);
-    return attrgraph_of_json(&json, NULL);
-}
-
-SQL_FUNCTION(attrgraph_to_json)
-{
-    return CStringGetTextDatum(argument_text(fcinfo));
-}
-
-SQL_FUNCTION(attrgraph_to_jsonb)
-{
-    return jsonb_of_text(argument_text(fcinfo));
 }
 
 COMPARISON_FUNCTIONS(attrgraph, order_by_bytes)

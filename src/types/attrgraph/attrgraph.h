@@ -8,6 +8,8 @@
 #include "core/graphs/attribute_space.h"
 #include "core/graphs/graph_draft.h"
 
+#define ATTRGRAPH_FORMAT ((TypeFormat){.name = "attrgraph", .version = 1})
+
 /* The JSON member that holds each domain's elements. */
 extern const char *const domain_member[DOMAINS];
 
@@ -22,21 +24,26 @@ static inline void attrgraph_argument(Graph *graph, FunctionCallInfo fcinfo, int
 /* Starts `scratch`, which then holds the draft. */
 void draft_argument(GraphDraft *draft, FunctionCallInfo fcinfo, int number, Scratch *scratch);
 
-/* Both return 0 after a soft error. */
+/* Returns 0 after a soft error. */
 Datum attrgraph_of_draft(const GraphDraft *draft, Node *error_context);
-Datum attrgraph_of_json(const JsonbValue *json, Node *error_context);
 
 /* The graph in the first argument, after `rule` has changed each attribute or refused to keep it.
  */
 typedef bool AttributeRule(DraftAttribute *attribute, Domain domain, const void *context);
 Datum rewrite_attributes(FunctionCallInfo fcinfo, AttributeRule *rule, const void *context);
 
-char *draft_text(const GraphDraft *draft);
+/* Only graphs of one directedness can be compared, so that takes the place of a dimension. */
+#define UNDIRECTED_GRAPHS 1
+#define DIRECTED_GRAPHS 2
+uint32 attrgraph_dimensions(Datum value);
 
 void check_same_directedness(bool a_is_directed, bool b_is_directed);
 
 /* A jsonb object of names and factors, in the current memory context. NULL gives NULL. */
 Weights *parse_weights(struct varlena *jsonb);
+
+/* Answers a call with the arguments (a, b, weights) or (a, b, weights, penalty). */
+Datum weighted_graph_distance(FunctionCallInfo fcinfo, Domain matched);
 
 extern PGDLLEXPORT Datum attrgraph_in(PG_FUNCTION_ARGS);
 

@@ -4,6 +4,7 @@
 #include "core/graphs/edit_distance.h"
 #include "core/graphs/graph_pair.h"
 #include "core/base/host.h"
+#include "types/penalty.h"
 
 #define WEIGHTS_ARGUMENT 2
 
@@ -86,7 +87,7 @@ static Datum close_with(GraphCall *call, double result)
     return Float8GetDatum(result);
 }
 
-static Datum weighted_distance(FunctionCallInfo fcinfo, Domain matched)
+Datum weighted_graph_distance(FunctionCallInfo fcinfo, Domain matched)
 {
     double penalty = penalty_argument(fcinfo, 3);
     GraphCall call;
@@ -96,14 +97,9 @@ static Datum weighted_distance(FunctionCallInfo fcinfo, Domain matched)
     return close_with(&call, graph_pair_distance(&call.pair, penalty, INFINITY));
 }
 
-SQL_FUNCTION(attrgraph_edge_distance)
-{
-    return weighted_distance(fcinfo, EDGES);
-}
-
 SQL_FUNCTION(attrgraph_vertex_distance)
 {
-    return weighted_distance(fcinfo, VERTICES);
+    return weighted_graph_distance(fcinfo, VERTICES);
 }
 
 SQL_FUNCTION(attrgraph_edit_distance)
@@ -119,19 +115,6 @@ SQL_FUNCTION(attrgraph_edit_distance)
                        MAX_EDIT_VERTICES),
                 errhint("Use edge_matching_distance() for larger graphs."));
     PG_RETURN_FLOAT8(graph_edit_distance(&call.a, &call.b, weights_argument(fcinfo)));
-}
-
-SQL_FUNCTION(attrgraph_dwithin)
-{
-    double cutoff = check_radius(PG_GETARG_FLOAT8(2));
-    GraphCall call;
-
-    open_pair(&call, fcinfo, EDGES, NULL);
-
-    double distance = graph_pair_distance(&call.pair, NO_PENALTY, cutoff);
-
-    graph_pair_close(&call.pair);
-    PG_RETURN_BOOL(distance <= cutoff);
 }
 
 SQL_FUNCTION(attrgraph_edge_matching)
@@ -179,5 +162,3 @@ SQL_FUNCTION(attrgraph_matching_bound)
     open_pair(&call, fcinfo, EDGES, NULL);
     return close_with(&call, graph_pair_matching_bound(&call.pair));
 }
-
-BALL_FUNCTION(attrgraph)

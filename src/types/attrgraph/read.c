@@ -1,5 +1,5 @@
 /* From node-link JSON to attrgraph. A function that returns false has reported a soft error. */
-#include "types/attrgraph/attrgraph.h"
+#include "types/attrgraph/json.h"
 
 #include "utils/builtins.h"
 #include "utils/numeric.h"

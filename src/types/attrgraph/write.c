@@ -1,5 +1,5 @@
 /* From attrgraph to node-link JSON, spaced as Python's json.dumps spaces it. */
-#include "types/attrgraph/attrgraph.h"
+#include "types/attrgraph/json.h"
 
 #include "miscadmin.h"
 #include "utils/json.h"

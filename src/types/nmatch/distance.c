@@ -92,55 +92,6 @@ static Datum matched_dimensions(FunctionCallInfo fcinfo, Datum array)
     PG_RETURN_ARRAYTYPE_P(best);
 }
 
-static void *open_nmatch(const struct varlena *value)
-{
-    NMatch *nmatch = palloc(sizeof(NMatch));
-
-    nmatch_open(nmatch, PointerGetDatum(value));
-    return nmatch;
-}
-
-static void *derive_left(struct varlena *const *arguments)
-{
-    return open_nmatch(arguments[0]);
-}
-
-static void *derive_right(struct varlena *const *arguments)
-{
-    return open_nmatch(arguments[1]);
-}
-
-static Datum distance_to(const NMatch *nmatch, Datum array)
-{
-    Point point = point_for(&nmatch->query, array);
-
-    PG_RETURN_FLOAT8(nmatch_difference(&nmatch->query, &point, nmatch->n));
-}
-
-static Datum distance(FunctionCallInfo fcinfo, Datum array)
-{
-    return distance_to(derived_from_arguments(fcinfo, ARGUMENT(1), derive_right), array);
-}
-
-static Datum commuted_distance(FunctionCallInfo fcinfo, Datum array)
-{
-    return distance_to(derived_from_arguments(fcinfo, ARGUMENT(0), derive_left), array);
-}
-
-static Datum dwithin(FunctionCallInfo fcinfo, Datum array)
-{
-    const NMatch *nmatch = derived_from_arguments(fcinfo, ARGUMENT(1), derive_right);
-    Point point = point_for(&nmatch->query, array);
-
-    PG_RETURN_BOOL(nmatch_count(&nmatch->query, &point, check_radius(PG_GETARG_FLOAT8(2))) >=
-                   nmatch->n);
-}
-
 POINT_FUNCTIONS(nmatch_nth_difference, 0, difference)
 POINT_FUNCTIONS(nmatch_match_count, 0, match_count)
 POINT_FUNCTIONS(nmatch_matched_dimensions, 0, matched_dimensions)
-POINT_FUNCTIONS(nmatch_distance, 0, distance)
-POINT_FUNCTIONS(nmatch_commuted_distance, 1, commuted_distance)
-POINT_FUNCTIONS(nmatch_dwithin, 0, dwithin)
-
-BALL_FUNCTION(nmatch)

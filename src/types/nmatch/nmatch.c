@@ -66,7 +66,7 @@ static Datum make_nmatch(const Point *target, int n, const Point *scale, Node *e
     size_t size = sizeof(StoredNMatch) + sizeof(double) * count * (scale ? 2 : 1);
     StoredNMatch *stored = palloc(size);
 
-    *stored = (StoredNMatch){0, FORMAT_VERSION, scale != NULL, count, n};
+    *stored = (StoredNMatch){0, NMATCH_FORMAT.version, scale != NULL, count, n};
     SET_VARSIZE(stored, size);
     for (int i = 0; i < count; i++) {
         double value = point_value(target, i);
@@ -91,7 +91,7 @@ static const StoredNMatch *stored_nmatch(Datum value)
 {
     const StoredNMatch *stored = (const StoredNMatch *) PG_DETOAST_DATUM(value);
 
-    check_version("nmatch", stored->version);
+    check_version(NMATCH_FORMAT, stored->version);
     return stored;
 }
 
@@ -105,15 +105,24 @@ void nmatch_open(NMatch *nmatch, Datum value)
     nmatch->n = stored->n;
 }
 
+Datum nmatch_of_arguments(const NullableDatum *arguments)
+{
+    if (arguments[0].isnull || arguments[1].isnull)
+        return (Datum) 0;
+
+    Point target = array_point(arguments[0].value);
+    Point scale = arguments[2].isnull ? (Point){0} : array_point(arguments[2].value);
+
+    return make_nmatch(&target, DatumGetInt32(arguments[1].value),
+                       arguments[2].isnull ? NULL : &scale, NULL);
+}
+
 SQL_FUNCTION(nmatch_make)
 {
-    if (PG_ARGISNULL(0) || PG_ARGISNULL(1))
-        PG_RETURN_NULL();
+    Datum nmatch = nmatch_of_arguments(fcinfo->args);
 
-    Point target = array_point(PG_GETARG_DATUM(0));
-    Point scale = PG_ARGISNULL(2) ? (Point){0} : array_point(PG_GETARG_DATUM(2));
-
-    return make_nmatch(&target, PG_GETARG_INT32(1), PG_ARGISNULL(2) ? NULL : &scale, NULL);
+    fcinfo->isnull = !nmatch;
+    return nmatch;
 }
 
 static bool read_point(const JsonbValue *array, Point *point)
@@ -155,9 +164,13 @@ static Datum parse_nmatch(const char *text, Node *error_context)
     Point scale = {0};
     double n = NAN;
 
-    if (!json_parse(text, &json, error_context))
+    /* A bare array is the usual mistake, and the JSON parser's complaint about it would not help.
+     */
+    bool has_keys = strchr(text, '"') != NULL;
+
+    if (has_keys && !json_parse(text, &json, error_context))
         return (Datum) 0;
-    if (!read_members(&json, &target, &n, &scale))
+    if (!has_keys || !read_members(&json, &target, &n, &scale))
         ereturn(error_context, (Datum) 0, errcode(ERRCODE_INVALID_TEXT_REPRESENTATION),
                 errmsg("invalid input syntax for type nmatch"),
                 errhint("Call nmatch(query, n), or write it like {\"query\": [1, 2], \"n\": 1}."));
@@ -198,12 +211,12 @@ SQL_FUNCTION(nmatch_to_json)
 
 SQL_FUNCTION(nmatch_recv)
 {
-    return parse_nmatch(receive_text("nmatch", (StringInfo) PG_GETARG_POINTER(0)), NULL);
+    return parse_nmatch(receive_text(NMATCH_FORMAT, (StringInfo) PG_GETARG_POINTER(0)), NULL);
 }
 
 SQL_FUNCTION(nmatch_send)
 {
-    return send_text(print_nmatch(PG_GETARG_DATUM(0)));
+    return send_text(NMATCH_FORMAT, print_nmatch(PG_GETARG_DATUM(0)));
 }
 
 COMPARISON_FUNCTIONS(nmatch, order_by_bytes)

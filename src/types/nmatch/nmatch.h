@@ -5,6 +5,8 @@
 #include "types/arrays.h"
 #include "types/stored.h"
 
+#define NMATCH_FORMAT ((TypeFormat){.name = "nmatch", .version = 1})
+
 /* A query that has been checked and laid out for the kernels. */
 typedef struct NMatch {
     NMatchQuery query;
@@ -16,6 +18,12 @@ void nmatch_query_of_arrays(NMatchQuery *query, Datum target, const struct varle
 
 void nmatch_open(NMatch *nmatch, Datum value);
 Datum nmatch_value(const NMatchQuery *query, int n);
+
+/* The nmatch value for the arguments (q, n, scale); 0 if q or n is null. */
+Datum nmatch_of_arguments(const NullableDatum *arguments);
+
+extern PGDLLEXPORT Datum nmatch_in(PG_FUNCTION_ARGS);
+extern PGDLLEXPORT Datum nmatch_nth_difference(PG_FUNCTION_ARGS);
 
 /* `name` is the argument's, for the message. */
 bool check_n(const char *name, int n, int dimensions, Node *error_context);

@@ -1,10 +1,10 @@
-/* The SQL functions for the minimal matching distance and its bounds. */
+/* The SQL functions for the minimal matching distance with all its options, and for its bounds. */
 #include "types/vecset/vecset.h"
 
 #include "utils/builtins.h"
 
-#include "core/sets/oriented.h"
 #include "types/arrays.h"
+#include "types/penalty.h"
 
 typedef struct SetPair {
     VectorSet a;
@@ -57,46 +57,6 @@ static SetCosts cost_arguments(FunctionCallInfo fcinfo, const SetPair *pair)
     return (SetCosts){ground_argument(fcinfo, 2),
                       omega_argument(fcinfo, 3, Max(pair->a.dimensions, pair->b.dimensions)),
                       penalty_argument(fcinfo, 4)};
-}
-
-static double default_distance(FunctionCallInfo fcinfo, Ground ground, double cutoff)
-{
-    SetPair pair = pair_arguments(fcinfo);
-    SetCosts costs = default_set_costs(ground);
-
-    return set_distance(&pair.a, &pair.b, &costs, cutoff);
-}
-
-SQL_FUNCTION(vecset_l2_distance)
-{
-    PG_RETURN_FLOAT8(default_distance(fcinfo, GROUND_L2, INFINITY));
-}
-
-SQL_FUNCTION(vecset_l1_distance)
-{
-    PG_RETURN_FLOAT8(default_distance(fcinfo, GROUND_L1, INFINITY));
-}
-
-SQL_FUNCTION(vecset_oriented_distance)
-{
-    SetPair pair = pair_arguments(fcinfo);
-    OrientedQuery query;
-
-    check_cover_dimensions(Max(pair.a.dimensions, pair.b.dimensions));
-    oriented_query_init(&query, &pair.b);
-
-    double distance = oriented_distance(&query, &pair.a, PG_NARGS() < 3 || PG_GETARG_BOOL(2),
-                                        INFINITY, &(int64_t){0});
-
-    oriented_query_free(&query);
-    PG_RETURN_FLOAT8(distance);
-}
-
-SQL_FUNCTION(vecset_dwithin)
-{
-    double cutoff = check_radius(PG_GETARG_FLOAT8(2));
-
-    PG_RETURN_BOOL(default_distance(fcinfo, GROUND_L2, cutoff) <= cutoff);
 }
 
 SQL_FUNCTION(vecset_matching_distance)
@@ -162,5 +122,3 @@ SQL_FUNCTION(vecset_matching_bound)
 
     PG_RETURN_FLOAT8(set_matching_bound(&pair.a, &pair.b, GROUND_L2));
 }
-
-BALL_FUNCTION(vecset)

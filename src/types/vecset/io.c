@@ -160,7 +160,7 @@ SQL_FUNCTION(vecset_recv)
     StringInfo message = (StringInfo) PG_GETARG_POINTER(0);
     VecsetBuilder builder;
 
-    receive_version("vecset", message);
+    receive_version(VECSET_FORMAT, message);
 
     int count = (int) pq_getmsgint(message, sizeof(uint16));
     int dimensions = (int) pq_getmsgint(message, sizeof(uint16));
@@ -185,7 +185,7 @@ SQL_FUNCTION(vecset_send)
     StringInfoData message;
 
     pq_begintypsend(&message);
-    pq_sendbyte(&message, FORMAT_VERSION);
+    pq_sendbyte(&message, VECSET_FORMAT.version);
     pq_sendint16(&message, set.count);
     pq_sendint16(&message, set.dimensions);
     for (size_t i = 0; i < (size_t) set.count * set.dimensions; i++)

@@ -9,6 +9,11 @@
 #define AT_POSITION(builder)                                                                       \
     errdetail("It is element %d of vector %d.", (builder)->filled + 1, (builder)->count + 1)
 
+uint32 vecset_dimensions(Datum value)
+{
+    return vecset_open(detoast_packed(value)).dimensions;
+}
+
 void different_dimensions(int a, int b)
 {
     ereport(ERROR, errcode(ERRCODE_DATA_EXCEPTION),
@@ -117,7 +122,7 @@ Datum vecset_finish(const VecsetBuilder *builder)
     const char **vectors = palloc(sizeof(char *) * builder->count);
 
     SET_VARSIZE(stored, size);
-    *header = (VecsetHeader){FORMAT_VERSION, {0}, builder->count, dimensions};
+    *header = (VecsetHeader){VECSET_FORMAT.version, {0}, builder->count, dimensions};
     for (int i = 0; i < builder->count; i++)
         vectors[i] = builder->values.data + i * vector_bytes;
     qsort_interruptible(vectors, builder->count, sizeof(char *), compare_vectors, &dimensions);

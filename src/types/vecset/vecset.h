@@ -6,6 +6,8 @@
 
 #include "core/sets/sets.h"
 
+#define VECSET_FORMAT ((TypeFormat){.name = "vecset", .version = 1})
+
 /* What follows the length word; then come count x dimensions floats. */
 typedef struct __attribute__((packed)) VecsetHeader {
     uint8 version;
@@ -19,7 +21,7 @@ static inline VectorSet vecset_open(const struct varlena *stored)
 {
     const VecsetHeader *header = (const VecsetHeader *) VARDATA_ANY(stored);
 
-    check_version("vecset", header->version);
+    check_version(VECSET_FORMAT, header->version);
     return (VectorSet){header->count, header->dimensions, (const PackedFloat *) (header + 1)};
 }
 
@@ -28,12 +30,24 @@ static inline VectorSet vecset_argument(FunctionCallInfo fcinfo, int number)
     return vecset_open(packed_argument(fcinfo, number));
 }
 
+/* 0 for the empty set. */
+uint32 vecset_dimensions(Datum value);
+
 void different_dimensions(int a, int b) __attribute__((noreturn));
 
 static inline void check_same_dimensions(const VectorSet *a, const VectorSet *b)
 {
     if (unlikely(a->dimensions != b->dimensions) && a->count > 0 && b->count > 0)
         different_dimensions(a->dimensions, b->dimensions);
+}
+
+/* Opens a row's value, and checks that it can be compared with the query. */
+static inline VectorSet vecset_open_like(Datum value, const VectorSet *query)
+{
+    VectorSet set = vecset_open(detoast_packed(value));
+
+    check_same_dimensions(&set, query);
+    return set;
 }
 
 /* For the distance over orientations; the empty set passes. */
@@ -64,5 +78,6 @@ bool check_vecset_typmod(int dimensions, int32 typmod, Node *error_context);
 Datum vector_array(const VectorSet *set, int index);
 
 extern PGDLLEXPORT Datum vecset_in(PG_FUNCTION_ARGS);
+extern PGDLLEXPORT Datum vecset_matching_distance(PG_FUNCTION_ARGS);
 
 #endif

@@ -1,0 +1,56 @@
+/* The state of a k-n-match search over segments, and the steps that AD and the scan share. */
+#ifndef SIMILARITY_CORE_COLUMNS_STATE_H
+#define SIMILARITY_CORE_COLUMNS_STATE_H
+
+#include "core/nmatch/ad.h"
+#include "core/columns/filter.h"
+#include "core/columns/speculation.h"
+#include "core/base/work.h"
+
+typedef enum MatchMethod {
+    MATCH_AUTO,
+    MATCH_AD,
+    MATCH_SCAN
+} MatchMethod;
+
+typedef struct ColumnSearch {
+    /* Set by the caller */
+    const NMatchQuery *query;
+    MatchLevels *levels;
+    MatchMethod method;
+    double total_rows;
+    SearchWork *work;
+    RefineRow *refine; /* it may use the stream, and leaves that on the current segment */
+    void *context;
+    bool is_speculative; /* whether the scan may use `speculation` */
+
+    /* The segment being searched */
+    int segment;
+    Stream *stream;
+    ColumnShape shape;
+    ColumnInfo *info;
+    bool has_filter;
+    uint64_t *settled; /* a bit for each row that is refined already, or is to be skipped */
+    int64_t reported;
+    double batch_from; /* what AD reports now has at least this difference */
+
+    ColumnFilter filter;
+    double *least; /* bounds of a row's differences */
+    double *most;
+    double *quantiles; /* of the query in the last segment, by dimension */
+    Speculation speculation;
+    double tied; /* how many of a row's values equal the query's, on average; NaN until known */
+    double in_radius; /* how many are within the first threshold */
+    bool has_failed;
+    bool used_ad;
+    bool used_scan;
+} ColumnSearch;
+
+/* Whether a row of the segment may enter a level. Leaves its bounds in `least` and `most`. */
+bool column_codes_admit(ColumnSearch *search, const MatchLevels *levels, uint32_t row);
+
+void column_load_filter(ColumnSearch *search);
+void column_refine(ColumnSearch *search, uint32_t row);
+void column_end_speculation(ColumnSearch *search);
+
+#endif

@@ -1,0 +1,115 @@
+/*
+ * The two kinds of arrays, of floats and of doubles. A record is the bare numbers. The summary's
+ * sorted lists lose nothing, so segments store no records, and rows are refined from the table.
+ */
+#include "index/opclass/kinds.h"
+
+#include "utils/rel.h"
+
+#include "core/columns/columns.h"
+#include "types/arrays.h"
+
+/* Shorter than any number, so that it is the record of no proper array. */
+#define INCOMPARABLE_RECORD_SIZE 1
+
+static size_t number_size(bool is_single)
+{
+    return is_single ? sizeof(float) : sizeof(double);
+}
+
+static void encode(Datum value, Bytes *out)
+{
+    Datum array = PointerGetDatum(DatumGetArrayTypeP(value));
+
+    if (array_dimensions(array) > MAX_DIMENSIONS) {
+        bytes_extend(out, INCOMPARABLE_RECORD_SIZE);
+        return;
+    }
+
+    Point point = array_point(array);
+    void *record = bytes_extend(out, number_size(point.is_single) * point.dimensions);
+
+    /* The lists give back one zero and one NaN for all that is missing, so the record does too. */
+    for (int i = 0; i < point.dimensions; i++)
+        store_value(record, i,
+                    is_finite(point_value(&point, i)) ? point_value(&point, i) + 0.0 : NAN,
+                    point.is_single);
+}
+
+static void refuse(Relation index, uint32 dimensions, Datum value)
+{
+    int found = array_point(value).dimensions;
+
+    if (found < 1 || found > MAX_DIMENSIONS)
+        ereport(ERROR, errcode(ERRCODE_PROGRAM_LIMIT_EXCEEDED),
+                errmsg("an array in a similarity index must have 1 to %d elements, not %d",
+                       MAX_DIMENSIONS, found));
+    REFUSE_DIMENSIONS(index, dimensions, found);
+}
+
+static uint32 dimensions_of(const Record *record, bool is_single)
+{
+    return record->size == INCOMPARABLE_RECORD_SIZE ? INCOMPARABLE
+                                                    : record->size / number_size(is_single);
+}
+
+static Datum array_of(const Record *record, Bytes *space, bool is_single)
+{
+    space->size = 0;
+
+    ArrayType *array = bytes_extend(space, ARR_OVERHEAD_NONULLS(1) + record->size);
+
+    *array = (ArrayType){.ndim = 1, .elemtype = is_single ? FLOAT4OID : FLOAT8OID};
+    SET_VARSIZE(array, space->size);
+    ARR_DIMS(array)[0] = (int) dimensions_of(record, is_single);
+    memcpy(ARR_DATA_PTR(array), record->data, record->size);
+    return PointerGetDatum(array);
+}
+
+#define COLUMNS(count, width, single)                                                              \
+    (&(ColumnShape){.rows = (count), .dimensions = (int) (width), .is_single = (single)})
+
+/* The callbacks take no kind, so each is given its type of number here. */
+#define ARRAY_KIND(type, is_single)                                                                \
+    static uint32 type##_dimensions(const Record *record)                                          \
+    {                                                                                              \
+        return dimensions_of(record, is_single);                                                   \
+    }                                                                                              \
+    static Datum type##_value(const Record *record, Bytes *space)                                  \
+    {                                                                                              \
+        return array_of(record, space, is_single);                                                 \
+    }                                                                                              \
+    static uint32 type##_summarize(Bytes *summary, Record *records, uint32 count,                  \
+                                   uint32 dimensions, size_t most_bytes)                           \
+    {                                                                                              \
+        columns_encode(summary, records, COLUMNS(count, dimensions, is_single));                   \
+        return count;                                                                              \
+    }                                                                                              \
+    static uint32 type##_record_size(uint32 dimensions)                                            \
+    {                                                                                              \
+        return dimensions * number_size(is_single);                                                \
+    }                                                                                              \
+    static void type##_restore(Stream *summary, const Record *records, uint32 count,               \
+                               uint32 dimensions)                                                  \
+    {                                                                                              \
+        columns_decode(summary, COLUMNS(count, dimensions, is_single), records);                   \
+    }                                                                                              \
+    static void type##_search(Pass *pass)                                                          \
+    {                                                                                              \
+        search_array_segments(pass, is_single);                                                    \
+    }                                                                                              \
+    const IndexKind type##_array_kind = {                                                          \
+        .measures = (const Measure *const[]){&n_match, NULL},                                      \
+        .encode = encode,                                                                          \
+        .record_dimensions = type##_dimensions,                                                    \
+        .record_value = type##_value,                                                              \
+        .refuse = refuse,                                                                          \
+        .summary_format = 1,                                                                       \
+        .summarize = type##_summarize,                                                             \
+        .record_size = type##_record_size,                                                         \
+        .restore = type##_restore,                                                                 \
+        .search = type##_search,                                                                   \
+    };
+
+ARRAY_KIND(float4, true)
+ARRAY_KIND(float8, false)

@@ -1,0 +1,51 @@
+/* The kind of attrgraph. The summary is tiles of hashed signatures. */
+#include "index/opclass/kinds.h"
+
+#include "utils/rel.h"
+
+#include "core/graphs/graph_summary.h"
+#include "index/scan/chunk_search.h"
+#include "types/attrgraph/attrgraph.h"
+
+/* A record is the value cut off after its content, since no distance reads the rest. */
+static void encode(Datum value, Bytes *out)
+{
+    Graph graph;
+
+    attrgraph_open(&graph, value);
+
+    size_t size = (const char *) graph.vertex_class - (const char *) graph.header;
+
+    SET_VARSIZE(memcpy(bytes_extend(out, size), graph.header, size), size);
+}
+
+static uint32 record_dimensions(const Record *record)
+{
+    return attrgraph_dimensions(PointerGetDatum(record->data));
+}
+
+static void refuse(Relation index, uint32 dimensions, Datum value)
+{
+    ereport(ERROR, errcode(ERRCODE_DATA_EXCEPTION),
+            errmsg("index \"%s\" holds only %s graphs", RelationGetRelationName(index),
+                   dimensions == DIRECTED_GRAPHS ? "directed" : "undirected"),
+            MIXED_INDEX_HINT);
+}
+
+static uint32 summarize(Bytes *summary, Record *records, uint32 count, uint32 dimensions,
+                        size_t most_bytes)
+{
+    graph_summary_encode(summary, records, count);
+    return count;
+}
+
+const IndexKind attrgraph_kind = {
+    .measures = (const Measure *const[]){&edge_matching, NULL},
+    .encode = encode,
+    .record_dimensions = record_dimensions,
+    .record_value = record_as_value,
+    .refuse = refuse,
+    .summary_format = 1,
+    .summarize = summarize,
+    .search = search_chunks,
+};

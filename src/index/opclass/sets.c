@@ -1,0 +1,48 @@
+/* The kind of vecset. A record is the value itself, and the summary is tiles of 8-bit codes. */
+#include "index/opclass/kinds.h"
+
+#include "utils/rel.h"
+
+#include "core/sets/set_summary.h"
+#include "index/scan/chunk_search.h"
+#include "types/vecset/vecset.h"
+
+static void encode(Datum value, Bytes *out)
+{
+    const struct varlena *set = PG_DETOAST_DATUM(value);
+
+    bytes_append(out, set, VARSIZE(set));
+}
+
+static VectorSet set_of_record(const Record *record)
+{
+    return vecset_open(record->data);
+}
+
+static uint32 record_dimensions(const Record *record)
+{
+    return set_of_record(record).dimensions;
+}
+
+static void refuse(Relation index, uint32 dimensions, Datum value)
+{
+    REFUSE_DIMENSIONS(index, dimensions, vecset_dimensions(value));
+}
+
+static uint32 summarize(Bytes *summary, Record *records, uint32 count, uint32 dimensions,
+                        size_t most_bytes)
+{
+    return set_summary_encode(summary, records, count, set_of_record);
+}
+
+const IndexKind vecset_kind = {
+    .measures = (const Measure *const[]){&euclidean_matching, &manhattan_matching,
+                                         &oriented_matching, NULL},
+    .encode = encode,
+    .record_dimensions = record_dimensions,
+    .record_value = record_as_value,
+    .refuse = refuse,
+    .summary_format = 1,
+    .summarize = summarize,
+    .search = search_chunks,
+};

@@ -1,0 +1,329 @@
+/*
+ * Chunks are scanned nearest first. A row whose bound is within the threshold becomes a candidate,
+ * and candidates are refined, that is given their exact distance, by ascending bound.
+ */
+#include "index/scan/chunk_search.h"
+
+#include "miscadmin.h"
+
+#include "core/base/heap.h"
+#include "index/scan/parallel.h"
+#include "index/scan/pass.h"
+
+#define REFINED_TOGETHER 16
+
+/* Refining starts after this many rows for each one wanted, and again whenever they have doubled.
+ */
+#define FIRST_ROWS_PER_RESULT 24
+
+typedef struct Candidate {
+    double bound;
+    uint32 segment;
+    uint32 row;
+} Candidate;
+
+typedef struct ChunkSearch {
+    BoundSink sink;
+    Pass *pass;
+    Search *search;
+    Ranking *ranking;
+    uint32 segment; /* that is being scanned */
+    Bytes heap;     /* of candidates, with the least bound on top */
+    size_t count;
+    Bytes unchecked; /* candidates that have yet to be looked up in the filter's bitmap */
+    int64 rows_passed;
+    int64 next_refinement;
+    Bytes space; /* for a record, or for entries of a row table */
+    Bytes value_space;
+} ChunkSearch;
+
+static const Segment *segment_at(const ChunkSearch *self, uint32 number)
+{
+    return &self->pass->layout.segments[number];
+}
+
+static bool is_nearer(const void *a, const void *b)
+{
+    return ((const Candidate *) a)->bound < ((const Candidate *) b)->bound;
+}
+
+static void push_candidate(ChunkSearch *self, Candidate candidate)
+{
+    if (sizeof(Candidate) * (self->count + 1) > self->heap.capacity)
+        bytes_reserve(&self->heap, sizeof(Candidate) * Max(2 * self->count, 256));
+    heap_sift_up(self->heap.data, sizeof(Candidate), is_nearer, self->count++, &candidate);
+    self->search->overhead += CANDIDATE_COST;
+}
+
+static Candidate pop_candidate(ChunkSearch *self)
+{
+    Candidate *heap = (Candidate *) self->heap.data;
+    Candidate nearest = heap[0];
+    Candidate last = heap[--self->count];
+
+    heap_sift_down(heap, self->count, sizeof(Candidate), is_nearer, 0, &last);
+    return nearest;
+}
+
+static void add_candidate(BoundSink *sink, uint32 row, double bound)
+{
+    ChunkSearch *self = (ChunkSearch *) sink;
+    Candidate candidate = {.bound = bound, .segment = self->segment, .row = row};
+
+    if (self->search->filter->has_bitmap)
+        bytes_append(&self->unchecked, &candidate, sizeof(candidate));
+    else
+        push_candidate(self, candidate);
+}
+
+static const RowEntry *read_entries(ChunkSearch *self, uint32 segment, uint32 first, uint32 count)
+{
+    bytes_reserve(&self->space, sizeof(RowEntry) * count);
+    segment_read_entries(&self->pass->layout, segment_at(self, segment), first, count,
+                         (RowEntry *) self->space.data);
+    return (const RowEntry *) self->space.data;
+}
+
+/* They come from neighbouring tiles, by ascending row. */
+static void check_against_bitmap(ChunkSearch *self)
+{
+    const Candidate *rows = (const Candidate *) self->unchecked.data;
+    size_t count = self->unchecked.size / sizeof(Candidate);
+    uint32 first = rows[0].row;
+    const RowEntry *entries =
+        read_entries(self, self->segment, first, rows[count - 1].row - first + 1);
+
+    for (size_t i = 0; i < count; i++)
+        if (filter_allows(self->search->filter, row_id(entries[rows[i].row - first].tid)))
+            push_candidate(self, rows[i]);
+    self->search->overhead += CANDIDATE_COST * (double) count;
+    self->unchecked.size = 0;
+}
+
+/* Rows near the query often fail a filter together, and their bounds are then not worth computing.
+ */
+static bool bitmap_allows_chunk(ChunkSearch *self, const BoundedChunk *chunk)
+{
+    for (uint32 first = chunk->first_row, count = 64; first < chunk->end_row;
+         first += count, count = 512) {
+        count = Min(count, chunk->end_row - first);
+
+        const RowEntry *entries = read_entries(self, chunk->segment, first, count);
+
+        for (uint32 i = 0; i < count; i++)
+            if (filter_allows(self->search->filter, row_id(entries[i].tid)))
+                return true;
+    }
+    return false;
+}
+
+static void prefetch(ChunkSearch *self, uint32 segment, size_t offset, size_t size)
+{
+    Stream *stream = segment_open(&self->pass->layout, segment_at(self, segment));
+
+    stream->prefetch(stream, offset, size);
+}
+
+/*
+ * Returns how many of the rows passed the filter. Each step is taken for all rows before the next,
+ * so that they wait for memory together.
+ */
+static int refine(ChunkSearch *self, const Candidate *rows, int count, Scoring scoring)
+{
+    Layout *layout = &self->pass->layout;
+    RowEntry entries[REFINED_TOGETHER][2];
+    int scored = 0;
+
+    for (int i = 0; i < count; i++)
+        prefetch(self, rows[i].segment,
+                 row_entry_at(segment_at(self, rows[i].segment), rows[i].row), sizeof(entries[i]));
+    for (int i = 0; i < count; i++) {
+        segment_read_entries(layout, segment_at(self, rows[i].segment), rows[i].row, 2, entries[i]);
+        prefetch(self, rows[i].segment, entries[i][0].record_at, 4 * CACHE_LINE);
+    }
+    for (int i = 0; i < count; i++) {
+        Record record = {.size = entries[i][1].record_at - entries[i][0].record_at};
+
+        if (rows[i].bound > self->ranking->threshold || !row_is_live(entries[i]))
+            continue;
+        bytes_reserve(&self->space, record.size);
+        record.data = self->space.data;
+        segment_open(layout, segment_at(self, rows[i].segment));
+        reader_copy(&layout->reader, entries[i][0].record_at, record.size, self->space.data);
+        scored += pass_offer(self->pass, row_id(entries[i][0].tid),
+                             layout->kind->record_value(&record, &self->value_space), scoring);
+    }
+    return scored;
+}
+
+/* Refines the nearest candidates until `wanted` of them have passed the filter. */
+static void refine_nearest(ChunkSearch *self, int64 wanted)
+{
+    while (wanted > 0 && self->count > 0) {
+        Candidate rows[REFINED_TOGETHER];
+        int count = 0;
+
+        while (count < Min(wanted, REFINED_TOGETHER) && self->count > 0) {
+            rows[count] = pop_candidate(self);
+            if (rows[count].bound > self->ranking->threshold)
+                self->count = 0;
+            else
+                count++;
+        }
+        wanted -= refine(self, rows, count, SCORE_WITH_CUTOFF);
+    }
+}
+
+/* Refining a few candidates now and then lowers the threshold, which keeps most rows out. */
+static void between_tiles(BoundSink *sink, uint32 rows)
+{
+    ChunkSearch *self = (ChunkSearch *) sink;
+
+    if (self->unchecked.size > 0)
+        check_against_bitmap(self);
+
+    /* Without an order the threshold cannot fall, so there is no reason to wait. */
+    bool refines_all =
+        !self->search->is_ordered || sizeof(Candidate) * self->count > (size_t) work_mem * 1024 / 2;
+
+    self->rows_passed += rows;
+    if (self->count > 0 && (refines_all || self->rows_passed >= self->next_refinement)) {
+        refine_nearest(self, refines_all ? PG_INT64_MAX : self->ranking->k);
+        self->next_refinement = 2 * self->rows_passed;
+        segment_open(&self->pass->layout, segment_at(self, self->segment));
+    }
+    sink->threshold = self->ranking->threshold;
+}
+
+/* Every participant of a parallel search makes the same list, so it goes by the radius alone. */
+static Bytes list_chunks(ChunkSearch *self, ChunkQuery **query)
+{
+    Layout *layout = &self->pass->layout;
+    uint32 dimensions = 0;
+    Bytes list = {0};
+
+    for (int i = 0; i < layout->count; i++)
+        if (pass_searches(self->pass, &layout->segments[i]))
+            dimensions = Max(dimensions, layout->segments[i].dimensions);
+    *query = self->search->query->measure->summary_query(self->search->query, dimensions);
+    for (int i = 0; i < layout->count; i++) {
+        const Segment *segment = &layout->segments[i];
+
+        if (pass_searches(self->pass, segment) && segment_summarized(layout, segment) > 0)
+            chunk_list_read(*query, segment_open(layout, segment), i, segment->summarized,
+                            self->search->goal.radius, &list);
+    }
+    reader_pause(&layout->reader);
+    return list;
+}
+
+static void scan_chunks(ChunkSearch *self)
+{
+    Search *search = self->search;
+    ChunkQuery *query;
+    Bytes list = list_chunks(self, &query);
+    int64 end = (int64) chunks_sort(&list);
+    const BoundedChunk *chunks = (const BoundedChunk *) list.data;
+    Progress progress = {0};
+
+    for (int64 i; (i = claim_item(search, PHASE_SUMMARIES)) < end;) {
+        pass_checkpoint(self->pass);
+        self->sink.threshold = self->ranking->threshold;
+        while (end > i && chunks[end - 1].bound > self->sink.threshold)
+            end--;
+        if (workers_would_pay(search, &progress, end - i))
+            parallel_launch(search);
+        if (chunks[i].bound > self->sink.threshold ||
+            (search->filter->has_bitmap && !bitmap_allows_chunk(self, &chunks[i])))
+            continue;
+        /* Within a chunk the scan prefetches by itself. */
+        if (i + 1 < end)
+            prefetch(self, chunks[i + 1].segment, chunks[i + 1].offset, PAYLOAD_SIZE);
+        self->segment = chunks[i].segment;
+        query->scan(query, segment_open(&self->pass->layout, segment_at(self, self->segment)),
+                    chunks[i].offset, chunks[i].first_row, &self->sink);
+        reader_pause(&self->pass->layout.reader);
+    }
+}
+
+/* Launches workers, and hands over all candidates that are left, to be taken in turn. */
+static void share_candidates(ChunkSearch *self)
+{
+    Bytes sorted = {0};
+
+    while (self->count > 0) {
+        Candidate next = pop_candidate(self);
+
+        if (next.bound <= self->ranking->threshold)
+            bytes_append(&sorted, &next, sizeof(next));
+    }
+    self->search->shared_candidates = sorted;
+    parallel_launch(self->search);
+}
+
+static void refine_remaining(ChunkSearch *self)
+{
+    Search *search = self->search;
+    Progress progress = {0};
+
+    while (self->count > 0) {
+        if (workers_would_pay(search, &progress, (int64) self->count / REFINED_TOGETHER))
+            share_candidates(self);
+        refine_nearest(self, REFINED_TOGETHER);
+    }
+
+    const Candidate *shared = (const Candidate *) search->shared_candidates.data;
+    int64 count = (int64) (search->shared_candidates.size / sizeof(Candidate));
+
+    for (int64 i; count > 0 && (i = claim_item(search, PHASE_CANDIDATES)) < count &&
+                  shared[i].bound <= self->ranking->threshold;)
+        refine(self, &shared[i], 1, SCORE_WITH_CUTOFF);
+}
+
+/* Rows that are too large for the summary, or whose summary is outdated, are bounded one by one. */
+static void refine_unsummarized(ChunkSearch *self)
+{
+    const Layout *layout = &self->pass->layout;
+    Progress progress = {0};
+    int64 left = 0;
+
+    for (int i = 0; i < layout->count; i++)
+        if (pass_searches(self->pass, &layout->segments[i]))
+            left += layout->segments[i].values - segment_summarized(layout, &layout->segments[i]);
+
+    int64 total = left;
+    int64 item = claim_item(self->search, PHASE_RECORDS);
+
+    for (int i = 0; i < layout->count; i++) {
+        const Segment *segment = &layout->segments[i];
+
+        for (uint32 row = segment_summarized(layout, segment);
+             pass_searches(self->pass, segment) && row < segment->values; row++, left--) {
+            if (total - left != item)
+                continue;
+            if (workers_would_pay(self->search, &progress, left))
+                parallel_launch(self->search);
+            refine(self, &(Candidate){.bound = -INFINITY, .segment = i, .row = row}, 1,
+                   SCORE_WITH_BOUND);
+            item = claim_item(self->search, PHASE_RECORDS);
+        }
+    }
+}
+
+void search_chunks(Pass *pass)
+{
+    Ranking *ranking = pass->search->collector->rankings;
+    ChunkSearch self = {
+        .sink = {.add = add_candidate, .pause = between_tiles},
+        .pass = pass,
+        .search = pass->search,
+        .ranking = ranking,
+        .next_refinement = Min(ranking->k, PG_INT32_MAX) * FIRST_ROWS_PER_RESULT,
+    };
+
+    Assert(pass->search->collector->count == 1);
+    pass->search->work->method = "index";
+    scan_chunks(&self);
+    refine_remaining(&self);
+    refine_unsummarized(&self);
+}

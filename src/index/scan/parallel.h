@@ -1,0 +1,32 @@
+/*
+ * The leader's side of a parallel search. How long a search takes depends on the query and the data
+ * far more than a planner can know, so workers are launched in the middle of it, once it is slow.
+ */
+#ifndef SIMILARITY_INDEX_SCAN_PARALLEL_H
+#define SIMILARITY_INDEX_SCAN_PARALLEL_H
+
+#include "index/scan/job.h"
+#include "index/scan/workers.h"
+
+static inline bool may_launch_workers(const Search *search)
+{
+    return search->spec && search->group->max_workers > 0 && !search->group->team &&
+           workers_are_available();
+}
+
+/* Call it before each item. Whether the rest of the search is long enough to gain from workers. */
+bool workers_would_pay(const Search *search, Progress *progress, int64 items_left);
+
+/* Shares the current round, from its next items on, and those of the group's later searches. */
+void parallel_launch(Search *search);
+
+/* If workers were launched during an earlier search of the group, joins them at this one. */
+void parallel_join(Search *search);
+
+/* Merges the workers' rows into the search's. False if someone has left part of the pass undone. */
+bool parallel_collect(Search *search);
+
+/* Waits for the group's workers to exit, if it has any. */
+void parallel_finish(SearchGroup *group);
+
+#endif

@@ -1,0 +1,253 @@
+#include "index/scan/pass.h"
+
+#include "miscadmin.h"
+#include "utils/memutils.h"
+
+#include "index/scan/parallel.h"
+
+/*
+ * The index is given up once its candidates have cost this share of a sweep. So a search never
+ * takes much longer than one that reads the table, whatever the planner expected.
+ */
+#define SWEEP_SHARE 0.25
+#define LEAST_BUDGET 200e3
+
+/* The strategy is looked at again after this much more overhead, in nanoseconds. */
+#define REVIEW_INTERVAL 30e3
+
+/* What it costs to skip a row of the index by the filter's bitmap. */
+#define MASKED_ROW_COST 5.0
+
+#define PASS_ENDED (PAGES_REUSED + 1)
+
+static void end_pass(Pass *pass, PassResult result)
+{
+    pass->result = result;
+    longjmp(pass->exit, PASS_ENDED);
+}
+
+static void review_strategy(Pass *pass)
+{
+    Search *search = pass->search;
+    RowFilter *filter = search->filter;
+    bool has_new_bitmap =
+        filter_may_build_bitmap(filter) &&
+        filter_consider_bitmap(filter, search->table, search->table_rows, search->overhead);
+    double sweep_cost = search_sweep_cost(search);
+
+    pass->budget = search->overhead + REVIEW_INTERVAL;
+    /* A caller that names a method is given that method. */
+    if (search->goal.method != 0)
+        return;
+    if (search->overhead > Max(SWEEP_SHARE * sweep_cost, LEAST_BUDGET) ||
+        (has_new_bitmap && sweep_beats_masked_pass(search)))
+        end_pass(pass, PASS_ABANDONED);
+}
+
+bool sweep_beats_masked_pass(const Search *search)
+{
+    return search->filter->has_bitmap &&
+           search_sweep_cost(search) < LEAST_BUDGET + MASKED_ROW_COST * search->table_rows;
+}
+
+void pass_checkpoint(Pass *pass)
+{
+    Search *search = pass->search;
+
+    if (search->job && !job_synchronize(search))
+        end_pass(pass, job_is_sweeping(search->job) ? PASS_ABANDONED : PASS_INCOMPLETE);
+    if (search_has_enough(search))
+        end_pass(pass, PASS_INCOMPLETE);
+    if (search->overhead < pass->budget)
+        return;
+    if (!search_goes_on(search))
+        end_pass(pass, PASS_INCOMPLETE);
+    review_strategy(pass);
+}
+
+bool pass_offer(Pass *pass, uint64 id, Datum value, Scoring scoring)
+{
+    Search *search = pass->search;
+    TableReader *table = search->table;
+    bool reads_table = !value || table->filter;
+    bool passes = true;
+
+    CHECK_FOR_INTERRUPTS();
+    search->overhead += RECORD_COST;
+    if (search_skips(search, id))
+        return false;
+    ResetExprContext(table->context);
+    /* The filter comes first, so that a row which the caller may not see raises no error. */
+    if (reads_table) {
+        search->overhead += RANDOM_FETCH_COST;
+        passes = table_reader_fetch(table, id) && search_test_row(search, id) &&
+                 (value || (value = table_reader_value(table)));
+    }
+    if (!passes)
+        row_set_add(&search->excluded, id);
+    else
+        search_rank_row(search, id, value, scoring, reads_table);
+    if (search->is_repeating)
+        row_set_add(&search->visited, id);
+    pass_checkpoint(pass);
+    return passes;
+}
+
+static bool fits_query(const Pass *pass, uint32 dimensions)
+{
+    return dimensions_agree(dimensions, pass->search->query->dimensions);
+}
+
+/*
+ * A row of other dimensions must raise the measure's error only if it is visible and passes the
+ * filter, as in a sequential scan. So it is read from the table, like a row that has no record.
+ */
+bool pass_searches(const Pass *pass, const Segment *segment)
+{
+    return segment->extent.generation <= pass->search->generation && segment->values > 0 &&
+           fits_query(pass, segment->dimensions) && !segment_needs_table(&pass->layout, segment);
+}
+
+static void list_rows(Layout *layout, const Segment *segment, uint32 first, uint32 end,
+                      RowSet *rows)
+{
+    RowEntry entries[512];
+
+    for (uint32 count; first < end; first += count) {
+        count = Min(end - first, lengthof(entries));
+        segment_read_entries(layout, segment, first, count, entries);
+        for (uint32 i = 0; i < count; i++)
+            if (row_is_live(&entries[i]))
+                row_set_add(rows, row_id(entries[i].tid));
+    }
+}
+
+static void read_first_layout(Pass *pass)
+{
+    Search *search = pass->search;
+
+    pass->tail.size = 0;
+    layout_read_tail(&pass->layout, &pass->tail);
+    pass->tail_dimensions = pass->layout.meta.tail.dimensions;
+    search->generation = pass->layout.meta.last_generation;
+    if (!search->is_worker) {
+        search->table_rows = Max(layout_rows(&pass->layout), search->table_rows);
+        for (int i = 0; i < pass->layout.count; i++)
+            search->work->rows_filtered += pass->layout.segments[i].values;
+    }
+    /* A worker that comes too late for the layout has claimed nothing, so nothing is missing. */
+    if (search->job && !job_has_generation(search->job, search->generation))
+        end_pass(pass, search->is_worker ? PASS_COMPLETE : PASS_INCOMPLETE);
+}
+
+/*
+ * When a segment has been replaced under the pass, its rows are in one that is newer than the pass.
+ * Only the TIDs of such segments are read, which is quicker than any writer can replace them again.
+ * So the pass ends under any load, and needs a few bits for each of those rows.
+ */
+static void search_segments(Pass *pass)
+{
+    Layout *layout = &pass->layout;
+
+    layout_read(layout, pass->search->index, &pass->exit);
+    if (pass->search->generation == 0)
+        read_first_layout(pass);
+    for (const Segment *segment = layout->segments; segment < layout->segments + layout->count;
+         segment++) {
+        if (segment->extent.generation > pass->listed && !pass_searches(pass, segment))
+            list_rows(layout, segment, 0, segment->values, &pass->from_table);
+        pass->listed = Max(pass->listed, segment->extent.generation);
+    }
+    layout->kind->search(pass);
+    reader_pause(&layout->reader);
+}
+
+/* These rows have no summary, so they come last, when the threshold is at its lowest. */
+static void search_other_rows(Pass *pass)
+{
+    const IndexKind *kind = pass->layout.kind;
+    RowWord *words = row_set_words(&pass->from_table);
+    Bytes space = {0};
+
+    /* The tail's rows may be in the set too, if they have been sealed meanwhile. */
+    FOR_EACH_ROW (row, &pass->tail) {
+        Record record = batch_row_record(row);
+
+        if (row->size == 0 || row_set_has(&pass->from_table, row_id(row->tid)))
+            continue;
+        pass->search->work->rows_filtered++;
+        pass_offer(pass, row_id(row->tid),
+                   fits_query(pass, pass->tail_dimensions) ? kind->record_value(&record, &space)
+                                                           : 0,
+                   SCORE_WITH_BOUND);
+    }
+    for (size_t i = 0; i < pass->from_table.used; i++)
+        while (words[i].members)
+            pass_offer(pass, row_word_take(&words[i]), (Datum) 0, SCORE_WITH_BOUND);
+}
+
+/* The jumps pass only frames of this extension, which hold nothing but memory. */
+static void run(Pass *pass)
+{
+    switch (setjmp(pass->exit)) {
+    case PASS_ENDED:
+        return;
+    case PAGES_REUSED:
+        /* The participants of a parallel search cannot tell whose the moved rows are. */
+        if (pass->search->job) {
+            pass->result = PASS_INCOMPLETE;
+            return;
+        }
+        search_prepare_repeat(pass->search);
+        MemoryContextReset(CurrentMemoryContext);
+        break;
+    default:
+        break;
+    }
+    search_segments(pass);
+    if (!pass->search->is_worker)
+        search_other_rows(pass);
+}
+
+PassResult pass_run(Search *search)
+{
+    MemoryContext caller = CurrentMemoryContext;
+    Pass pass = {.search = search, .budget = search->overhead + REVIEW_INTERVAL};
+
+    search->sources |= READ_INDEX;
+    search->generation = 0;
+    /* These two outlive a restart, which resets the pass's own memory. */
+    row_set_init(&pass.from_table);
+    bytes_reserve(&pass.tail, sizeof(BatchRow));
+    MemoryContextSwitchTo(AllocSetContextCreate(caller, "similarity pass", ALLOCSET_DEFAULT_SIZES));
+    run(&pass);
+    MemoryContextDelete(MemoryContextSwitchTo(caller));
+    bytes_free(&pass.tail);
+    return pass.result;
+}
+
+void list_index_rows(Relation index, bool only_nulls, RowSet *rows)
+{
+    volatile uint64 listed = 0;
+    jmp_buf on_reuse;
+    Layout layout;
+
+    /* Rows only ever move to a later generation, so what has been listed stays valid. */
+    setjmp(on_reuse);
+    layout_read(&layout, index, &on_reuse);
+
+    Bytes tail = {0};
+
+    layout_read_tail(&layout, &tail);
+    FOR_EACH_ROW (row, &tail)
+        if (row->size == 0 || !only_nulls)
+            row_set_add(rows, row_id(row->tid));
+    bytes_free(&tail);
+    for (const Segment *segment = layout.segments; segment < layout.segments + layout.count;
+         segment++) {
+        if (segment->extent.generation > listed) {
+            list_rows(&layout, segment, only_nulls ? segment->values : 0, segment->rows, rows);
+            listed = segment->extent.generation;
+        }
+    }
+}

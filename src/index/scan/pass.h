@@ -1,0 +1,46 @@
+/* A pass reads the index once, and offers the search every row that may rank. */
+#ifndef SIMILARITY_INDEX_SCAN_PASS_H
+#define SIMILARITY_INDEX_SCAN_PASS_H
+
+#include "index/scan/state.h"
+#include "index/storage/segment.h"
+
+typedef enum PassResult {
+    PASS_COMPLETE,
+    PASS_INCOMPLETE, /* it was stopped, and may have missed rows */
+    PASS_ABANDONED   /* likewise, because a sweep would be quicker */
+} PassResult;
+
+struct Pass {
+    Search *search;
+    Layout layout;
+    double budget; /* of overhead, after which the choice of strategy is looked at again */
+    jmp_buf exit;
+    PassResult result;
+    Bytes tail;
+    uint32 tail_dimensions;
+    RowSet from_table; /* rows that cannot be searched in the index */
+    uint64 listed;     /* the last generation whose rows are in that set, if they belong there */
+};
+
+PassResult pass_run(Search *search);
+
+/* Whether the segment is for its kind to search. The pass itself sees to the others. */
+bool pass_searches(const Pass *pass, const Segment *segment);
+
+/*
+ * Tests a row, and ranks it if it passes. The value is 0 if it has to come from the table. Returns
+ * whether the row was scored. No page may be locked, and the call may end the pass by longjmp.
+ */
+bool pass_offer(Pass *pass, uint64 id, Datum value, Scoring scoring);
+
+/* Reviews the strategy and hears from parallel workers, under the same conditions. */
+void pass_checkpoint(Pass *pass);
+
+/* Whether the filter's bitmap has so few rows that the index is not worth reading. */
+bool sweep_beats_masked_pass(const Search *search);
+
+/* Adds the ids of all the index's rows to the set, or only those of its nulls. */
+void list_index_rows(Relation index, bool only_nulls, RowSet *rows);
+
+#endif

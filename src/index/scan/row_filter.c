@@ -1,0 +1,117 @@
+#include "index/scan/row_filter.h"
+
+#include "access/htup_details.h"
+#include "common/hashfn.h"
+#include "miscadmin.h"
+#include "storage/bufmgr.h"
+#include "utils/memutils.h"
+
+/* Each row of the sample may be a read from disk, so it only tells a few percent from more. */
+#define SAMPLE_ROWS 32
+#define ENOUGH_HITS 4
+
+/* In nanoseconds: reading a row from another index, and adding it to the bitmap. */
+#define BITMAP_ROW_COST 14.0
+
+void filter_begin(RowFilter *filter)
+{
+    filter->rows_tested = filter->rows_passed = 0;
+    filter->passed = (RowSet){0};
+    if (filter->is_volatile)
+        row_set_init(&filter->passed);
+}
+
+void filter_forget_bitmap(RowFilter *filter)
+{
+    if (filter->has_bitmap)
+        row_set_free(&filter->bitmap);
+    filter->has_bitmap = filter->is_sampled = false;
+}
+
+/*
+ * The planner's estimate will not do, since it knows nothing of parameters and may be far off. An
+ * index condition has no side effects and leaks nothing, so it may be tried on any row.
+ */
+static double sample_share(const RowFilter *filter, TableReader *table, double table_rows)
+{
+    BlockNumber blocks = RelationGetNumberOfBlocks(table->relation);
+    uint32 per_page = (uint32) Min(table_rows / Max(blocks, 1) + 1, MaxHeapTuplesPerPage);
+    int tried = 0;
+    int hits = 0;
+
+    for (uint32 i = 0;
+         blocks > 0 && i < 2 * SAMPLE_ROWS && tried < SAMPLE_ROWS && hits < ENOUGH_HITS; i++) {
+        ItemPointerData tid;
+
+        ItemPointerSet(&tid, hash_bytes_uint32(2 * i) % blocks,
+                       FirstOffsetNumber + hash_bytes_uint32(2 * i + 1) % per_page);
+        if (table_reader_fetch(table, row_id(tid))) {
+            tried++;
+            hits += ExecQual(filter->bitmap_condition, table->context);
+        }
+    }
+    /* A single hit says too little. */
+    return hits > 1 ? (double) hits / tried : 0;
+}
+
+/* `offsets` is NULL for a lossy page, of which any row may be meant. */
+static void add_page(RowSet *rows, BlockNumber block, const OffsetNumber *offsets, int count)
+{
+    RowWord word = {0};
+
+    for (int i = 0; i < (offsets ? count : MaxHeapTuplesPerPage); i++) {
+        uint64 id = (uint64) block << 16 | (offsets ? offsets[i] : FirstOffsetNumber + i);
+
+        if (word.members && word.group != id / 64) {
+            row_set_add_word(rows, word);
+            word.members = 0;
+        }
+        word = (RowWord){.group = id / 64, .members = word.members | (uint64) 1 << id % 64};
+    }
+    if (word.members)
+        row_set_add_word(rows, word);
+}
+
+/* A TIDBitmap can only be read in order, and a search asks about rows in any order. */
+static void copy_bitmap(TIDBitmap *bitmap, RowSet *rows)
+{
+#if PG_VERSION_NUM >= 180000
+    TBMPrivateIterator *iterator = tbm_begin_private_iterate(bitmap);
+    OffsetNumber offsets[TBM_MAX_TUPLES_PER_PAGE];
+
+    for (TBMIterateResult page; tbm_private_iterate(iterator, &page);) {
+        add_page(rows, page.blockno, page.lossy ? NULL : offsets,
+                 page.lossy ? 0 : tbm_extract_page_tuple(&page, offsets, lengthof(offsets)));
+        CHECK_FOR_INTERRUPTS();
+    }
+    tbm_end_private_iterate(iterator);
+#else
+    TBMIterator *iterator = tbm_begin_iterate(bitmap);
+
+    for (const TBMIterateResult *page; (page = tbm_iterate(iterator));) {
+        add_page(rows, page->blockno, page->ntuples < 0 ? NULL : page->offsets, page->ntuples);
+        CHECK_FOR_INTERRUPTS();
+    }
+    tbm_end_iterate(iterator);
+#endif
+}
+
+bool filter_consider_bitmap(RowFilter *filter, TableReader *table, double table_rows, double spent)
+{
+    Assert(filter_may_build_bitmap(filter));
+    if (!filter->is_sampled)
+        filter->bitmap_share = sample_share(filter, table, table_rows);
+    filter->is_sampled = true;
+    if (filter->bitmap_share * table_rows * BITMAP_ROW_COST > 2 * spent)
+        return false;
+
+    MemoryContext caller = MemoryContextSwitchTo(filter->bitmap_memory);
+    TIDBitmap *bitmap = (TIDBitmap *) MultiExecProcNode(filter->bitmap_plan);
+
+    row_set_init(&filter->bitmap);
+    copy_bitmap(bitmap, &filter->bitmap);
+    tbm_free(bitmap);
+    MemoryContextSwitchTo(caller);
+    filter->has_bitmap = true;
+    return true;
+}

@@ -1,0 +1,113 @@
+#include "index/scan/state.h"
+
+#include "miscadmin.h"
+#include "storage/bufmgr.h"
+#include "utils/rel.h"
+
+#define SEQUENTIAL_ROW_COST 18.0
+#define BITMAP_ROW_COST 70.0
+#define PAGE_COST 200.0
+
+/* A bitmap with more of the rows is slower to follow than the table is to read. */
+#define MOST_BITMAP_SHARE 0.25
+
+/* Before the first ANALYZE this is only a guess, which a pass over the index replaces. */
+static double estimate_rows(Relation table)
+{
+    const FormData_pg_class *form = table->rd_rel;
+    double per_page =
+        form->relpages > 0 && form->reltuples > 0 ? form->reltuples / form->relpages : 50;
+
+    return per_page * RelationGetNumberOfBlocks(table);
+}
+
+void search_state_init(Search *search)
+{
+    search->work = &search->group->work;
+    search->table_rows = estimate_rows(search->table->relation);
+    row_set_init(&search->excluded);
+}
+
+static bool score(Search *search, Datum value, Scoring scoring)
+{
+    Collector *collector = search->collector;
+    MemoryContext caller = MemoryContextSwitchTo(search->table->context->ecxt_per_tuple_memory);
+    bool may_enter = collector->score(collector, value, scoring);
+
+    MemoryContextSwitchTo(caller);
+    return may_enter;
+}
+
+void search_rank_row(Search *search, uint64 id, Datum value, Scoring scoring, bool is_fetched)
+{
+    Collector *collector = search->collector;
+    TableReader *table = search->table;
+    /* The visible version is on the same page as the row's id, but maybe not at its offset. */
+    uint64 least_place = is_fetched ? row_id(table->slot->tts_tid) : id & ~(uint64) PG_UINT16_MAX;
+
+    /* No interrupt is served while a buffer is locked, and a distance may take minutes. */
+    Assert(InterruptHoldoffCount == 0);
+    collector->row = (Ranked){
+        .place = {.table = RelationGetRelid(table->relation), .row = least_place}, .id = id};
+    if (search->defers_errors && !query_accepts(search->query, value)) {
+        Assert(is_fetched);
+        collector->row.distance = -INFINITY;
+        ranking_offer(collector->rankings, &collector->row);
+        return;
+    }
+    if (!score(search, value, scoring))
+        return;
+    if (!is_fetched) {
+        search->overhead += RANDOM_FETCH_COST;
+        if (!table_reader_fetch(table, id)) {
+            row_set_add(&search->excluded, id);
+            return;
+        }
+        collector->row.place.row = row_id(table->slot->tts_tid);
+    }
+    collector->enter(collector);
+}
+
+double search_distance(Search *search, Datum value)
+{
+    MemoryContext caller = MemoryContextSwitchTo(search->table->context->ecxt_per_tuple_memory);
+    double distance =
+        search->defers_errors && !query_accepts(search->query, value)
+            ? -INFINITY
+            : distance_within(search->query, value, search->goal.radius, search->work);
+
+    MemoryContextSwitchTo(caller);
+    return distance;
+}
+
+/* A row that was turned away or pushed out stays out, since the thresholds only fall. */
+void search_prepare_repeat(Search *search)
+{
+    search->is_repeating = true;
+    for (int i = 0; i < search->collector->count; i++)
+        ranking_list_ids(&search->collector->rankings[i], &search->visited);
+    search_reset_claims(search);
+}
+
+const RowSet *search_sweep_rows(const Search *search)
+{
+    const RowFilter *filter = search->filter;
+
+    return filter->has_bitmap &&
+                   (double) filter->bitmap.count < MOST_BITMAP_SHARE * search->table_rows
+               ? &filter->bitmap
+               : NULL;
+}
+
+double search_sweep_cost(const Search *search)
+{
+    const RowFilter *filter = search->filter;
+    const RowSet *rows = search_sweep_rows(search);
+    double passing_share = (double) (filter->rows_passed + 1) / (double) (filter->rows_tested + 1);
+    double per_row = filter->cost + passing_share * search->query->measure->cost(search->query);
+
+    if (rows)
+        return (double) rows->count * (BITMAP_ROW_COST + per_row) + (double) rows->used * PAGE_COST;
+    return search->table_rows * SEQUENTIAL_ROW_COST +
+           (filter->has_bitmap ? (double) filter->bitmap.count : search->table_rows) * per_row;
+}

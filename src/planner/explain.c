@@ -1,0 +1,75 @@
+#include "planner/explain.h"
+
+#include "nodes/makefuncs.h"
+#include "utils/builtins.h"
+#include "utils/lsyscache.h"
+#include "utils/ruleutils.h"
+
+#include "index/scan/search.h"
+
+void explain_expression(const char *label, Expr *expression, PlanState *state, List *ancestors,
+                        ExplainState *explain)
+{
+    if (!expression)
+        return;
+
+    List *context = set_deparse_context_plan(explain->deparse_cxt, state->plan, ancestors);
+
+    ExplainPropertyText(
+        label, deparse_expression((Node *) expression, context, explain->verbose, false), explain);
+}
+
+static Expr *all_of(List *conditions)
+{
+    return conditions ? make_ands_explicit(conditions) : NULL;
+}
+
+static void explain_totals(const CustomScanState *state, const ScanTotals *totals,
+                           ExplainState *explain)
+{
+    const CustomScan *plan = (const CustomScan *) state->ss.ps.plan;
+    double loops = Max(state->ss.ps.instrument->nloops, 1);
+    List *sources = NIL;
+
+    /* All of this depends on rows that the user may not be allowed to know of. */
+    if (!may_read_all_rows(state->ss.ss_currentRelation))
+        return;
+    if (totals->sources & READ_INDEX)
+        sources = lappend(sources, "index");
+    if (totals->sources & READ_BITMAP)
+        sources = lappend(sources, "rows of the bitmap");
+    if (totals->sources & READ_TABLE)
+        sources = lappend(sources, "whole table");
+    if (sources)
+        ExplainPropertyList("Read", sources, explain);
+    ExplainPropertyFloat("Rows Bounded", NULL, (double) totals->work.rows_filtered / loops, 0,
+                         explain);
+    ExplainPropertyFloat("Exact Distances", NULL, (double) totals->work.exact_distances / loops, 0,
+                         explain);
+    if (scan_expressions(plan, SCAN_FILTER))
+        ExplainPropertyFloat("Rows Removed by Filter", NULL, (double) totals->rows_removed / loops,
+                             0, explain);
+    if (totals->workers_launched > 0)
+        ExplainPropertyInteger("Workers Launched", NULL, totals->workers_launched, explain);
+}
+
+void explain_scan(CustomScanState *state, const ScanTotals *totals, List *ancestors,
+                  ExplainState *explain)
+{
+    PlanState *node = &state->ss.ps;
+    const CustomScan *plan = (const CustomScan *) node->plan;
+
+    if (OidIsValid(scan_setting(plan, SCAN_INDEX)))
+        ExplainPropertyText("Index Name", get_rel_name(scan_setting(plan, SCAN_INDEX)), explain);
+    ExplainPropertyText("Measure", measures[scan_setting(plan, SCAN_MEASURE)]->name, explain);
+    if (scan_setting(plan, SCAN_IS_ORDERED))
+        explain_expression("Order By", linitial(scan_expressions(plan, SCAN_DISTANCES)), node,
+                           ancestors, explain);
+    explain_expression("Threshold", all_of(scan_expressions(plan, SCAN_THRESHOLDS)), node,
+                       ancestors, explain);
+    explain_expression("Filter", all_of(scan_expressions(plan, SCAN_FILTER)), node, ancestors,
+                       explain);
+    /* The totals of a node that ran in a worker of a Gather node have stayed there. */
+    if (explain->analyze && node->instrument && totals->sources)
+        explain_totals(state, totals, explain);
+}
