@@ -26,6 +26,8 @@ open_cache() {
     umask 022
     mkdir -p "$CACHE"
     [[ -O $CACHE && ! -L $CACHE ]] || fail "$CACHE is not yours; set SIMILARITY_CACHE to another folder"
+    # The user's own Python settings must not reach our environments.
+    unset PYTHONHOME PYTHONPATH
     use_root "$TOOLS"
     PATH=$TOOLS/wrappers:$PATH
 }
@@ -138,23 +140,55 @@ need_conda() {
     once "$1-$(cksum <<<"$*" | cut -d' ' -f1)" fetch_conda "$CACHE/$1" "${@:2}"
 }
 
-fetch_with_pip() {
-    fetch_tool python3-pip
-    # A bare machine has no certificates but those just unpacked.
-    [[ -e /etc/ssl/certs/ca-certificates.crt ]] ||
-        { cat "$TOOLS"/usr/share/ca-certificates/*/*.crt >"$TOOLS/ca.crt" && export PIP_CERT=$TOOLS/ca.crt; }
-    PYTHONPATH=$TOOLS/usr/lib/python3/dist-packages quietly python3 -m pip install --target "$@"
+# Debian's own Python, whole, so that neither the system's nor one on the PATH plays a part.
+fetch_python() {
+    local python
+    say "Fetching Python"
+    update_package_lists
+    python=$(private_apt apt-cache depends python3 | sed -n 's/.*Depends: \(python3\.[0-9]*\)$/\1/p')
+    unpack_missing "$TOOLS" "$python"
+    unpack_alone "$CACHE/python" "$python-minimal" "lib$python"-{minimal,stdlib,dev} python3-pip-whl \
+        ca-certificates
+    ln -sf "$python" "$CACHE/python/usr/bin/python3"
+    cat "$CACHE"/python/usr/share/ca-certificates/*/*.crt >"$CACHE/python/certificates.crt"
 }
 
-# The Python package's libraries, its tests' and the linters, of which Debian lacks several.
+need_python() {
+    # FreeSASA has no wheel for Linux, so pip compiles it.
+    need_compiler
+    once python fetch_python
+}
+
+# pip_in ENVIRONMENT ARGUMENT...
+pip_in() (
+    [[ -e /etc/ssl/certs/ca-certificates.crt ]] || export PIP_CERT=${PIP_CERT:-$CACHE/python/certificates.crt}
+    export PIP_CACHE_DIR=$CACHE/pip CC=gcc CPATH=$CACHE/python/usr/include
+    quietly "$1/bin/python" "$(echo "$CACHE"/python/usr/share/python-wheels/pip-*.whl)/pip" "${@:2}"
+)
+
+# make_environment FOLDER: an empty virtual environment
+make_environment() {
+    quietly "$CACHE/python/usr/bin/python3" -m venv --clear --without-pip "$1"
+}
+
+fetch_with_pip() {
+    say "Fetching ${*:2}"
+    make_environment "$1"
+    pip_in "$1" install "${@:2}"
+}
+
+# need_pip NAME REQUIREMENT...: a virtual environment, whose programs are then in $PYTHON_TOOLS.
+need_pip() {
+    local name
+    name=$1-$(cksum <<<"$*" | cut -d' ' -f1)
+    need_python
+    once "pip-$name" fetch_with_pip "$CACHE/$name" "${@:2}"
+    export PYTHON_TOOLS=$CACHE/$name/bin
+}
+
+# What the Python package needs with all its extras.
+PYTHON_LIBRARIES=(numpy 'psycopg[binary]' tqdm trimesh matplotlib gemmi freesasa rdkit networkx)
+
 need_python_tools() {
-    local packages=('ruff==0.16.*' 'mypy==1.20.*' pytest numpy psycopg tqdm trimesh gemmi freesasa rdkit
-        networkx scikit-learn)
-    if command -v micromamba >/dev/null; then
-        need_conda python-tools python=3.12 matplotlib-base "${packages[@]}"
-    else
-        once python-tools fetch_with_pip "$CACHE/python-tools" matplotlib 'psycopg[binary]' "${packages[@]}"
-        export PYTHONPATH=$CACHE/python-tools
-    fi
-    export PYTHON_TOOLS=$CACHE/python-tools/bin
+    need_pip python-tools "${PYTHON_LIBRARIES[@]}" pytest scikit-learn 'ruff==0.16.*' 'mypy==1.20.*'
 }

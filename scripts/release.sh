@@ -36,11 +36,14 @@ try_first_example() {
     find "$WORK/postgres" -name 'similarity[.-]*' -delete
 }
 
+# With the README's extras and nothing else, so that a dependency that the package forgot shows.
 try_wheel() {
-    quietly "$CACHE/packaging/bin/pip" install --no-deps --target="$WORK/wheel" "$ROOT/dist/pgsimilarity-$VERSION"-*.whl
-    echo '{"nodes": [{"x": 1}]}' >"$WORK/one.json"
-    ok "the wheel's command loads a file" env -C "$WORK" PYTHONPATH="$WORK/wheel" \
-        "$WORK/wheel/bin/pgsimilarity" load graphs one.json --table graphs
+    local bin=$WORK/wheel/bin
+    pip_in "$WORK/wheel" install "$(echo "$ROOT/dist/pgsimilarity-$VERSION"-*.whl)[meshes,image]"
+    "$bin/python" -c 'import sys, trimesh; trimesh.creation.box().export(sys.argv[1])' "$WORK/box.stl"
+    ok "the wheel's command loads a mesh" "$bin/pgsimilarity" load meshes "$WORK/box.stl" --table library
+    ok "and searches for it" "$bin/pgsimilarity" search "$WORK/box.stl" --table library --image "$WORK/hits.png"
+    ok "and draws the hits" test -s "$WORK/hits.png"
 }
 
 install_from() {
@@ -50,7 +53,7 @@ install_from() {
 task_packages() {
     export TESTS_RUN=0
     VERSION=$(extension_version)
-    need_conda packaging python=3.12 pip hatchling numpy psycopg tqdm
+    need_python
     POSTGRES='' open_work_folder
     mkdir -p "$ROOT/dist"
 
@@ -59,7 +62,8 @@ task_packages() {
     install_from "$WORK/similarity-$VERSION"
     try_first_example archive
 
-    (cd "$WORK/similarity-$VERSION/python" && quietly "$CACHE/packaging/bin/hatchling" build -t wheel -d "$ROOT/dist")
+    make_environment "$WORK/wheel"
+    pip_in "$WORK/wheel" wheel --no-deps --wheel-dir="$ROOT/dist" "$WORK/similarity-$VERSION/python"
     make_debian_package "$WORK/similarity-$VERSION"
     dpkg-deb --extract "$ROOT"/dist/postgresql-*-similarity_"$VERSION"_*.deb "$WORK/postgres"
     try_first_example package
