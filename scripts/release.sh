@@ -26,11 +26,14 @@ CONTROL
     quietly dpkg-deb --root-owner-group --build "$tree" "$ROOT/dist"
 }
 
+run_first_example() {
+    awk '/^```$/ && on {exit} on; /^```sql/ {on = 1}' "$ROOT/README.md" | sql | cut -d'|' -f1
+}
+
 # Then removes the extension's files, so that the next package has to bring its own.
 try_first_example() {
     start_server "$1"
-    is "the first example runs from the $1" \
-        "$(awk '/^```$/ && on {exit} on; /^```sql/ {on = 1}' "$ROOT/README.md" | sql | cut -d'|' -f1)" $'bracket\nplate'
+    prints "the first example runs from the $1" $'bracket\nplate' run_first_example
     [[ $1 != package ]] || try_wheel
     stop_servers
     find "$WORK/postgres" -name 'similarity[.-]*' -delete

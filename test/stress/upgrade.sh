@@ -15,6 +15,6 @@ ok "pg_upgrade" as_server_user env -C "$WORK/new" pg_upgrade --old-bindir="$old_
     --old-datadir="$WORK/old/data" --new-datadir="$WORK/new/data"
 control new start
 export PGHOST=$WORK/new
-is "the server is the new one" "$(sql <<<"SELECT current_setting('server_version_num')::integer / 10000")" 18
-is "the rows are the same, and index = scan" "$(sql <<<'SELECT verify_moved()')" "$expected"
+prints "the server is the new one" 18 sql <<<"SELECT current_setting('server_version_num')::integer / 10000"
+prints "the rows are the same, and index = scan" "$expected" sql <<<'SELECT verify_moved()'
 ok "also after more writes" sql <<<'CALL add_moved(3001, 6000); DELETE FROM moved WHERE id % 3 = 0; VACUUM moved; SELECT verify_moved()'

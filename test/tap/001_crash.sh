@@ -25,19 +25,26 @@ restart() (
 for ((kill = 1; kill <= ${KILLS:-4}; kill++)); do
     ((kill % 3)) || sql <<<CHECKPOINT
     write_load 60 &
+    load=$!
     while sql <<<'REINDEX INDEX CONCURRENTLY p_index; REINDEX INDEX shape_index'; do :; done &>/dev/null &
     sleep "0.$((RANDOM % 6 + 2))"
-    committed=$(sql <<<"CALL add_rows(10); SELECT currval('items_id_seq')")
+    # The writers add 100 rows at a time, so this count marks the transaction in the ledger.
+    sql <<<"CALL add_rows($kill)"
     sleep "0.0$((RANDOM % 100))"
+    ok "kill $kill: the writers are at work" kill -0 "$load"
     kill_everything
     await restart
-    is "kill $kill: a committed row is there" "$(sql <<<"SELECT max(id) >= $committed FROM items")" t
+    prints "kill $kill: a late commit is there" t sql <<<"SELECT count(*) > 0 FROM ledger WHERE rows = $kill"
     ok "kill $kill: no row is missing, and index = scan" verify
     sql <<<"SELECT format('DROP INDEX %s', indexrelid::regclass) FROM pg_index WHERE NOT indisvalid \\gexec"
 done
 
+# REINDEX CONCURRENTLY may deadlock with VACUUM. Any other error would have ended a writer unseen.
+prints "no writer and no build failed" 0 awk '/ERROR:/ && !/deadlock detected/ {print; n++} END {print n + 0}' "$PGHOST/log"
 await_replay following
 ok "a standby that followed all the crashes: index = scan" on following verify
 
-is "an unlogged index is empty and usable after a crash" "$(sql <<<"SET enable_seqscan = off;
-    INSERT INTO scratch VALUES ('[[1]]'); SELECT shape FROM scratch ORDER BY shape <-> '[]'")" "[[1]]"
+prints "an unlogged index is empty and usable after a crash" '{([[1]])}' sql <<'SQL'
+INSERT INTO scratch VALUES ('[[1]]');
+SELECT run_by(true, $$SELECT shape FROM scratch ORDER BY shape <-> '[]'$$)
+SQL

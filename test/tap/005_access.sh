@@ -8,7 +8,7 @@ names=$(sql <<<"SELECT array_agg(DISTINCT proname) FROM pg_proc WHERE pronamespa
 export PGDATABASE=shop
 
 keeper() { sql --username=keeper --command="SET search_path = public, \"odd ext\"" --command="$1"; }
-guest() { sql --username=guest --command="SET search_path = trap, pg_catalog, \"odd ext\", public" --command="$1"; }
+guest() { sql --username=guest <<<"SET search_path = trap, pg_catalog, \"odd ext\", public; $1"; }
 
 sql --username=keeper <<SQL
 CREATE SCHEMA "odd ext"; CREATE SCHEMA trap;
@@ -17,8 +17,8 @@ SELECT format('CREATE FUNCTION "odd ext".%I(%s) RETURNS integer RETURN 1 / 0', n
 FROM unnest('$names'::text[]) name, unnest(ARRAY['date', 'date, date']) types \\gexec
 SQL
 ok "an ordinary role installs it beside functions of the same names" keeper 'CREATE EXTENSION similarity SCHEMA "odd ext"'
-is "and it uses none of those" "$(sql <<<"SELECT count(*) FROM pg_depend JOIN pg_proc p ON p.oid = refobjid
-    WHERE refclassid = 'pg_proc'::regclass AND proowner = 'keeper'::regrole")" 0
+prints "and it uses none of those" 0 sql <<<"SELECT count(*) FROM pg_depend JOIN pg_proc p ON p.oid = refobjid
+    WHERE refclassid = 'pg_proc'::regclass AND proowner = 'keeper'::regrole"
 
 # The guest may read the rows whose id ends in 00, and of those not the column secret of notes.
 keeper "CREATE TABLE things AS SELECT i AS id, CASE WHEN i % 100 = 0 THEN 'open' ELSE 'hidden' END AS label,
@@ -38,22 +38,34 @@ for table in public.things barrier; do
     for call in "knn_search(NULL::$table, 'shape', '[[1,0]]', 2"{,", 'coarse'",", 'exhaustive'"} \
         "range_search(NULL::$table, 'shape', '[[1,0]]', 250" \
         {"k_n_match(NULL::$table, 'p', '{1,1}', 2, 1","frequent_k_n_match(NULL::$table, 'p', '{1,1}', 2"}{,", method => '"{ad,scan,exhaustive}"'"}; do
-        is "$call)" "$(guest "SELECT array_agg((item).id) FROM $call)")" '{100,200}'
+        prints "$call)" '{100,200}' guest "SELECT array_agg((item).id) FROM $call)"
     done
-    is "$table: hidden rows do not vote" \
-        "$(guest "SELECT label, votes FROM knn_classify(NULL::$table, 'shape', 'label', '[[1,0]]', 3)")" 'open|3'
-    is "$table: or join clusters" \
-        "$(guest "SELECT count(*), count(cluster) FROM density_clusters(NULL::$table, 'shape', 5)")" '50|0'
+    prints "$table: hidden rows do not vote" 'open|3' \
+        guest "SELECT label, votes FROM knn_classify(NULL::$table, 'shape', 'label', '[[1,0]]', 3)"
+    prints "$table: or join clusters" '50|0' \
+        guest "SELECT count(*), count(cluster) FROM density_clusters(NULL::$table, 'shape', 5)"
 done
-is "an index scan does not count hidden rows" "$(guest "SELECT (item).id FROM knn_search(NULL::public.things, 'shape', '[[1,0]]', 1);
-    SELECT method, rows_filtered, exact_distances FROM similarity_last_search()" | tail -1)" 'index||'
-wrong_shape="SET enable_seqscan = off; SET search_path = \"odd ext\"; SELECT id FROM public.things"
-fails "a query of another dimension is refused" 'different vecset dimensions' guest "$wrong_shape ORDER BY shape <-> '[[1]]' LIMIT 1"
+prints "an index scan does not count hidden rows" $'100\nindex||' \
+    guest "SELECT (item).id FROM knn_search(NULL::public.things, 'shape', '[[1,0]]', 1);
+        SELECT method, rows_filtered, exact_distances FROM similarity_last_search()"
+
+sql --command='SET search_path = public, "odd ext"' --file="$ROOT/test/index_checks.sql"
+by_index() { guest "SET search_path = \"odd ext\", public; SELECT run_by(true, \$\$SELECT id FROM things $1 LIMIT 1\$\$)"; }
+fails "a query of another dimension is refused" 'different vecset dimensions' by_index "ORDER BY shape <-> '[[1]]'"
 for order in "shape <-> '[[1]]'" "shape <~> '[]'" "p <-> nmatch('{1}', 1)"; do
-    is "but $order tells nothing to one who sees no row" "$(guest "$wrong_shape WHERE id < 100 ORDER BY $order LIMIT 1" 2>&1)" ''
+    prints "but $order tells nothing to one who sees no row" '{}' by_index "WHERE id < 100 ORDER BY $order"
 done
-is "the planner's statistics stay hidden" \
-    "$(guest "SELECT count(*) FROM pg_stats WHERE tablename = 'things' OR attname = 'secret'")" 0
+
+# dwithin() is estimated from ANALYZE's sample, which holds hidden rows. The guest's estimate must not
+# tell a ball that holds every row from one that holds none.
+estimate() {
+    "$1" "EXPLAIN SELECT FROM public.things WHERE dwithin($2, $3)" | sed -n '1s/.* rows=\([0-9]*\) .*/\1/p'
+}
+for ball in "shape, '[[0,0]]'::vecset" "p, nmatch('{0,0}', 1)"; do
+    ok "the owner's estimate for $ball follows the rows" \
+        test "$(estimate keeper "$ball" 9999)" -gt "$(estimate keeper "$ball" 0.5)"
+    prints "the guest's does not" "$(estimate guest "$ball" 0.5)" estimate guest "$ball" 9999
+done
 
 for call in "knn_search(NULL::notes, 'shape', '[]', 1)" "range_search(NULL::notes, 'shape', '[]', 9)" \
     "k_n_match(NULL::notes, 'p', '{1,1}', 1, 1)" "frequent_k_n_match(NULL::notes, 'p', '{1,1}', 1)" \

@@ -8,7 +8,7 @@ sql --file="$ROOT/test/tap/moved.sql" --command='CALL add_moved(1, 300)'
 is_same() {
     local expected
     expected=$(sql <<<'SELECT verify_moved()')
-    is "$1" "$(on target sql <<<'SELECT verify_moved()')" "$expected"
+    prints "$1" "$expected" on target sql <<<'SELECT verify_moved()'
 }
 
 pg_dump --format=custom --file="$WORK/dump"

@@ -17,16 +17,16 @@ done
 
 nearest="ORDER BY shape <-> '[[0.1,0.2,0.3],[0.5,0.5,0.5]]' LIMIT 10"
 point="'{0.3,0.6,0.2,0.9}'"
-is "k-NN" "$(sql <<<"SELECT id FROM items $nearest")" "$(sql <<<"SELECT id FROM whole $nearest")"
+same "k-NN" "SELECT id FROM items $nearest" "SELECT id FROM whole $nearest"
 for call in "2, 2:k_n_match(NULL::TABLE, 'features', $point, 10, 2)" "1, 4:frequent_k_n_match(NULL::TABLE, 'features', $point, 10)"; do
     query="SELECT * FROM ${call#*:}"
-    is "${call#*:}" "$(sql <<<"SELECT FROM gather_matches($point, 10, ${call%%:*}) \\g /dev/null
-        ${query/TABLE/matches}")" "$(sql <<<"${query/TABLE/whole}")"
+    same "${call#*:}" "SELECT FROM gather_matches($point, 10, ${call%%:*}) \\g /dev/null
+        ${query/TABLE/matches}" "${query/TABLE/whole}"
 done
 
 # That was one k-NN and five single n.
 for shard in shard{0,1,2}; do
-    is "$shard sent one batch of rows a query" "$(grep -c 'FETCH 12 FROM' "$WORK/$shard/log")" 6
+    prints "$shard sent one batch of rows a query" 6 grep -c 'FETCH 12 FROM' "$WORK/$shard/log"
     await on "$shard" is_true "SELECT sum(idx_scan) = 6 FROM pg_stat_user_indexes WHERE indexrelname <> 'items_pkey'"
     report ok "$shard used its indexes for each"
 done

@@ -18,6 +18,6 @@ queries="SELECT id FROM items ORDER BY embedding <-> '[0.1,0.2,0.3]' LIMIT 3;
 before=$(sql <<<"$queries")
 sql --command='CREATE EXTENSION similarity' --file="$ROOT/test/index_checks.sql" \
     --command='CREATE INDEX ON items USING similarity ((embedding::real[])); ANALYZE items'
-is "pgvector's queries give what they gave" "$(sql <<<"$queries")" "$before"
+prints "pgvector's queries give what they gave" "$before" sql <<<"$queries"
 ok "the expression index = scan" sql <<<"SELECT check_same(format(
     'SELECT id FROM items ORDER BY embedding::real[] <-> nmatch(''{0.1,0.5,0.9}'', %s) LIMIT 10', n)) FROM generate_series(1, 3) n"

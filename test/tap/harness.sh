@@ -21,14 +21,32 @@ report() {
 }
 
 # ok DESCRIPTION COMMAND...
+# Here and below, bash ignores `set -e` inside the command, so a function must chain its steps itself.
 ok() {
     local output
     if output=$("${@:2}" 2>&1); then report ok "$1"; else report "not ok" "$1" "$output"; fi
 }
 
-# is DESCRIPTION GOT EXPECTED
+# is DESCRIPTION GOT EXPECTED, for values that the script has computed. The status of a $(command)
+# among the arguments is lost, and a failed one mostly prints nothing, so an empty value never passes.
 is() {
-    if [[ $2 == "$3" ]]; then report ok "$1"; else report "not ok" "$1" "got $2, expected $3"; fi
+    [[ -n $3 ]] || report "not ok" "$1" "the expected value is empty"
+    [[ $2 == "$3" ]] || report "not ok" "$1" "$(diff --label=expected --label=got -U1 <(echo "$3") <(echo "$2"))"
+    report ok "$1"
+}
+
+# prints DESCRIPTION EXPECTED COMMAND...: the command succeeds, with this output.
+prints() {
+    local output
+    output=$("${@:3}" 2>"$WORK/errors") || report "not ok" "$1" "$(cat "$WORK/errors")"
+    is "$1" "$output" "$2"
+}
+
+# same DESCRIPTION QUERY REFERENCE: both succeed, and give the same rows, at least one.
+same() {
+    local reference
+    reference=$(sql <<<"$3" 2>"$WORK/errors") || report "not ok" "$1" "$(cat "$WORK/errors")"
+    prints "$1" "$reference" sql <<<"$2"
 }
 
 # fails DESCRIPTION PATTERN COMMAND...
@@ -81,6 +99,16 @@ overwrite() {
     file=$PGHOST/data/$(sql --command="SELECT pg_relation_filepath('$2')")
     control "$1" stop </dev/null
     dd of="$file" bs=1 seek="$3" conv=notrunc status=none
+    control "$1" start </dev/null
+}
+
+# replace_file NAME RELATION <BYTES: nothing stays of what the relation held, in any fork.
+replace_file() {
+    local file
+    file=$PGHOST/data/$(sql --command="SELECT pg_relation_filepath('$2')")
+    control "$1" stop </dev/null
+    cat >"$file"
+    rm -f "$file"[._]*
     control "$1" start </dev/null
 }
 

@@ -22,10 +22,11 @@ CREATE PROCEDURE add_moved(first integer, last integer) LANGUAGE sql AS $$
     FROM generate_series(first, last) i
 $$;
 
--- Checks the indexes, and returns a digest of the rows.
+-- Checks the indexes, and returns their number and a digest of the rows.
 CREATE FUNCTION verify_moved() RETURNS text LANGUAGE sql AS $$
     SELECT similarity_check(indexrelid) FROM pg_index WHERE indrelid = 'moved'::regclass AND NOT indisprimary;
     SELECT check_index('moved', 'shape', shape), check_index('moved', 'graph', graph),
-           check_index('moved', 'd', nmatch(d, 2)) FROM moved WHERE id = 1;
-    SELECT count(*) || md5(string_agg(moved::text, '' ORDER BY id)) FROM moved;
+           check_index('moved', 'd', nmatch(d, 2)) FROM (SELECT * FROM moved ORDER BY id LIMIT 1) first;
+    SELECT (SELECT count(*) FROM pg_index WHERE indrelid = 'moved'::regclass AND indisvalid) || ' indexes, '
+           || count(*) || ' rows, ' || md5(string_agg(moved::text, '' ORDER BY id)) FROM moved;
 $$;
