@@ -22,9 +22,16 @@ INSERT INTO sorts (name, type, batch, value, operator) VALUES
     ('sets_tiny', 'vecset', 400, $$random_set(4, 2, 'tiny')$$, '<->'),
     ('sets_wild', 'vecset', 400, $$random_set(3, 2, 'wild')$$, '<->'),
     ('sets_wide', 'vecset', 25, $$random_set(20, 65, 'uniform')$$, '<->'),
+    ('sets_large', 'vecset', 20, $$random_set(150, 3, 'uniform')$$, '<->'),
+    ('sets_large_tied', 'vecset', 20, $$random_set(70, 2, 'ties')$$, '<+>'),
+    ('sets_large_oriented', 'vecset', 8, $$random_set(40, 6, 'outliers')$$, '<~>'),
+    ('graphs_large', 'attrgraph', 15, $$random_graph(80, false, 'uniform')$$, '<->'),
     ('graphs', 'attrgraph', 400, $$random_graph(9, false, NULL)$$, '<->'),
     ('graphs_numeric', 'attrgraph', 300, $$random_graph(6, true, 'outliers')$$, '<->'),
     ('graphs_wild', 'attrgraph', 200, $$random_graph(4, false, 'wild')$$, '<->');
+-- Some of these sets are too large to have a summary, or to fit into the tail.
+INSERT INTO sorts (name, type, batch, value, query) VALUES
+    ('sets_huge', 'vecset', 6, $$random_set(CASE WHEN random() < 0.5 THEN 1000 ELSE 30 END, 64, 'uniform')$$, $$random_set(30, 64, 'uniform')$$);
 INSERT INTO sorts (name, type, batch, value, query)
 SELECT name, type, batch, point,
        format('nmatch(%s, 1 + floor(random() ^ 2 * %s)::integer, CASE WHEN random() < 0.4 THEN ARRAY(SELECT 0.5 + x FROM unnest(random_point(%2$s, ''uniform'')) x) END)', point, dimensions)

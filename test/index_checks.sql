@@ -33,18 +33,33 @@ CREATE FUNCTION random_graph(most integer, directed boolean, style text) RETURNS
 CREATE FUNCTION random_point(dimensions integer, VARIADIC styles text[]) RETURNS float8[] LANGUAGE sql AS $$
     SELECT array_agg(random_number(styles[1 + i % cardinality(styles)])) FROM generate_series(0, dimensions - 1) i $$;
 
+CREATE FUNCTION index_scans() RETURNS numeric LANGUAGE sql AS $$
+    SELECT sum(pg_stat_get_xact_numscans(c.oid)) FROM pg_class c JOIN pg_am a ON a.oid = c.relam WHERE amname = 'similarity' $$;
+
+-- Fails unless the query ran in the way asked for. EXPLAIN does not show what a search function does,
+-- so that is asked afterwards. It may report 'ad' without an index, so the index's scans are counted too.
 CREATE FUNCTION run_by(use_index boolean, query text, as_bitmap boolean DEFAULT false) RETURNS text[] LANGUAGE plpgsql AS $$
 DECLARE
     plan text;
     result text[];
+    is_search boolean := query ~ '(knn|range)_search\(|k_n_match\(';
+    scans numeric;
+    method text;
 BEGIN
     PERFORM set_config('enable_indexscan', (use_index AND NOT as_bitmap)::text, true),
             set_config('enable_bitmapscan', as_bitmap::text, true), set_config('enable_seqscan', (NOT use_index)::text, true);
-    IF query !~ '_search|_n_match' THEN
+    IF is_search THEN
+        scans := index_scans();
+    ELSE
         EXECUTE 'EXPLAIN (FORMAT JSON) ' || query INTO plan;
         ASSERT (plan ~ 'Index Scan"') = use_index AND (plan ~ 'Bitmap') = as_bitmap, 'wrong plan for ' || query;
     END IF;
     EXECUTE format('SELECT ARRAY(SELECT r::text FROM (%s) r)', query) INTO result;
+    IF is_search THEN
+        method := (similarity_last_search()).method;
+        ASSERT (method IN ('index', 'ad', 'scan', 'ad+scan') AND index_scans() > scans) = use_index,
+            format('wrong method %s for %s', method, left(query, 500));
+    END IF;
     RETURN result;
 END $$ SET enable_indexscan = on SET enable_bitmapscan = on SET enable_seqscan = on SET jit = off;
 
@@ -69,6 +84,7 @@ DECLARE
     k integer := 1 + floor(random() ^ 3 * 60);
     method text;
 BEGIN
+    ASSERT query IS NOT NULL, 'a null query would compare nothing';
     PERFORM check_same(format('SELECT d FROM (%s LIMIT %s) s', ordered, k));
     PERFORM check_same(format('SELECT * FROM (%s FETCH FIRST %s ROWS WITH TIES) s ORDER BY d, id', ordered, k));
     PERFORM check_same(format('SELECT md5(array_agg(d)::text), count(DISTINCT id), sum(id) FROM (%s) s', ordered));
