@@ -1,8 +1,8 @@
 # make, make install and make installcheck are PostgreSQL's own (PGXS) and install no packages.
 # The tasks below fetch what they need and run on a throwaway server; docs/development.md has more.
 
-TASKS = test demo psql lint format bench surface accuracy efficiency plot verify \
-	versions sanitize fuzz stress upgrade aarch64 packages
+TASKS = test tap demo psql lint format bench surface accuracy efficiency plot verify \
+	versions cassert sanitize fuzz stress upgrade aarch64 packages
 
 ROOT := $(patsubst %/,%,$(dir $(firstword $(MAKEFILE_LIST))))
 

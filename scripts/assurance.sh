@@ -8,6 +8,16 @@ task_versions() {
     done
 }
 
+# Beside its assertions, such a server overwrites freed memory and checks the end of each allocation.
+task_cassert() {
+    need_python_tools
+    POSTGRES=cassert open_work_folder
+    start_server assertions
+    is_true "SELECT current_setting('debug_assertions')::boolean" || fail "the server has no assertions"
+    stop_servers
+    run_suite COPT=-Werror
+}
+
 SANITIZERS='-g -O1 -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all'
 
 # The server itself is not instrumented, so the runtime has to be loaded ahead of it. Debian's build

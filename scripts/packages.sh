@@ -36,7 +36,7 @@ open_cache() {
 use_root() {
     local triplet
     triplet=$(uname -m)-linux-gnu
-    export PATH=$PATH:$1/usr/bin
+    export PATH=$PATH:$1/usr/bin:$1/bin
     export LD_LIBRARY_PATH=${LD_LIBRARY_PATH:+$LD_LIBRARY_PATH:}$1/usr/lib/$triplet:$1/lib/$triplet
 }
 
@@ -117,14 +117,59 @@ need_compiler() {
     hash -r
 }
 
+debian_postgres_major() {
+    private_apt apt-cache depends postgresql | sed -n 's/.*Depends: postgresql-\([0-9]*\)$/\1/p'
+}
+
 fetch_debian_postgres() {
     local major
     say "Fetching PostgreSQL"
     update_package_lists
-    major=$(private_apt apt-cache depends postgresql | sed -n 's/.*Depends: postgresql-\([0-9]*\)$/\1/p')
+    major=$(debian_postgres_major)
     unpack_missing "$1" "postgresql-$major"
     # The headers' package depends on LLVM only for bitcode, which this extension does not build.
     unpack_alone "$1" {postgresql,postgresql-client,postgresql-server-dev}-"$major" libpq5 libpq-dev
+}
+
+# Few systems list source repositories, so each binary one is taken for one.
+fetch_postgres_source() {
+    local list sources=$CACHE/apt/sources package
+    local options=(-o Dir::Etc::SourceList=/dev/null -o Dir::Etc::SourceParts="$sources")
+    update_package_lists
+    package=postgresql-$(debian_postgres_major)
+    rm -rf "$sources"
+    mkdir "$sources"
+    for list in /etc/apt/sources.list /etc/apt/sources.list.d/*.{list,sources}; do
+        [[ ! -e $list ]] || sed -E '/^\s*deb-src\s/d; s/^\s*deb\s/deb-src /; s/^Types:.*/Types: deb-src/' \
+            "$list" >"$sources/${list##*/}"
+    done
+    quietly private_apt apt-get "${options[@]}" update
+    quietly private_apt apt-get "${options[@]}" source --download-only "$package"
+    # Debian's patches only adapt paths and defaults to the system.
+    tar --extract --no-same-owner --strip-components=1 --file="$(echo "$package"_*.orig.tar.bz2)"
+}
+
+# Into the layout of Debian's packages, so that it is copied and used as they are.
+build_cassert_postgres() {
+    local folder source=$CACHE/postgres-source
+    say "Building PostgreSQL with assertions, which takes a few minutes"
+    rm -rf "$1" "$source"
+    mkdir "$source"
+    cd "$source" || exit
+    fetch_postgres_source
+    quietly ./configure --enable-cassert --enable-debug --disable-rpath CFLAGS=-O1 \
+        --prefix=/usr/lib/postgresql/cassert --libdir="/usr/lib/$(uname -m)-linux-gnu" \
+        --without-icu --without-readline --without-zlib
+    quietly fresh_make --jobs="$(nproc)"
+    for folder in . contrib/postgres_fdw; do
+        quietly fresh_make --directory="$folder" install DESTDIR="$1"
+    done
+    rm -rf "$source"
+}
+
+need_cassert_postgres() {
+    need_program bzip2
+    once postgres-cassert build_cassert_postgres "$CACHE/postgres-cassert"
 }
 
 fetch_conda() {

@@ -5,10 +5,11 @@
 # The settings of the user's own server must not reach ours.
 unset "${!PG@}"
 
-# POSTGRES=14 to 18 takes that version from conda-forge; by default it is a copy of Debian's.
+# POSTGRES=14 to 18 takes that version from conda-forge; by default it is a copy of Debian's,
+# and with POSTGRES=cassert a copy of Debian's source built with assertions.
 choose_postgres() {
     local copy=$WORK/postgres lock
-    if [[ -n ${POSTGRES:-} ]]; then
+    if [[ -n ${POSTGRES:-} && $POSTGRES != cassert ]]; then
         need_program make
         need_conda "postgres-$POSTGRES" "postgresql=$POSTGRES" pgvector c-compiler \
             sysroot_linux-64=2.17 # the C library that its headers were configured for
@@ -18,8 +19,12 @@ choose_postgres() {
         POSTGRES_BIN=$CACHE/postgres-$POSTGRES/bin
     else
         need_compiler
-        once postgres fetch_debian_postgres "$CACHE/postgres"
-        cp -al "$CACHE/postgres" "$copy"
+        if [[ -n ${POSTGRES:-} ]]; then
+            need_cassert_postgres
+        else
+            once postgres fetch_debian_postgres "$CACHE/postgres"
+        fi
+        cp -al "$CACHE/postgres${POSTGRES:+-cassert}" "$copy"
         use_root "$copy"
         POSTGRES_BIN=$(echo "$copy"/usr/lib/postgresql/*/bin)
     fi
