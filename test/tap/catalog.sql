@@ -9,7 +9,8 @@ WITH RECURSIVE parts (classid, objid) AS (
     SELECT 'pg_extension'::regclass::oid, oid FROM pg_extension WHERE extname = 'similarity'
     UNION
     SELECT d.classid, d.objid FROM parts p JOIN pg_depend d ON (d.refclassid, d.refobjid) = (p.classid, p.objid)
-    WHERE deptype IN ('e', 'i', 'a'))
+    -- On PostgreSQL 14 a user's generated column depends on a function in the same way.
+    WHERE deptype IN ('e', 'i', 'a') AND objsubid = 0)
 SELECT classid::regclass, objid, pg_describe_object(classid, objid, 0) AS name FROM parts;
 
 -- The catalogs that describe them: each one's own, and those whose rows have no OID.
