@@ -81,8 +81,9 @@ unpack_alone() {
 # unpack_missing FOLDER PACKAGE...: whatever the system lacks of these and their dependencies.
 unpack_missing() {
     quietly private_apt apt-get install --download-only --no-install-recommends --no-upgrade -y "${@:2}"
-    # A second C library on the search path would not match the system's loader.
-    rm -f "$CACHE"/apt/archives/libc6_*.deb
+    # A second C library on the search path would not match the system's loader. Its development
+    # files, which clang brings, name absolute paths, and the linker would prefer them to the sysroot's.
+    rm -f "$CACHE"/apt/archives/libc6{,-dev}_*.deb
     unpack_downloads "$1"
 }
 
