@@ -1,9 +1,9 @@
 #include "harness.h"
 
+#include "core/base/host.h"
 #include "core/graphs/edit_distance.h"
 #include "core/graphs/graph_draft.h"
 #include "core/graphs/graph_pair.h"
-#include "core/base/host.h"
 
 #define NAMES 4
 #define MAX_WIDTH 3

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "core/base/host.h"
-#include "core/nmatch/memory_lists.h"
 #include "core/base/simd.h"
+#include "core/nmatch/memory_lists.h"
 
 #define MAX_WIDTH 150
 #define MAX_ROWS 300

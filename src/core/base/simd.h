@@ -6,10 +6,10 @@
 #define SIMILARITY_CORE_BASE_SIMD_H
 
 #include "core/assignment/assignment.h"
-#include "core/graphs/attribute_space.h"
 #include "core/columns/filter.h"
-#include "core/shapes/grid.h"
+#include "core/graphs/attribute_space.h"
 #include "core/nmatch/nmatch.h"
+#include "core/shapes/grid.h"
 #include "core/tiles/tiles_query.h"
 
 /* The least total cost, or, once that is known to pass `cutoff`, a lower bound above the cutoff. */

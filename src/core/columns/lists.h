@@ -2,8 +2,8 @@
 #ifndef SIMILARITY_CORE_COLUMNS_LISTS_H
 #define SIMILARITY_CORE_COLUMNS_LISTS_H
 
-#include "core/nmatch/ad.h"
 #include "core/columns/columns.h"
+#include "core/nmatch/ad.h"
 
 /* Two lists a dimension. Free the result with host_free(); the arguments must outlive it. */
 /* `quantiles` guess where in each list the query is, and are corrected. */

@@ -1,9 +1,9 @@
 #include "core/columns/search.h"
 
+#include "core/base/host.h"
 #include "core/columns/choice.h"
 #include "core/columns/lists.h"
 #include "core/columns/scan.h"
-#include "core/base/host.h"
 
 /* AD's first rows in a segment are refined as they come; beyond that the codes are worth loading.
  */

@@ -2,10 +2,10 @@
 #ifndef SIMILARITY_CORE_COLUMNS_STATE_H
 #define SIMILARITY_CORE_COLUMNS_STATE_H
 
-#include "core/nmatch/ad.h"
+#include "core/base/work.h"
 #include "core/columns/filter.h"
 #include "core/columns/speculation.h"
-#include "core/base/work.h"
+#include "core/nmatch/ad.h"
 
 typedef enum MatchMethod {
     MATCH_AUTO,

@@ -2,8 +2,8 @@
 #ifndef SIMILARITY_CORE_GRAPHS_ATTRIBUTE_SPACE_H
 #define SIMILARITY_CORE_GRAPHS_ATTRIBUTE_SPACE_H
 
-#include "core/graphs/graph.h"
 #include "core/base/scratch.h"
+#include "core/graphs/graph.h"
 
 typedef struct Weight {
     const char *name;

@@ -1,6 +1,6 @@
 /* From a draft to the stored form: names, words, classes and groups, each sorted and numbered. */
-#include "core/graphs/graph_draft.h"
 #include "core/base/host.h"
+#include "core/graphs/graph_draft.h"
 
 /* One attribute of one element. */
 typedef struct Use {

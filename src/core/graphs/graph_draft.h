@@ -2,8 +2,8 @@
 #ifndef SIMILARITY_CORE_GRAPHS_GRAPH_DRAFT_H
 #define SIMILARITY_CORE_GRAPHS_GRAPH_DRAFT_H
 
-#include "core/graphs/graph.h"
 #include "core/base/scratch.h"
+#include "core/graphs/graph.h"
 
 typedef struct DraftAttribute {
     const char *name;

@@ -5,8 +5,8 @@
 #ifndef SIMILARITY_CORE_GRAPHS_GRAPH_SUMMARY_H
 #define SIMILARITY_CORE_GRAPHS_GRAPH_SUMMARY_H
 
-#include "core/tiles/chunk_list.h"
 #include "core/graphs/graph.h"
+#include "core/tiles/chunk_list.h"
 
 /* A record is the content of a stored graph. Reorders the records. */
 void graph_summary_encode(Bytes *out, Record *records, uint32_t count);

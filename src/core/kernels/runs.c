@@ -1,6 +1,6 @@
 /* Unpacking a run of a sorted list, in loops that the compiler vectorises. */
-#include "core/kernels/kernels.h"
 #include "core/base/radix.h"
+#include "core/kernels/kernels.h"
 
 ALWAYS_INLINE void unpack(const uint8_t *restrict bytes, size_t size, int length,
                           uint64_t first_key, bool is_single, double *restrict values,

@@ -2,8 +2,8 @@
 #ifndef SIMILARITY_CORE_SETS_ORIENTED_H
 #define SIMILARITY_CORE_SETS_ORIENTED_H
 
-#include "core/shapes/orientation.h"
 #include "core/sets/sets.h"
+#include "core/shapes/orientation.h"
 
 #define COVER_DIMENSIONS 6
 

@@ -2,9 +2,9 @@
 #ifndef SIMILARITY_CORE_SETS_SET_SUMMARY_H
 #define SIMILARITY_CORE_SETS_SET_SUMMARY_H
 
-#include "core/tiles/chunk_list.h"
 #include "core/sets/oriented.h"
 #include "core/sets/set_groups.h"
+#include "core/tiles/chunk_list.h"
 
 /* Reorders the records, and returns how many of them, from the first on, the summary covers. */
 uint32_t set_summary_encode(Bytes *out, Record *records, uint32_t count, SetOfRecord *set_of);

@@ -1,7 +1,7 @@
 /* The greedy cover sequence, worked out on the grid's content in its canonical orientation. */
 #include "core/base/host.h"
-#include "core/shapes/orientation.h"
 #include "core/base/simd.h"
+#include "core/shapes/orientation.h"
 
 /* Bits of a voxel */
 #define IN_OBJECT 1

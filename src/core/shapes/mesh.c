@@ -1,6 +1,6 @@
 /* Placing a mesh: its bounding box and its principal axes. */
-#include "core/shapes/grid.h"
 #include "core/base/host.h"
+#include "core/shapes/grid.h"
 
 #define JACOBI_SWEEPS 32
 

@@ -1,6 +1,6 @@
 /* A solid grid from triangles: the voxels they pass through, and those they enclose. */
-#include "core/shapes/grid.h"
 #include "core/base/host.h"
+#include "core/shapes/grid.h"
 
 /* In voxels. A triangle that comes no further in only touches; files round their coordinates. */
 #define TOUCH 1e-4

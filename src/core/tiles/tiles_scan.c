@@ -1,6 +1,6 @@
 /* The scan of a chunk of tiles, as they are or folded. */
-#include "core/sets/oriented.h"
 #include "core/base/simd.h"
+#include "core/sets/oriented.h"
 
 #define MAX_TILES 64
 

@@ -1,9 +1,9 @@
 /* The SQL functions for the matching distances of graphs and their bounds. */
 #include "types/attrgraph/attrgraph.h"
 
+#include "core/base/host.h"
 #include "core/graphs/edit_distance.h"
 #include "core/graphs/graph_pair.h"
-#include "core/base/host.h"
 #include "types/penalty.h"
 
 #define WEIGHTS_ARGUMENT 2
