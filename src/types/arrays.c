@@ -75,7 +75,8 @@ double *array_numbers(ArrayType *array)
 
     if (!ARR_HASNULL(array) && (type == FLOAT4OID || type == FLOAT8OID)) {
         for (int i = 0; i < count; i++)
-            numbers[i] = point_value(&(Point){count, type == FLOAT4OID, data}, i);
+            numbers[i] = point_value(
+                &(Point){.dimensions = count, .is_single = type == FLOAT4OID, .values = data}, i);
         return numbers;
     }
     for (int i = 0; i < count; i++)
@@ -91,7 +92,8 @@ Point convert_to_point(Datum datum)
         ereport(ERROR, errcode(ERRCODE_ARRAY_SUBSCRIPT_ERROR),
                 errmsg("array must be one-dimensional"));
 
-    Point point = {ARR_NDIM(array) ? ARR_DIMS(array)[0] : 0, number_type_of(array) == FLOAT4OID};
+    Point point = {.dimensions = ARR_NDIM(array) ? ARR_DIMS(array)[0] : 0,
+                   .is_single = number_type_of(array) == FLOAT4OID};
     double *numbers = array_numbers(array);
 
     point.values = numbers;

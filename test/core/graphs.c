@@ -9,7 +9,7 @@
 #define MAX_WIDTH 3
 #define MAX_LARGE 600
 
-static Weight weight_list[NAMES] = {{"a"}, {"b"}, {"c"}, {"d"}};
+static Weight weight_list[NAMES] = {{.name = "a"}, {.name = "b"}, {.name = "c"}, {.name = "d"}};
 
 /* An element in plain terms: for each name a word, some numbers, or neither. */
 typedef struct Plain {
@@ -50,8 +50,12 @@ static void make_element(DraftElement *element, Plain *plain, const int *kinds, 
             plain->word[name] = words[random_below(1 + random_below(4))];
         for (int i = 0; i < length && kinds[name] != KIND_CATEGORY; i++)
             plain->numbers[name][i] = random_number(style);
-        plain->attributes[element->attribute_count++] = (DraftAttribute){
-            weight_list[name].name, kinds[name], length, plain->numbers[name], plain->word[name]};
+        plain->attributes[element->attribute_count++] =
+            (DraftAttribute){.name = weight_list[name].name,
+                             .kind = kinds[name],
+                             .length = length,
+                             .numbers = plain->numbers[name],
+                             .word = plain->word[name]};
     }
 }
 
@@ -231,8 +235,8 @@ static void check_triple(int most, int style)
 {
     static TestGraph graphs[3];
     static double cost[MAX_REFERENCE][MAX_REFERENCE];
-    Weights weights = {NAMES, weight_list};
-    TestPair pair = {&graphs[0], &graphs[1]};
+    Weights weights = {.count = NAMES, .by_name = weight_list};
+    TestPair pair = {.a = &graphs[0], .b = &graphs[1]};
     bool directed = random_below(2);
     int kinds[NAMES];
 
@@ -328,10 +332,10 @@ static double path_cost(const TestPair *pair, const int *partner)
 void test_edit_distance(void)
 {
     static TestGraph graphs[2];
-    Weights weights = {NAMES, weight_list};
+    Weights weights = {.count = NAMES, .by_name = weight_list};
 
     for (int round = 0; round < 1500; round++) {
-        TestPair pair = {&graphs[0], &graphs[1], .weights = round % 3 ? NULL : &weights};
+        TestPair pair = {.a = &graphs[0], .b = &graphs[1], .weights = round % 3 ? NULL : &weights};
         int kinds[NAMES];
         int paths = 1;
         double least = INFINITY;

@@ -120,16 +120,16 @@ static const struct {
     const char *name;
     void (*run)(void);
 } tests[] = {
-    {"sets", test_sets},
-    {"large sets", test_large_sets},
-    {"summaries", test_summaries},
-    {"graphs", test_graphs},
-    {"large graphs", test_large_graphs},
-    {"n-match", test_nmatch},
-    {"AD", test_ad},
-    {"edit distance", test_edit_distance},
-    {"covers", test_covers},
-    {"orientations", test_orientations},
+    {.name = "sets", .run = test_sets},
+    {.name = "large sets", .run = test_large_sets},
+    {.name = "summaries", .run = test_summaries},
+    {.name = "graphs", .run = test_graphs},
+    {.name = "large graphs", .run = test_large_graphs},
+    {.name = "n-match", .run = test_nmatch},
+    {.name = "AD", .run = test_ad},
+    {.name = "edit distance", .run = test_edit_distance},
+    {.name = "covers", .run = test_covers},
+    {.name = "orientations", .run = test_orientations},
 };
 
 int main(void)

@@ -26,7 +26,9 @@ static void check_point(int dimensions, int style)
     double expected[MAX_WIDTH];
     bool is_single = random_below(2);
     bool scaled = random_below(2);
-    Point point = {dimensions, is_single, is_single ? (void *) singles : (void *) doubles};
+    Point point = {.dimensions = dimensions,
+                   .is_single = is_single,
+                   .values = is_single ? (void *) singles : (void *) doubles};
     NMatchQuery query;
 
     for (int i = 0; i < dimensions; i++) {
@@ -40,8 +42,9 @@ static void check_point(int dimensions, int style)
         expected[i] = isfinite(gap) ? fabs(gap) / scale[i] : INFINITY;
     }
     qsort(expected, dimensions, sizeof(double), compare_doubles);
-    nmatch_query_init(&query, &(Point){dimensions, false, target},
-                      scaled ? &(Point){dimensions, false, scale} : NULL);
+    nmatch_query_init(
+        &query, &(Point){.dimensions = dimensions, .is_single = false, .values = target},
+        scaled ? &(Point){.dimensions = dimensions, .is_single = false, .values = scale} : NULL);
     for (int n = 1; n <= dimensions; n++) {
         CHECK(same_everywhere(nmatch_difference(&query, &point, n)) == expected[n - 1]);
         CHECK(nmatch_count(&query, &point, expected[n - 1]) >= n);

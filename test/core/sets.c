@@ -19,7 +19,8 @@ typedef struct SetPair {
 /* Some of its vectors are taken from `like`, if that has any. */
 static void make_set(TestSet *test, int count, int dimensions, int style, const VectorSet *like)
 {
-    test->set = (VectorSet){count, count ? dimensions : 0, test->values};
+    test->set =
+        (VectorSet){.count = count, .dimensions = count ? dimensions : 0, .values = test->values};
     for (int i = 0; i < count; i++) {
         int copied = like && like->count > 0 && !random_below(3) ? random_below(like->count) : -1;
 
@@ -127,7 +128,7 @@ static void check_triple(int most_vectors, int dimensions, int style)
         make_set(&sets[i], same_count < 0 ? random_below(most_vectors + 1) : same_count, dimensions,
                  style, i > 0 ? &sets[i - 1].set : NULL);
 
-    double ab = check_pair(&(SetPair){&sets[0].set, &sets[1].set, costs});
+    double ab = check_pair(&(SetPair){.a = &sets[0].set, .b = &sets[1].set, .costs = costs});
     double bc = set_distance(&sets[1].set, &sets[2].set, &costs, INFINITY);
     double ac = set_distance(&sets[0].set, &sets[2].set, &costs, INFINITY);
 

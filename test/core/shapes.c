@@ -53,7 +53,7 @@ static int best_gain(const Grid *grid, const bool *covered, int *volume)
 
         memcpy(rest.lower, (int[]){x, y, z}, sizeof(rest.lower));
         FOR_EACH_VOXEL (rest, last_x, last_y, last_z) {
-            Box box = {{x, y, z}, {last_x, last_y, last_z}};
+            Box box = {.lower = {x, y, z}, .upper = {last_x, last_y, last_z}};
             int gain =
                 max_int(gain_of(grid, covered, &box, true), gain_of(grid, covered, &box, false));
 
@@ -103,7 +103,8 @@ static VectorSet cover_set(const Grid *grid, float *values)
         for (int k = 0; k < COVER_DIMENSIONS; k++)
             values[i * COVER_DIMENSIONS + k] = (float) features[k];
     }
-    return (VectorSet){count, count ? COVER_DIMENSIONS : 0, values};
+    return (VectorSet){
+        .count = count, .dimensions = count ? COVER_DIMENSIONS : 0, .values = values};
 }
 
 typedef struct OrientedPair {
@@ -130,20 +131,23 @@ static void check_turned(const Grid *grid)
 {
     static bool voxels[MAX_VOXELS];
     int number = random_below(PERMUTATIONS * SIGN_PATTERNS);
-    Orientation orientation = {number / SIGN_PATTERNS, number % SIGN_PATTERNS};
+    Orientation orientation = {.permutation = number / SIGN_PATTERNS,
+                               .signs = number % SIGN_PATTERNS};
     Grid turned = {.voxels = voxels};
     float values[2][COVERS * COVER_DIMENSIONS];
 
     for (int k = 0; k < 3; k++)
         turned.size[k] = grid->size[axis_orders[orientation.permutation][k]];
     FOR_EACH_VOXEL (whole_grid(grid->size), x, y, z) {
-        Box voxel = turn_box(&(Box){{x, y, z}, {x, y, z}}, grid->size, orientation);
+        Box voxel =
+            turn_box(&(Box){.lower = {x, y, z}, .upper = {x, y, z}}, grid->size, orientation);
 
         paint(&turned, voxels, &voxel, grid->voxels[voxel_at(grid->size, x, y, z)]);
     }
-    CHECK(limited_distance(
-              &(OrientedPair){cover_set(grid, values[0]), cover_set(&turned, values[1]), true},
-              INFINITY) == 0);
+    CHECK(limited_distance(&(OrientedPair){.a = cover_set(grid, values[0]),
+                                           .b = cover_set(&turned, values[1]),
+                                           .reflections = true},
+                           INFINITY) == 0);
 }
 
 void test_covers(void)
@@ -190,10 +194,11 @@ static double least_over_matrices(const OrientedPair *pair)
             values[i] =
                 pair->b.values[i - i % 3 + axis[i % 3]] * (float) (i % 6 < 3 ? sign[i % 3] : 1);
         if (determinant > 0 || (determinant < 0 && pair->reflections))
-            least =
-                fmin(least,
-                     set_distance(&pair->a, &(VectorSet){pair->b.count, pair->b.dimensions, values},
-                                  &costs, INFINITY));
+            least = fmin(least, set_distance(&pair->a,
+                                             &(VectorSet){.count = pair->b.count,
+                                                          .dimensions = pair->b.dimensions,
+                                                          .values = values},
+                                             &costs, INFINITY));
     }
     return least;
 }
@@ -209,15 +214,18 @@ void test_orientations(void)
 
             for (int i = 0; i < count * COVER_DIMENSIONS; i++)
                 values[side][i] = random_number(round % NUMBER_STYLES);
-            sets[side] = (VectorSet){count, count ? COVER_DIMENSIONS : 0, values[side]};
+            sets[side] = (VectorSet){
+                .count = count, .dimensions = count ? COVER_DIMENSIONS : 0, .values = values[side]};
         }
 
-        OrientedPair pair = {sets[0], sets[1], round % 3};
+        OrientedPair pair = {.a = sets[0], .b = sets[1], .reflections = round % 3};
         double distance = same_everywhere(limited_distance(&pair, INFINITY));
 
         CHECK(close_to(distance, least_over_matrices(&pair)));
         CHECK(distance ==
-              limited_distance(&(OrientedPair){sets[1], sets[0], pair.reflections}, INFINITY));
+              limited_distance(
+                  &(OrientedPair){.a = sets[1], .b = sets[0], .reflections = pair.reflections},
+                  INFINITY));
         CHECK(oriented_centroid_bound(&sets[0], &sets[1]) <= distance);
         check_abandoning(limited_distance, &pair, distance);
     }

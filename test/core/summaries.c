@@ -67,7 +67,8 @@ static void fill_table(Table *table, int fewest, int most, int dimensions, int s
         /* Now and then the query is outside all that the table holds. */
         float stretch = row == table->rows && !random_below(4) ? -1.5F : 1;
 
-        table->sets[row] = (VectorSet){count, count ? dimensions : 0, next};
+        table->sets[row] =
+            (VectorSet){.count = count, .dimensions = count ? dimensions : 0, .values = next};
         for (int i = 0; i < count; i++) {
             const float *centre = centres[random_below(8) ? i : random_below(MOST_VECTORS)];
 
@@ -76,7 +77,7 @@ static void fill_table(Table *table, int fewest, int most, int dimensions, int s
         }
     }
     for (int row = 0; row < table->rows; row++)
-        table->records[row] = (Record){&table->sets[row]};
+        table->records[row] = (Record){.data = &table->sets[row]};
     CHECK(set_summary_encode(&table->summary, table->records, table->rows, set_of) ==
           (uint32_t) table->rows);
 }
@@ -86,7 +87,7 @@ static void check_scan(Table *table, ChunkQuery *query, const double *distances,
     static Reports reports;
     Bytes list = {0};
 
-    reports.sink = (BoundSink){threshold, report, carry_on};
+    reports.sink = (BoundSink){.threshold = threshold, .add = report, .pause = carry_on};
     for (int row = 0; row < table->rows; row++)
         reports.bounds[row] = INFINITY;
     chunk_list_read(query, &table->stream, 0, table->rows, threshold, &list);
@@ -131,7 +132,7 @@ static void check_table(Table *table, int dimensions, bool is_oriented)
 
 void test_summaries(void)
 {
-    static Table table = {{view, view_items}};
+    static Table table = {.stream = {.view = view, .view_items = view_items}};
 
     for (int round = 0; round < 1200; round++) {
         bool is_oriented = round % 6 == 0;

@@ -33,7 +33,7 @@ void sort_records(Record *records, uint64_t *keys, size_t count)
     Record *unsorted = memcpy(host_alloc(sizeof(Record) * count), records, sizeof(Record) * count);
 
     for (size_t i = 0; i < count; i++)
-        rows[i] = (KeyedRow){keys[i], i};
+        rows[i] = (KeyedRow){.key = keys[i], .row = i};
 
     const KeyedRow *sorted = radix_sort(rows, rows + count, count);
 

@@ -81,7 +81,8 @@ static void write_list(Bytes *out, const KeyedRow *sorted, ColumnInfo *info)
         uint64_t span = sorted[length - 1].key - sorted[0].key;
         int width = span ? (71 - __builtin_clzll(span)) / 8 : 0;
 
-        ((Run *) (out->data + info->list_at))[run] = (Run){sorted[0].key, out->size};
+        ((Run *) (out->data + info->list_at))[run] =
+            (Run){.first_key = sorted[0].key, .at = out->size};
 
         uint8_t *next = bytes_extend(out, (size_t) length * (sizeof(uint16_t) + width));
 
@@ -93,7 +94,7 @@ static void write_list(Bytes *out, const KeyedRow *sorted, ColumnInfo *info)
             for (int i = 0; i < length; i++)
                 *next++ = (uint8_t) ((sorted[i].key - sorted[0].key) >> 8 * byte);
     }
-    ((Run *) (out->data + info->list_at))[runs] = (Run){UINT64_MAX, out->size};
+    ((Run *) (out->data + info->list_at))[runs] = (Run){.first_key = UINT64_MAX, .at = out->size};
 }
 
 /* A missing value widens no zone; where all are missing, the least code says so. */
@@ -132,8 +133,10 @@ static double double_at(const Splitter *splitter, const Record *record, int dime
 
 static void put_like_rows_together(Record *records, const ColumnShape *shape)
 {
-    Splitter splitter = {shape->is_single ? single_at : double_at, shape->dimensions, BLOCK_ROWS,
-                         BLOCK_ROWS};
+    Splitter splitter = {.coordinate = shape->is_single ? single_at : double_at,
+                         .dimensions = shape->dimensions,
+                         .unit = BLOCK_ROWS,
+                         .most_rows = BLOCK_ROWS};
     Bytes sizes = {0};
 
     split_records(&splitter, records, shape->rows, &sizes);
@@ -156,10 +159,13 @@ void columns_encode(Bytes *out, Record *records, const ColumnShape *shape)
         ColumnInfo info = {0};
 
         for (uint32_t row = 0; row < shape->rows; row++) {
-            double value = point_value(
-                &(Point){shape->dimensions, shape->is_single, records[row].data}, dimension);
+            double value = point_value(&(Point){.dimensions = shape->dimensions,
+                                                .is_single = shape->is_single,
+                                                .values = records[row].data},
+                                       dimension);
 
-            rows[info.present] = (KeyedRow){key_of_value(value, shape->is_single), row};
+            rows[info.present] =
+                (KeyedRow){.key = key_of_value(value, shape->is_single), .row = row};
             info.present += is_finite(value);
         }
 

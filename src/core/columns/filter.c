@@ -49,12 +49,17 @@ void column_filter_load(ColumnFilter *filter, Stream *stream, const ColumnShape 
         CellGaps *gaps = &filter->gaps[k];
         int count = is_finite(target) ? info[k].cells : 0;
 
-        *gaps = (CellGaps){count, info[k].shift, 0, values, values + count + 1};
+        *gaps = (CellGaps){.cells = count,
+                           .shift = info[k].shift,
+                           .nearest = 0,
+                           .least = values,
+                           .most = values + count + 1};
         gaps->least[count] = gaps->most[count] = INFINITY;
         values += 2 * (count + 1);
         filter->unknown += gaps->cells == 0;
-        kernels.measure_cells(gaps, (Point){2 * room, shape->is_single, cells}, target,
-                              query->scale ? query->scale[k] : 1);
+        kernels.measure_cells(
+            gaps, (Point){.dimensions = 2 * room, .is_single = shape->is_single, .values = cells},
+            target, query->scale ? query->scale[k] : 1);
         filter->nearest_codes[k] = nearest_cell(gaps) << gaps->shift;
     }
 }
@@ -88,7 +93,8 @@ static CodeRange range_within(const CellGaps *gaps, double threshold)
 
     uint32_t width = first < end ? ((end - 1 - first) << gaps->shift) + 1 : 0;
 
-    return (CodeRange){(uint8_t) (first << gaps->shift) * 0x01010101U, width * 0x01010101U};
+    return (CodeRange){.first = (uint8_t) (first << gaps->shift) * 0x01010101U,
+                       .width = width * 0x01010101U};
 }
 
 static void make_terms(ColumnFilter *filter, double sum_threshold)

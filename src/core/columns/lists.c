@@ -190,8 +190,12 @@ SortedLists *column_lists_open(Stream *stream, const ColumnShape *shape, const C
     ColumnLists *self = host_alloc(sizeof(ColumnLists) + sizeof(Cursor) * 2 * shape->dimensions);
     int *runs = host_alloc(sizeof(int) * shape->dimensions);
 
-    *self =
-        (ColumnLists){{2 * shape->dimensions, shape->rows, peek, take}, stream, shape, info, query};
+    *self = (ColumnLists){
+        .lists = {.count = 2 * shape->dimensions, .rows = shape->rows, .peek = peek, .take = take},
+        .stream = stream,
+        .shape = shape,
+        .info = info,
+        .query = query};
     for (int k = 0; k < shape->dimensions; k++) {
         runs[k] = (int) (quantiles[k] * run_count(self, k));
         stream->prefetch(stream, run_entry_at(self, k, max_int(runs[k] - 4, 0)), 3 * CACHE_LINE);

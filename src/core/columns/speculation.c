@@ -34,7 +34,7 @@ void speculation_begin(Speculation *speculation, const MatchLevels *exact, doubl
     double share = max_double(first_rows / max_double(total_rows, 1), EARLY_SHARE);
     double expected = (double) exact->rankings[0].k * share;
 
-    *speculation = (Speculation){exact, .early_rows = total_rows * EARLY_SHARE};
+    *speculation = (Speculation){.exact = exact, .early_rows = total_rows * EARLY_SHARE};
 
     /* In a table in no order, they hold this many answers once in a thousand times. */
     int64_t early_length = (int64_t) min_double(expected + 3.5 * sqrt(expected) + 2,
@@ -73,7 +73,7 @@ bool speculation_defer(Speculation *speculation, int n0, int segment, uint32_t r
     Ranked ranked = {.place = {.table = UINT64_MAX, .row = UINT64_MAX}};
     int highest = match_levels_highest(&levels, most, &ranked);
 
-    *deferred = (Deferred){n0, segment, row};
+    *deferred = (Deferred){.n0 = n0, .segment = segment, .row = row};
     memcpy(deferred->least, least, deferred_size(speculation) - sizeof(Deferred));
     if (highest >= n0)
         match_levels_enter(&levels, most, ranked, highest);

@@ -62,7 +62,10 @@ typedef struct Side {
 static Side side_of(const Graph *graph, Domain domain, Scratch *scratch)
 {
     const AttributeTable *table = &graph->tables[domain];
-    Side side = {graph, table, table->attributes, table->attributes + table->attribute_count};
+    Side side = {.graph = graph,
+                 .table = table,
+                 .next = table->attributes,
+                 .end = table->attributes + table->attribute_count};
 
     for (const Attribute *attribute = side.next; attribute < side.end; attribute++)
         side.columns += attribute->width;
@@ -113,8 +116,10 @@ void attribute_space_init(AttributeSpace *space, const Graph *rows, const Graph 
 
     space->row_classes = a.table->classes;
     space->column_classes = b.table->classes;
-    space->row_side = (SpaceSide){a.table, a.axis, vocabulary->of_rows};
-    space->column_side = (SpaceSide){b.table, b.axis, vocabulary->of_columns};
+    space->row_side =
+        (SpaceSide){.table = a.table, .axis = a.axis, .word_number = vocabulary->of_rows};
+    space->column_side =
+        (SpaceSide){.table = b.table, .axis = b.axis, .word_number = vocabulary->of_columns};
     space->rows = space->columns = NULL;
 }
 

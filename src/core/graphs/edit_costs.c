@@ -7,7 +7,7 @@ static void gather_bundles(Bundles *bundles, const Graph *graph, Scratch *scratc
 {
     int edges = graph->header->edges;
 
-    *bundles = (Bundles){graph->header->vertices, 1};
+    *bundles = (Bundles){.vertices = graph->header->vertices, .count = 1};
     bundles->first = SCRATCH_ZEROS(scratch, int, edges + 3);
     bundles->classes = SCRATCH_ARRAY(scratch, int, edges);
     for (const Edge *edge = graph->edges; edge < graph->edges + edges; edge++) {

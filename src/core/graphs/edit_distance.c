@@ -59,7 +59,7 @@ typedef struct Degree {
 
 static Degree degree_among(const Bundles *bundles, int vertex, const int *others, int count)
 {
-    Degree degree = {0, 0};
+    Degree degree = {.out = 0, .in = 0};
 
     for (int i = 0; i < count; i++) {
         if (others[i] != vertex) {

@@ -62,7 +62,8 @@ static void gather_uses(Builder *builder, Domain domain)
     table->uses = SCRATCH_ARRAY(&builder->scratch, Use, count);
     for (int i = 0; i < builder->draft->count[domain]; i++)
         for (int k = 0; k < elements[i].attribute_count; k++)
-            table->uses[table->use_count++] = (Use){&elements[i].attributes[k], i, 0};
+            table->uses[table->use_count++] =
+                (Use){.attribute = &elements[i].attributes[k], .element = i, .word = 0};
     host_sort(table->uses, count, sizeof(Use), compare_names);
 }
 
@@ -89,7 +90,7 @@ static bool list_names(Builder *builder, Domain domain)
 
         if (!name || strcmp(name->text, attribute->name) != 0) {
             name = &table->names[table->name_count++];
-            *name = (Name){attribute->name, attribute->kind, 0};
+            *name = (Name){.text = attribute->name, .kind = attribute->kind, .width = 0};
         }
         if (name->kind != attribute->kind)
             return refuse_name(builder, name, attribute->kind);
@@ -153,8 +154,10 @@ static Row *make_rows(Builder *builder, Domain domain)
     for (size_t i = 0; i < table->use_count; i++)
         rows[table->uses[i].element].cells += table->uses[i].attribute->length;
     for (int i = 0; i < builder->draft->count[domain]; i++)
-        rows[i] = (Row){i, 0, SCRATCH_ARRAY(&builder->scratch, uint16_t, rows[i].cells),
-                        SCRATCH_ARRAY(&builder->scratch, double, rows[i].cells)};
+        rows[i] = (Row){.element = i,
+                        .cells = 0,
+                        .column = SCRATCH_ARRAY(&builder->scratch, uint16_t, rows[i].cells),
+                        .value = SCRATCH_ARRAY(&builder->scratch, double, rows[i].cells)};
 
     const Name *name = table->names;
     int first_column = 0;
@@ -241,8 +244,11 @@ static void form_groups(Builder *builder)
     builder->group_of = SCRATCH_ARRAY(&builder->scratch, uint16_t, count);
     for (int i = 0; i < count; i++) {
         if (i == 0 || keys[i] >> 16 != keys[i - 1] >> 16)
-            builder->groups[builder->group_count++] = (EdgeGroup){
-                keys[i] >> 48, (uint16_t) (keys[i] >> 32), (uint16_t) (keys[i] >> 16), 0};
+            builder->groups[builder->group_count++] =
+                (EdgeGroup){.source = keys[i] >> 48,
+                            .target = (uint16_t) (keys[i] >> 32),
+                            .own = (uint16_t) (keys[i] >> 16),
+                            .count = 0};
         builder->groups[builder->group_count - 1].count++;
         builder->group_of[(uint16_t) keys[i]] = builder->group_count - 1;
     }
@@ -267,7 +273,7 @@ static uint32_t write_text(TextWriter *writer, const char *text)
 
 static size_t write_strings(const Builder *builder, Graph *graph)
 {
-    TextWriter writer = {graph ? graph->strings : NULL, 0};
+    TextWriter writer = {.memory = graph ? graph->strings : NULL, .size = 0};
 
     for (int domain = 0; domain < DOMAINS; domain++) {
         for (int i = 0; i < builder->tables[domain].name_count; i++) {
@@ -275,7 +281,8 @@ static size_t write_strings(const Builder *builder, Graph *graph)
             uint32_t offset = write_text(&writer, name->text);
 
             if (graph)
-                graph->tables[domain].attributes[i] = (Attribute){offset, name->kind, name->width};
+                graph->tables[domain].attributes[i] =
+                    (Attribute){.name = offset, .kind = name->kind, .width = name->width};
         }
     }
     for (int i = 0; i < builder->word_count; i++) {
@@ -329,8 +336,9 @@ static GraphHeader make_header(const Builder *builder)
     for (int domain = 0; domain < DOMAINS; domain++) {
         const Table *table = &builder->tables[domain];
 
-        header.tables[domain] =
-            (TableCounts){table->class_cells, table->name_count, table->classes};
+        header.tables[domain] = (TableCounts){.cells = table->class_cells,
+                                              .attributes = table->name_count,
+                                              .classes = table->classes};
     }
     return header;
 }
@@ -360,7 +368,7 @@ static void write_graph(Builder *builder)
     graph_open(&graph, builder->result.header);
 
     write_strings(builder, &graph);
-    write_extra_text(draft, (TextWriter){graph.extra_text, 0});
+    write_extra_text(draft, (TextWriter){.memory = graph.extra_text, .size = 0});
     for (int domain = 0; domain < DOMAINS; domain++)
         write_classes(&builder->tables[domain], &graph.tables[domain]);
     memcpy(graph.groups, builder->groups, sizeof(EdgeGroup) * builder->group_count);
@@ -369,8 +377,9 @@ static void write_graph(Builder *builder)
         graph.class_size[graph.vertex_class[i]]++;
     }
     for (int i = 0; i < header.edges; i++)
-        graph.edges[i] = (Edge){draft->elements[EDGES][i].source, draft->elements[EDGES][i].target,
-                                builder->group_of[i]};
+        graph.edges[i] = (Edge){.source = draft->elements[EDGES][i].source,
+                                .target = draft->elements[EDGES][i].target,
+                                .group = builder->group_of[i]};
 }
 
 BuiltGraph graph_build(const GraphDraft *draft)

@@ -29,8 +29,12 @@ static DraftElement *read_classes(const Graph *graph, Domain domain, Scratch *sc
                 element->attributes[element->attribute_count - 1].length++;
             else
                 element->attributes[element->attribute_count++] = (DraftAttribute){
-                    attribute_name(graph, attribute), attribute->kind, 1, value,
-                    attribute->kind == KIND_CATEGORY ? graph_word(graph, (int) *value) : NULL};
+                    .name = attribute_name(graph, attribute),
+                    .kind = attribute->kind,
+                    .length = 1,
+                    .numbers = value,
+                    .word =
+                        attribute->kind == KIND_CATEGORY ? graph_word(graph, (int) *value) : NULL};
             previous = attribute;
         }
         host_check_interrupts();

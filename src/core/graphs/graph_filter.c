@@ -36,7 +36,9 @@ static void add_side(GraphPair *pair, Domain domain, bool is_columns, AxisTotals
             }
             if (!use)
                 use = SCRATCH_ARRAY(&pair->scratch, WordUse, table->first_cell[table->classes]);
-            *use = (WordUse){(int) value, is_columns ? -uses[i] : uses[i], totals[axis].words};
+            *use = (WordUse){.word = (int) value,
+                             .count = is_columns ? -uses[i] : uses[i],
+                             .next = totals[axis].words};
             totals[axis].words = use++;
         }
         if (i % 256 == 255)

@@ -110,7 +110,10 @@ typedef struct CostCache {
 static CostCache cost_cache(const AttributeSpace *space, const uint16_t *column_class, int length,
                             Scratch *scratch)
 {
-    CostCache cache = {space, length, column_class, space->row_classes + 1};
+    CostCache cache = {.space = space,
+                       .length = length,
+                       .column_class = column_class,
+                       .slots = space->row_classes + 1};
 
     if (sizeof(double) * length * cache.slots > CACHE_BYTES)
         cache.slots = (int) (CACHE_BYTES / (sizeof(double) * length));
@@ -223,7 +226,10 @@ static void pose_problem(GraphPair *pair, Problem *problem, double penalty)
         assignment_add_free_blank(assignment, pair->leftovers);
     } else if (pair->leftovers > 0) {
         int blank_end = pair->spaces[VERTICES].row_classes;
-        EdgeGroup blank = {blank_end, blank_end, pair->spaces[pair->matched].row_classes, 0};
+        EdgeGroup blank = {.source = blank_end,
+                           .target = blank_end,
+                           .own = pair->spaces[pair->matched].row_classes,
+                           .count = 0};
 
         fill_row(&filler, blank, assignment_add_blank(assignment, pair->leftovers));
     }
@@ -254,8 +260,8 @@ typedef struct Members {
 
 static Members members_of(const Graph *graph, Scratch *scratch)
 {
-    Members members = {SCRATCH_ZEROS(scratch, int, graph->header->groups),
-                       SCRATCH_ARRAY(scratch, int, graph->header->edges)};
+    Members members = {.first = SCRATCH_ZEROS(scratch, int, graph->header->groups),
+                       .next = SCRATCH_ARRAY(scratch, int, graph->header->edges)};
 
     for (int edge = graph->header->edges - 1; edge >= 0; edge--) {
         members.next[edge] = members.first[graph->edges[edge].group];

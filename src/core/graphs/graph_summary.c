@@ -85,7 +85,7 @@ static bool make_signature(const Graph *graph, double *signature)
 
 static void encode_chunk(Bytes *out, const Record *records, int rows, double *signatures)
 {
-    ChunkPlaces header = {0, true};
+    ChunkPlaces header = {.count = 0, .is_whole = true};
     uint16_t places[SIGNATURE_SIZE];
     double largest[SIGNATURE_SIZE] = {0};
     int sizes[CHUNK_ROWS];
@@ -187,7 +187,7 @@ ChunkQuery *graph_summary_query(const Graph *graph)
 {
     SummaryQuery *query = host_alloc(sizeof(SummaryQuery));
 
-    query->chunks = (ChunkQuery){chunk_bound, scan_chunk};
+    query->chunks = (ChunkQuery){.bound = chunk_bound, .scan = scan_chunk};
     query->is_whole = make_signature(graph, query->signature);
     query->total = 0;
     for (int place = 0; place < SIGNATURE_SIZE; place++)

@@ -261,7 +261,7 @@ ALWAYS_INLINE Nearest scan_row(Solver *s, int row, Lanes row_distance, bool is_f
         least_tagged = lanes_min(with_tags(s, j, distance), least_tagged);
     }
 
-    Nearest nearest = {lanes_least(least), least_tag(least_tagged)};
+    Nearest nearest = {.distance = lanes_least(least), .tag = least_tag(least_tagged)};
 
     if (__builtin_expect(s->distance[tag_column(nearest.tag)] - nearest.distance[0] > s->noise, 0))
         nearest.tag = least_tag_at(s, nearest.distance);

@@ -136,7 +136,7 @@ ALWAYS_INLINE void search_ranges(BoxSearch *search, const Sums *sums, int first_
         if (change[lane] - (volume[lane] < volume[best]) < change[best])
             best = lane;
     }
-    locate_box(search, sums, (Box){{first_x, first_y}, {last_x, last_y + best}});
+    locate_box(search, sums, (Box){.lower = {first_x, first_y}, .upper = {last_x, last_y + best}});
 }
 
 ALWAYS_INLINE void search_slab(BoxSearch *search, const Sums *sums, int first_x, int last_x)
@@ -164,7 +164,7 @@ ALWAYS_INLINE void search_slab(BoxSearch *search, const Sums *sums, int first_x,
 
 void KERNEL(best_box)(BoxSearch *search)
 {
-    Sums sums = {align_up(search->size[1] + 1, INT_LANES)};
+    Sums sums = {.stride = align_up(search->size[1] + 1, INT_LANES)};
     int32_t shares[MAX_RESOLUTION];
     /* The planes' own bounds add up to a weaker bound of a slab, which costs nothing. */
     int before[MAX_RESOLUTION + 1] = {0};

@@ -155,9 +155,11 @@ ALWAYS_INLINE Singles both_sides(const Sets *sets, Ground ground)
 static Singles register_bounds(const TileProbe *probe, const uint8_t *tile, int row)
 {
     const uint16_t *counts = (const uint16_t *) (tile + probe->tile_size) - TILE_ROWS;
-    Sets sets = {probe, tile + 2 * row,
-                 probe->has_counts ? words_to_ints(counts + row) : probe->vectors - (Ints){0},
-                 probe->nearest};
+    Sets sets = {.probe = probe,
+                 .codes = tile + 2 * row,
+                 .count =
+                     probe->has_counts ? words_to_ints(counts + row) : probe->vectors - (Ints){0},
+                 .nearest = probe->nearest};
     Singles error = ints_to_singles(sets.count) * probe->set_error +
                     query_blanks(&sets) * probe->origin_error + probe->error;
     Singles sum =

@@ -6,8 +6,11 @@
 void match_levels_init(MatchLevels *levels, int dimensions, int n0, int n1, int64_t k,
                        double threshold, TieRule rule)
 {
-    *levels = (MatchLevels){dimensions, n0, n1, host_alloc(sizeof(Ranking) * (n1 - n0 + 1)),
-                            host_alloc(sizeof(double) * padded(dimensions))};
+    *levels = (MatchLevels){.dimensions = dimensions,
+                            .n0 = n0,
+                            .n1 = n1,
+                            .rankings = host_alloc(sizeof(Ranking) * (n1 - n0 + 1)),
+                            .sorted = host_alloc(sizeof(double) * padded(dimensions))};
     for (int n = n0; n <= n1; n++)
         ranking_init(level_ranking(levels, n), k, threshold, rule);
 }

@@ -35,8 +35,11 @@ static inline bool match_levels_may_enter(const MatchLevels *levels, const doubl
 /* The same rankings, without those below n0. */
 static inline MatchLevels match_levels_from(const MatchLevels *levels, int n0)
 {
-    return (MatchLevels){levels->dimensions, n0, levels->n1, level_ranking(levels, n0),
-                         levels->sorted};
+    return (MatchLevels){.dimensions = levels->dimensions,
+                         .n0 = n0,
+                         .n1 = levels->n1,
+                         .rankings = level_ranking(levels, n0),
+                         .sorted = levels->sorted};
 }
 
 /* Enters the row wherever it ranks up to level `highest`; false if nowhere. */

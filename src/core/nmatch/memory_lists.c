@@ -68,20 +68,20 @@ SortedLists *memory_lists_create(const double *differences, uint32_t rows, int d
     MemoryLists *self = host_alloc(sizeof(MemoryLists) + sizeof(Cursor) * dimensions);
     Entry *entries = host_alloc(sizeof(Entry) * rows);
 
-    self->lists = (SortedLists){dimensions, rows, peek, take};
+    self->lists = (SortedLists){.count = dimensions, .rows = rows, .peek = peek, .take = take};
     self->differences = differences;
     self->sorted_rows = host_alloc(sizeof(uint32_t) * rows * dimensions);
     for (int list = 0; list < dimensions; list++) {
         uint32_t present = 0;
 
         for (uint32_t row = 0; row < rows; row++) {
-            entries[present] = (Entry){difference_of(self, list, row), row};
+            entries[present] = (Entry){.difference = difference_of(self, list, row), .row = row};
             present += entries[present].difference < INFINITY;
         }
         host_sort(entries, present, sizeof(Entry), compare_entries);
         for (uint32_t i = 0; i < present; i++)
             self->sorted_rows[(size_t) list * rows + i] = entries[i].row;
-        self->cursors[list] = (Cursor){0, present};
+        self->cursors[list] = (Cursor){.next = 0, .end = present};
     }
     host_free(entries);
     return &self->lists;

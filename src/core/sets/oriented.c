@@ -16,14 +16,15 @@ ALWAYS_INLINE VectorSet turn_set(const VectorSet *set, Orientation orientation, 
             values[at + 3 + k] = set->values[at + 3 + order[k]];
         }
     }
-    return (VectorSet){set->count, set->dimensions, values};
+    return (VectorSet){.count = set->count, .dimensions = set->dimensions, .values = values};
 }
 
 void oriented_query_init(OrientedQuery *query, const VectorSet *set)
 {
     query->folded_values = host_alloc(sizeof(float) * COVER_DIMENSIONS * set->count);
 
-    VectorSet folded = turn_set(set, (Orientation){0, 0}, true, query->folded_values);
+    VectorSet folded =
+        turn_set(set, (Orientation){.permutation = 0, .signs = 0}, true, query->folded_values);
 
     set_query_init(&query->plain, set, GROUND_L2);
     set_query_init(&query->folded, &folded, GROUND_L2);
@@ -80,7 +81,7 @@ static void try_signs(Search *search, int permutation)
     double bounds[SIGN_PATTERNS];
 
     for (int signs = 0; signs < SIGN_PATTERNS; signs++) {
-        Orientation orientation = {permutation, signs};
+        Orientation orientation = {.permutation = permutation, .signs = signs};
         VectorSet turned = turn_set(search->set, orientation, false, search->values);
 
         bounds[signs] = search->reflections || !is_reflection(orientation)
@@ -88,7 +89,7 @@ static void try_signs(Search *search, int permutation)
                             : INFINITY;
     }
     for (int signs; search->least > 0 && (signs = take_least(search, bounds, SIGN_PATTERNS)) >= 0;)
-        solve(search, (Orientation){permutation, signs});
+        solve(search, (Orientation){.permutation = permutation, .signs = signs});
 }
 
 /* Bounds the eight orientations of each permutation at once. `values` is room for the set. */
@@ -147,7 +148,8 @@ double oriented_centroid_bound(const VectorSet *a, const VectorSet *b)
 
     for (int i = 0; i < PERMUTATIONS * SIGN_PATTERNS; i++) {
         VectorSet turned =
-            turn_set(a, (Orientation){i / SIGN_PATTERNS, i % SIGN_PATTERNS}, false, values);
+            turn_set(a, (Orientation){.permutation = i / SIGN_PATTERNS, .signs = i % SIGN_PATTERNS},
+                     false, values);
 
         least = min_double(least, centroid_bound(&turned, b, GROUND_L2));
     }

@@ -120,8 +120,11 @@ void group_sets(Record *records, uint32_t count, SetOfRecord *set_of, int dimens
 
         int values = max_int((uint16_t) keys[first + rows - 1] * dimensions, 1);
         int most_rows = min_int((int) align_up(GROUP_VALUES / values, TILE_ROWS), MAX_GROUP_ROWS);
-        SetSplitter sets = {
-            {sum_along, min_int(dimensions, MAX_SUMMED_DIMENSIONS), TILE_ROWS, most_rows}, set_of};
+        SetSplitter sets = {.splitter = {.coordinate = sum_along,
+                                         .dimensions = min_int(dimensions, MAX_SUMMED_DIMENSIONS),
+                                         .unit = TILE_ROWS,
+                                         .most_rows = most_rows},
+                            .set_of = set_of};
 
         split_records(&sets.splitter, records + first, rows, sizes);
     }

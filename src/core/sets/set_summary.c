@@ -135,7 +135,7 @@ ChunkQuery *set_summary_query(const SetQuery *set, int dimensions)
     double *values = host_alloc(sizeof(double) * set->set.count * set->set.dimensions);
 
     dimensions = max_int(dimensions, set->set.dimensions);
-    query->chunks = (ChunkQuery){chunk_bound, scan_chunk};
+    query->chunks = (ChunkQuery){.bound = chunk_bound, .scan = scan_chunk};
     measure_set(&set->set, dimensions, query->measures);
     widen(&set->set, values);
     tile_query_init(query->tiles, set->ground, set->set.count, dimensions, values, set->norms);
@@ -148,7 +148,7 @@ ChunkQuery *set_summary_oriented_query(const OrientedQuery *set)
     const VectorSet *folded = &set->folded.set;
     size_t length = (size_t) folded->count * COVER_DIMENSIONS;
 
-    query->chunks = (ChunkQuery){oriented_chunk_bound, scan_chunk};
+    query->chunks = (ChunkQuery){.bound = oriented_chunk_bound, .scan = scan_chunk};
     measure_set(&set->plain.set, COVER_DIMENSIONS, query->measures);
     for (int permutation = 0; permutation < PERMUTATIONS; permutation++) {
         double *values = host_alloc(sizeof(double) * length);

@@ -70,7 +70,7 @@ static void improve_cover(const Work *work, bool adds, BoxSearch *search, Cover 
     kernels.best_box(search);
     if (search->change == before.change && search->volume == before.volume)
         return;
-    *cover = (Cover){adds, search->box};
+    *cover = (Cover){.adds = adds, .box = search->box};
     swap_last_axes(cover->box.lower);
     swap_last_axes(cover->box.upper);
     for (int k = 0; k < 3; k++) {

@@ -9,7 +9,9 @@ Orientation inverse_orientation(Orientation orientation)
 {
     /* The two cyclic permutations undo each other; each of the rest undoes itself. */
     int permutation = orientation.permutation;
-    Orientation inverse = {permutation == 1 || permutation == 2 ? 3 - permutation : permutation, 0};
+    Orientation inverse = {.permutation =
+                               permutation == 1 || permutation == 2 ? 3 - permutation : permutation,
+                           .signs = 0};
 
     for (int k = 0; k < 3; k++)
         inverse.signs |= (orientation.signs >> k & 1) << axis_orders[permutation][k];
@@ -137,15 +139,15 @@ static int compare_contents(Lines *lines, Orientation a, Orientation b)
 
 Orientation canonical_orientation(const Grid *grid, const Box *content)
 {
-    Lines lines = {grid, content};
-    Orientation least = {0, 0};
+    Lines lines = {.grid = grid, .content = content};
+    Orientation least = {.permutation = 0, .signs = 0};
 
     for (int k = 0; k < 3; k++)
         lines.extent[k] = content->upper[k] - content->lower[k] + 1;
     /* Frames first, so that contents are compared only in the frame that wins. */
     for (int by_content = 0; by_content < 2; by_content++) {
         for (int i = 0; i < PERMUTATIONS * SIGN_PATTERNS; i++) {
-            Orientation other = {i / SIGN_PATTERNS, i % SIGN_PATTERNS};
+            Orientation other = {.permutation = i / SIGN_PATTERNS, .signs = i % SIGN_PATTERNS};
             int order = compare_frames(&lines, other, least);
 
             if (by_content && order == 0 && memcmp(&other, &least, sizeof(other)) != 0)

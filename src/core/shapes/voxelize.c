@@ -213,8 +213,9 @@ void voxelize(const Triangle *triangles, size_t count, Grid *grid)
 {
     size_t side = grid->size[0] + 1;
     size_t volume = side * side * side;
-    Marks marks = {
-        grid->size[0], {side * side, side, 1}, memset(host_alloc(2 * volume), 0, 2 * volume)};
+    Marks marks = {.resolution = grid->size[0],
+                   .stride = {side * side, side, 1},
+                   .bits = memset(host_alloc(2 * volume), 0, 2 * volume)};
     uint8_t *votes = marks.bits + volume;
 
     for (size_t n = 0; n < count; n++) {

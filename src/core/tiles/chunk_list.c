@@ -21,7 +21,7 @@ static size_t entry_at(const ListHeader *header, uint32_t chunk)
 
 void chunk_list_begin(Bytes *out, uint32_t chunks, int measures)
 {
-    ListHeader header = {chunks, measures};
+    ListHeader header = {.chunks = chunks, .measures = measures};
 
     memcpy(bytes_extend(out, entry_at(&header, chunks)), &header, sizeof(header));
 }
@@ -32,9 +32,9 @@ Span *chunk_list_enter(Bytes *out, uint32_t chunk, uint32_t first_row)
     ChunkEntry *entry = (ChunkEntry *) (out->data + entry_at(header, chunk));
     Span *spans = (Span *) (entry + 1);
 
-    *entry = (ChunkEntry){out->size, first_row};
+    *entry = (ChunkEntry){.offset = out->size, .first_row = first_row};
     for (uint32_t i = 0; i < header->measures; i++)
-        spans[i] = (Span){INFINITY, -INFINITY};
+        spans[i] = (Span){.least = INFINITY, .most = -INFINITY};
     return spans;
 }
 
@@ -72,7 +72,7 @@ size_t chunks_sort(Bytes *chunks)
 
     /* A rough order is as good, and takes the sort fewer passes. */
     for (size_t i = 0; i < count; i++)
-        order[i] = (KeyedRow){key_of_value(unsorted[i].bound, false) >> 48, i};
+        order[i] = (KeyedRow){.key = key_of_value(unsorted[i].bound, false) >> 48, .row = i};
 
     const KeyedRow *nearest = radix_sort(order, order + count, count);
 

@@ -15,7 +15,7 @@ typedef struct Span {
 
 static inline void span_include(Span *span, double value)
 {
-    *span = (Span){min_double(span->least, value), max_double(span->most, value)};
+    *span = (Span){.least = min_double(span->least, value), .most = max_double(span->most, value)};
 }
 
 static inline double span_gap(const Span *span, double value)

@@ -8,7 +8,12 @@
 void tile_query_init(TileQuery *query, Ground ground, int count, int dimensions,
                      const double *values, const double *norms)
 {
-    *query = (TileQuery){ground, count, dimensions, values, norms, .variants = 1};
+    *query = (TileQuery){.ground = ground,
+                         .count = count,
+                         .dimensions = dimensions,
+                         .values = values,
+                         .norms = norms,
+                         .variants = 1};
     query->probe.codes = host_alloc(sizeof(int16_t) * (count + 1) * (dimensions + 1));
     query->probe.constant = host_alloc(sizeof(int32_t) * (count + 1));
     query->probe.norm = host_alloc(sizeof(float) * (count + 1));
@@ -40,7 +45,7 @@ ALWAYS_INLINE Placed place_vector(TileQuery *query, int index, const TileChunk *
     double per_step = 1 / chunk->step;
     double moved = 0;
     double squares = 0;
-    Placed placed = {0, 0};
+    Placed placed = {.error = 0, .to_box = 0};
 
     for (int k = 0; k < chunk->dimensions; k++) {
         double steps = ((index < query->count ? vector[k] : 0) - corner[k]) * per_step;
@@ -67,7 +72,7 @@ ALWAYS_INLINE Placed place_vector(TileQuery *query, int index, const TileChunk *
     }
     probe->constant[index] =
         (int32_t) (squares / 16) + (int32_t) min_double(moved * 4, MAX_COST - 1);
-    return (Placed){sqrt(placed.error), sqrt(placed.to_box)};
+    return (Placed){.error = sqrt(placed.error), .to_box = sqrt(placed.to_box)};
 }
 
 /*

@@ -39,7 +39,7 @@ Weights *parse_weights(struct varlena *jsonb)
                     errmsg("weight of \"%s\" must be a number, at least 0 and within the range of "
                            "type real",
                            name));
-        weights->by_name[weights->count++] = (Weight){name, factor};
+        weights->by_name[weights->count++] = (Weight){.name = name, .factor = factor};
     }
     host_sort(weights->by_name, weights->count, sizeof(Weight), compare_weights);
     return weights;

@@ -58,7 +58,7 @@ static bool read_numbers(Reader *reader, const JsonbValue *value, DraftAttribute
 static bool read_attribute(Reader *reader, const char *name, const JsonbValue *value,
                            DraftElement *element)
 {
-    DraftAttribute attribute = {name, KIND_NUMBER, 1};
+    DraftAttribute attribute = {.name = name, .kind = KIND_NUMBER, .length = 1};
 
     if (value->type == jbvNull)
         return true;
@@ -100,7 +100,8 @@ static void read_id(Reader *reader, const JsonbValue *node, DraftElement *elemen
 
     entry->vertex = reader->position;
     if (!json_member(node, "id", &entry->id)) {
-        entry->id = (JsonbValue){jbvNumeric, {.numeric = int64_to_numeric(reader->position)}};
+        entry->id = (JsonbValue){.type = jbvNumeric,
+                                 .val = {.numeric = int64_to_numeric(reader->position)}};
         return;
     }
 
@@ -220,7 +221,7 @@ static bool read_member(Reader *reader, const char *name, const JsonbValue *valu
 
 static bool read_graph(Reader *reader, const JsonbValue *json)
 {
-    JsonbValue lists[DOMAINS] = {{jbvNull}, {jbvNull}};
+    JsonbValue lists[DOMAINS] = {{.type = jbvNull}, {.type = jbvNull}};
     JsonbValue value;
     char *name;
 
@@ -242,7 +243,7 @@ static bool read_graph(Reader *reader, const JsonbValue *json)
 
 Datum attrgraph_of_json(const JsonbValue *json, Node *error_context)
 {
-    Reader reader = {error_context};
+    Reader reader = {.error_context = error_context};
 
     return read_graph(&reader, json) ? attrgraph_of_draft(&reader.draft, error_context) : (Datum) 0;
 }

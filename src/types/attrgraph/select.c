@@ -29,14 +29,14 @@ static NameList *read_names(struct varlena *array, const char *argument)
 
     list->count = count;
     for (int i = 0; i < count; i++)
-        list->sorted[i] = (ListedName){names[i], i};
+        list->sorted[i] = (ListedName){.name = names[i], .position = i};
     host_sort(list->sorted, count, sizeof(ListedName), compare_listed);
     return list;
 }
 
 static const ListedName *find_name(const NameList *list, const char *name)
 {
-    return bsearch(&(ListedName){name}, list->sorted, list->count, sizeof(ListedName),
+    return bsearch(&(ListedName){.name = name}, list->sorted, list->count, sizeof(ListedName),
                    compare_listed);
 }
 

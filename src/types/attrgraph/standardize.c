@@ -32,7 +32,7 @@ static void check_stats(bool condition, const char *name)
 static double *read_figures(const JsonbValue *entry, const char *member, const char *name,
                             int *count)
 {
-    JsonbValue value = {jbvNull};
+    JsonbValue value = {.type = jbvNull};
     double *figures;
 
     check_stats(json_is_object(entry) && json_member(entry, member, &value), name);
@@ -51,7 +51,7 @@ static double *read_figures(const JsonbValue *entry, const char *member, const c
 
 static Scaling read_scaling(const char *name, const JsonbValue *entry)
 {
-    Scaling scaling = {name};
+    Scaling scaling = {.name = name};
     int deviations;
 
     scaling.mean = read_figures(entry, "mean", name, &scaling.width);
@@ -101,7 +101,7 @@ static const Scaling *find_scaling(const Standard *standard, Domain domain, cons
 {
     if (standard->count[domain] == 0)
         return NULL;
-    return bsearch(&(Scaling){name}, standard->by_name[domain], standard->count[domain],
+    return bsearch(&(Scaling){.name = name}, standard->by_name[domain], standard->count[domain],
                    sizeof(Scaling), compare_scalings);
 }
 

@@ -85,7 +85,7 @@ static Datum matched_dimensions(FunctionCallInfo fcinfo, Datum array)
 
     kernels.differences(query, &point, differences);
     for (int i = 0; i < query->dimensions; i++)
-        matches[i] = (Match){differences[i], i + 1};
+        matches[i] = (Match){.difference = differences[i], .dimension = i + 1};
     host_sort(matches, query->dimensions, sizeof(Match), compare_matches);
     for (int i = 0; i < n; i++)
         ((int32 *) ARR_DATA_PTR(best))[i] = matches[i].dimension;

@@ -66,7 +66,8 @@ static Datum make_nmatch(const Point *target, int n, const Point *scale, Node *e
     size_t size = sizeof(StoredNMatch) + sizeof(double) * count * (scale ? 2 : 1);
     StoredNMatch *stored = palloc(size);
 
-    *stored = (StoredNMatch){0, NMATCH_FORMAT.version, scale != NULL, count, n};
+    *stored = (StoredNMatch){
+        .version = NMATCH_FORMAT.version, .has_scale = scale != NULL, .dimensions = count, .n = n};
     SET_VARSIZE(stored, size);
     for (int i = 0; i < count; i++) {
         double value = point_value(target, i);
@@ -81,8 +82,8 @@ static Datum make_nmatch(const Point *target, int n, const Point *scale, Node *e
 
 Datum nmatch_value(const NMatchQuery *query, int n)
 {
-    Point target = {query->dimensions, false, query->target};
-    Point scale = {query->dimensions, false, query->scale};
+    Point target = {.dimensions = query->dimensions, .is_single = false, .values = query->target};
+    Point scale = {.dimensions = query->dimensions, .is_single = false, .values = query->scale};
 
     return make_nmatch(&target, n, query->scale ? &scale : NULL, NULL);
 }
@@ -98,8 +99,10 @@ static const StoredNMatch *stored_nmatch(Datum value)
 void nmatch_open(NMatch *nmatch, Datum value)
 {
     const StoredNMatch *stored = stored_nmatch(value);
-    Point target = {stored->dimensions, false, stored->values};
-    Point scale = {stored->dimensions, false, stored->values + stored->dimensions};
+    Point target = {.dimensions = stored->dimensions, .is_single = false, .values = stored->values};
+    Point scale = {.dimensions = stored->dimensions,
+                   .is_single = false,
+                   .values = stored->values + stored->dimensions};
 
     nmatch_query_init(&nmatch->query, &target, stored->has_scale ? &scale : NULL);
     nmatch->n = stored->n;
@@ -134,7 +137,8 @@ static bool read_point(const JsonbValue *array, Point *point)
     for (JsonbIterator *iterator = json_iterate(array); json_next_element(&iterator, &element);)
         if (element.type != jbvNumeric && element.type != jbvNull)
             return false;
-    *point = (Point){json_size(array), false, json_numbers(array)};
+    *point =
+        (Point){.dimensions = json_size(array), .is_single = false, .values = json_numbers(array)};
     return true;
 }
 

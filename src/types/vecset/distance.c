@@ -13,7 +13,7 @@ typedef struct SetPair {
 
 static SetPair pair_arguments(FunctionCallInfo fcinfo)
 {
-    SetPair pair = {vecset_argument(fcinfo, 0), vecset_argument(fcinfo, 1)};
+    SetPair pair = {.a = vecset_argument(fcinfo, 0), .b = vecset_argument(fcinfo, 1)};
 
     check_same_dimensions(&pair.a, &pair.b);
     return pair;
@@ -54,9 +54,10 @@ static const double *omega_argument(FunctionCallInfo fcinfo, int number, int dim
 
 static SetCosts cost_arguments(FunctionCallInfo fcinfo, const SetPair *pair)
 {
-    return (SetCosts){ground_argument(fcinfo, 2),
-                      omega_argument(fcinfo, 3, Max(pair->a.dimensions, pair->b.dimensions)),
-                      penalty_argument(fcinfo, 4)};
+    return (SetCosts){.ground = ground_argument(fcinfo, 2),
+                      .omega =
+                          omega_argument(fcinfo, 3, Max(pair->a.dimensions, pair->b.dimensions)),
+                      .penalty = penalty_argument(fcinfo, 4)};
 }
 
 SQL_FUNCTION(vecset_matching_distance)

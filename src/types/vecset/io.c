@@ -88,7 +88,7 @@ static bool parse_vector(Parser *parser)
 
 static Datum parse_vecset(const char *text, bool is_json, int32 typmod, Node *error_context)
 {
-    Parser parser = {text, skip_byte_order_mark(text), '[', ']'};
+    Parser parser = {.start = text, .next = skip_byte_order_mark(text), .open = '[', .close = ']'};
 
     vecset_begin(&parser.builder, error_context);
     if (!is_json && peek(&parser) == '{') {

@@ -43,7 +43,7 @@ SQL_FUNCTION(similarity_voxelize)
     check_resolution(resolution);
 
     Triangle *triangles = triangles_argument(fcinfo, &count);
-    Grid grid = {{resolution, resolution, resolution}};
+    Grid grid = {.size = {resolution, resolution, resolution}};
     ArrayType *voxels = new_shaped_array(BOOLOID, 3, grid.size);
 
     /* Fitting comes first in any case, so that the moments cannot overflow. */
@@ -70,7 +70,7 @@ typedef struct Covers {
 /* From the arguments (voxels, covers). */
 static Covers find_covers(FunctionCallInfo fcinfo)
 {
-    Covers covers = {PG_GETARG_ARRAYTYPE_P(0), .most = PG_GETARG_INT32(1)};
+    Covers covers = {.array = PG_GETARG_ARRAYTYPE_P(0), .most = PG_GETARG_INT32(1)};
 
     if (ARR_NDIM(covers.array) != 3)
         ereport(ERROR, errcode(ERRCODE_ARRAY_SUBSCRIPT_ERROR),

@@ -108,8 +108,10 @@ bool vecset_end_vector(VecsetBuilder *builder)
 
 static int compare_vectors(const void *a, const void *b, void *dimensions)
 {
-    return set_compare(&(VectorSet){1, *(int *) dimensions, *(const float *const *) a},
-                       &(VectorSet){1, *(int *) dimensions, *(const float *const *) b});
+    VectorSet left = {.count = 1, .dimensions = *(int *) dimensions, .values = *(float *const *) a};
+    VectorSet right = {.count = 1, .dimensions = left.dimensions, .values = *(float *const *) b};
+
+    return set_compare(&left, &right);
 }
 
 Datum vecset_finish(const VecsetBuilder *builder)
@@ -122,7 +124,8 @@ Datum vecset_finish(const VecsetBuilder *builder)
     const char **vectors = palloc(sizeof(char *) * builder->count);
 
     SET_VARSIZE(stored, size);
-    *header = (VecsetHeader){VECSET_FORMAT.version, {0}, builder->count, dimensions};
+    *header = (VecsetHeader){
+        .version = VECSET_FORMAT.version, .count = builder->count, .dimensions = dimensions};
     for (int i = 0; i < builder->count; i++)
         vectors[i] = builder->values.data + i * vector_bytes;
     qsort_interruptible(vectors, builder->count, sizeof(char *), compare_vectors, &dimensions);

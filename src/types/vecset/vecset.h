@@ -22,7 +22,9 @@ static inline VectorSet vecset_open(const struct varlena *stored)
     const VecsetHeader *header = (const VecsetHeader *) VARDATA_ANY(stored);
 
     check_version(VECSET_FORMAT, header->version);
-    return (VectorSet){header->count, header->dimensions, (const PackedFloat *) (header + 1)};
+    return (VectorSet){.count = header->count,
+                       .dimensions = header->dimensions,
+                       .values = (const PackedFloat *) (header + 1)};
 }
 
 static inline VectorSet vecset_argument(FunctionCallInfo fcinfo, int number)
