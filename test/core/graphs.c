@@ -137,14 +137,14 @@ static void open_pair(GraphPair *opened, const TestPair *pair)
     graph_pair_open(opened, &pair->a->graph, &pair->b->graph, pair->matched, pair->weights);
 }
 
-static double limited_distance(const void *context, double limit)
+static double distance_with_cutoff(const void *context, double cutoff)
 {
     const TestPair *pair = context;
     GraphPair opened;
 
     open_pair(&opened, pair);
 
-    double distance = graph_pair_distance(&opened, pair->penalty, limit);
+    double distance = graph_pair_distance(&opened, pair->penalty, cutoff);
 
     graph_pair_close(&opened);
     return distance;
@@ -154,7 +154,7 @@ static double distance_between(TestPair pair, const TestGraph *a, const TestGrap
 {
     pair.a = a;
     pair.b = b;
-    return limited_distance(&pair, INFINITY);
+    return distance_with_cutoff(&pair, INFINITY);
 }
 
 static void check_matching_and_bounds(const TestPair *pair, int size, double distance)
@@ -259,7 +259,7 @@ static void check_triple(int most, int style)
     }
 
     int size = max_int(graphs[0].draft.count[pair.matched], graphs[1].draft.count[pair.matched]);
-    double ab = same_everywhere(limited_distance(&pair, INFINITY));
+    double ab = same_everywhere(distance_with_cutoff(&pair, INFINITY));
 
     for (int i = 0; i < size && size <= MAX_REFERENCE; i++)
         for (int j = 0; j < size; j++)
@@ -267,7 +267,7 @@ static void check_triple(int most, int style)
     CHECK(size > MAX_REFERENCE || close_to(ab, reference_assignment(size, cost)));
     CHECK(ab == distance_between(pair, &graphs[1], &graphs[0]));
     CHECK(distance_between(pair, &graphs[0], &graphs[0]) == 0);
-    check_abandoning(limited_distance, &pair, ab);
+    check_abandoning(distance_with_cutoff, &pair, ab);
     check_storage(&graphs[0]);
     check_sparse_costs(&pair);
     if (pair.penalty != NO_PENALTY)

@@ -76,9 +76,9 @@ double random_unit(void)
     return (double) (mix(++random_state) >> 11) * 0x1p-53;
 }
 
-int random_below(int limit)
+int random_below(int end)
 {
-    return (int) (random_unit() * limit);
+    return (int) (random_unit() * end);
 }
 
 float random_number(int style)
@@ -103,16 +103,16 @@ float random_number(int style)
     }
 }
 
-void check_abandoning(LimitedDistance *limited, const void *pair, double distance)
+void check_abandoning(DistanceWithCutoff *compute, const void *pair, double distance)
 {
-    double limits[] = {distance * random_unit(), nextafter(distance, -1), 0, -1};
+    double cutoffs[] = {distance * random_unit(), nextafter(distance, -1), 0, -1};
 
-    CHECK(limited(pair, distance) == distance);
-    CHECK(limited(pair, 2 * distance) == distance);
-    for (size_t i = 0; i < sizeof(limits) / sizeof(limits[0]); i++) {
-        double result = limited(pair, limits[i]);
+    CHECK(compute(pair, distance) == distance);
+    CHECK(compute(pair, 2 * distance) == distance);
+    for (size_t i = 0; i < sizeof(cutoffs) / sizeof(cutoffs[0]); i++) {
+        double result = compute(pair, cutoffs[i]);
 
-        CHECK(result <= distance && (result > limits[i] || result == distance));
+        CHECK(result <= distance && (result > cutoffs[i] || result == distance));
     }
 }
 

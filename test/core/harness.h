@@ -13,7 +13,7 @@ double same_everywhere(double value);
 /* Equal but for rounding, relative to the larger. */
 bool close_to(double a, double b);
 
-int random_below(int limit);
+int random_below(int end);
 double random_unit(void);
 
 /* Numbers of several unpleasant sorts, all exact as floats. */
@@ -24,9 +24,9 @@ float random_number(int style);
 #define MAX_REFERENCE 160
 double reference_assignment(int size, double cost[MAX_REFERENCE][MAX_REFERENCE]);
 
-/* The properties that every pair's results must have. `limited` computes with early abandoning. */
-typedef double LimitedDistance(const void *pair, double limit);
-void check_abandoning(LimitedDistance *limited, const void *pair, double distance);
+/* The properties that every pair's results must have. `compute` computes with early abandoning. */
+typedef double DistanceWithCutoff(const void *pair, double cutoff);
+void check_abandoning(DistanceWithCutoff *compute, const void *pair, double distance);
 
 void test_sets(void);
 void test_large_sets(void);

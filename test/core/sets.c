@@ -51,11 +51,11 @@ static double reference_cost(const SetPair *pair, int i, int j)
     return pair->costs.ground == GROUND_L2 ? sqrt(sum) : sum;
 }
 
-static double limited_distance(const void *context, double limit)
+static double distance_with_cutoff(const void *context, double cutoff)
 {
     const SetPair *pair = context;
 
-    return set_distance(pair->a, pair->b, &pair->costs, limit);
+    return set_distance(pair->a, pair->b, &pair->costs, cutoff);
 }
 
 static void check_matching(const SetPair *pair, int size, double distance)
@@ -98,7 +98,7 @@ static double check_pair(const SetPair *pair)
 {
     static double cost[MAX_REFERENCE][MAX_REFERENCE];
     int size = max_int(pair->a->count, pair->b->count);
-    double distance = same_everywhere(limited_distance(pair, INFINITY));
+    double distance = same_everywhere(distance_with_cutoff(pair, INFINITY));
 
     for (int i = 0; i < size; i++)
         for (int j = 0; j < size; j++)
@@ -106,7 +106,7 @@ static double check_pair(const SetPair *pair)
     CHECK(close_to(distance, reference_assignment(size, cost)));
     CHECK(distance == set_distance(pair->b, pair->a, &pair->costs, INFINITY));
     CHECK(set_distance(pair->a, pair->a, &pair->costs, INFINITY) == 0);
-    check_abandoning(limited_distance, pair, distance);
+    check_abandoning(distance_with_cutoff, pair, distance);
     check_matching(pair, size, distance);
     if (!pair->costs.omega && pair->costs.penalty == NO_PENALTY)
         check_bounds(pair, distance);

@@ -113,16 +113,16 @@ typedef struct OrientedPair {
     bool reflections;
 } OrientedPair;
 
-static double limited_distance(const void *context, double limit)
+static double distance_with_cutoff(const void *context, double cutoff)
 {
     const OrientedPair *pair = context;
     OrientedQuery query;
 
     oriented_query_init(&query, &pair->a);
 
-    double distance = oriented_distance(&query, &pair->b, pair->reflections, limit);
+    double distance = oriented_distance(&query, &pair->b, pair->reflections, cutoff);
 
-    CHECK(distance > limit || oriented_bound(&query, &pair->b, limit) <= distance);
+    CHECK(distance > cutoff || oriented_bound(&query, &pair->b, cutoff) <= distance);
     oriented_query_free(&query);
     return distance;
 }
@@ -144,10 +144,10 @@ static void check_turned(const Grid *grid)
 
         paint(&turned, voxels, &voxel, grid->voxels[voxel_at(grid->size, x, y, z)]);
     }
-    CHECK(limited_distance(&(OrientedPair){.a = cover_set(grid, values[0]),
-                                           .b = cover_set(&turned, values[1]),
-                                           .reflections = true},
-                           INFINITY) == 0);
+    CHECK(distance_with_cutoff(&(OrientedPair){.a = cover_set(grid, values[0]),
+                                               .b = cover_set(&turned, values[1]),
+                                               .reflections = true},
+                               INFINITY) == 0);
 }
 
 void test_covers(void)
@@ -219,14 +219,14 @@ void test_orientations(void)
         }
 
         OrientedPair pair = {.a = sets[0], .b = sets[1], .reflections = round % 3};
-        double distance = same_everywhere(limited_distance(&pair, INFINITY));
+        double distance = same_everywhere(distance_with_cutoff(&pair, INFINITY));
 
         CHECK(close_to(distance, least_over_matrices(&pair)));
         CHECK(distance ==
-              limited_distance(
+              distance_with_cutoff(
                   &(OrientedPair){.a = sets[1], .b = sets[0], .reflections = pair.reflections},
                   INFINITY));
         CHECK(oriented_centroid_bound(&sets[0], &sets[1]) <= distance);
-        check_abandoning(limited_distance, &pair, distance);
+        check_abandoning(distance_with_cutoff, &pair, distance);
     }
 }

@@ -4,22 +4,22 @@
 #include "core/base/host.h"
 #include "core/sets/set_summary.h"
 
-#define MOST_ROWS 9000
-#define MOST_VECTORS 20
-#define MOST_DIMENSIONS 40
+#define MAX_ROWS 9000
+#define MAX_VECTORS 20
+#define MAX_TEST_DIMENSIONS 40
 
 typedef struct Table {
     Stream stream;
     Bytes summary;
     int rows;
-    VectorSet sets[MOST_ROWS + 1]; /* the last is the query */
-    Record records[MOST_ROWS];
+    VectorSet sets[MAX_ROWS + 1]; /* the last is the query */
+    Record records[MAX_ROWS];
     Bytes values;
 } Table;
 
 typedef struct Reports {
     BoundSink sink;
-    double bounds[MOST_ROWS];
+    double bounds[MAX_ROWS];
 } Reports;
 
 static const void *view(Stream *stream, size_t offset, size_t size)
@@ -46,20 +46,20 @@ static void report(BoundSink *sink, uint32_t row, double bound)
     ((Reports *) sink)->bounds[row] = bound;
 }
 
-static void carry_on(BoundSink *sink, uint32_t rows_passed)
+static void ignore_pause(BoundSink *sink, uint32_t rows_passed)
 {
 }
 
 /* Each vector is near one of a few, so that some sets are very close to the query. */
 static void fill_table(Table *table, int fewest, int most, int dimensions, int style)
 {
-    float centres[MOST_VECTORS][MOST_DIMENSIONS];
+    float centres[MAX_VECTORS][MAX_TEST_DIMENSIONS];
     float noise = random_below(3) ? (float) ldexp(1, -random_below(10)) : 0;
     float *next;
 
     table->values.size = table->summary.size = 0;
     next = bytes_extend(&table->values, sizeof(float) * (table->rows + 1) * most * dimensions);
-    for (int i = 0; i < MOST_VECTORS; i++)
+    for (int i = 0; i < MAX_VECTORS; i++)
         for (int k = 0; k < dimensions; k++)
             centres[i][k] = random_number(style);
     for (int row = 0; row <= table->rows; row++) {
@@ -70,7 +70,7 @@ static void fill_table(Table *table, int fewest, int most, int dimensions, int s
         table->sets[row] =
             (VectorSet){.count = count, .dimensions = count ? dimensions : 0, .values = next};
         for (int i = 0; i < count; i++) {
-            const float *centre = centres[random_below(8) ? i : random_below(MOST_VECTORS)];
+            const float *centre = centres[random_below(8) ? i : random_below(MAX_VECTORS)];
 
             for (int k = 0; k < dimensions; k++)
                 *next++ = stretch * centre[k] + noise * random_number(style);
@@ -87,7 +87,7 @@ static void check_scan(Table *table, ChunkQuery *query, const double *distances,
     static Reports reports;
     Bytes list = {0};
 
-    reports.sink = (BoundSink){.threshold = threshold, .add = report, .pause = carry_on};
+    reports.sink = (BoundSink){.threshold = threshold, .add = report, .pause = ignore_pause};
     for (int row = 0; row < table->rows; row++)
         reports.bounds[row] = INFINITY;
     chunk_list_read(query, &table->stream, 0, table->rows, threshold, &list);
@@ -103,7 +103,7 @@ static void check_scan(Table *table, ChunkQuery *query, const double *distances,
 
 static void check_table(Table *table, int dimensions, bool is_oriented)
 {
-    static double distances[MOST_ROWS];
+    static double distances[MAX_ROWS];
     const VectorSet *query = &table->sets[table->rows];
     SetCosts costs = default_set_costs(random_below(4) ? GROUND_L2 : GROUND_L1);
     double least = INFINITY;
@@ -137,10 +137,10 @@ void test_summaries(void)
     for (int round = 0; round < 1200; round++) {
         bool is_oriented = round % 6 == 0;
         int dimensions =
-            is_oriented ? COVER_DIMENSIONS : 1 + random_below(round % 11 ? 9 : MOST_DIMENSIONS);
-        int most = 1 + random_below(is_oriented || round % 4 ? 8 : MOST_VECTORS);
+            is_oriented ? COVER_DIMENSIONS : 1 + random_below(round % 11 ? 9 : MAX_TEST_DIMENSIONS);
+        int most = 1 + random_below(is_oriented || round % 4 ? 8 : MAX_VECTORS);
 
-        table.rows = round % 100 == 1 ? MOST_ROWS : 1 + random_below(150);
+        table.rows = round % 100 == 1 ? MAX_ROWS : 1 + random_below(150);
         fill_table(&table, random_below(2) ? most : random_below(most), most, dimensions,
                    round % NUMBER_STYLES);
         check_table(&table, dimensions, is_oriented);

@@ -62,7 +62,7 @@ typedef void FilterCodes(const CodeFilter *filter, int tests, const uint8_t *blo
 
 /* A block of the rows nearest to `codes` in a group of zones, and roughly how far each is. */
 typedef void BestInZones(const uint8_t *zones, const uint8_t *codes, int dimensions, uint8_t *rows,
-                         uint8_t *remoteness);
+                         uint8_t *zone_distances);
 
 typedef void UnpackRun(const uint8_t *bytes, size_t size, int length, uint64_t first_key,
                        bool is_single, double *values, uint32_t *rows);

@@ -6,7 +6,7 @@
 #define SAMPLE 48
 
 /* Neither side of a cut has less than one in so many rows, which bounds the depth. */
-#define MOST_UNEVEN 16
+#define MAX_IMBALANCE 16
 
 /* The mean deviation of a sample, without its missing values. */
 static double spread(const Splitter *splitter, const Record *records, uint32_t count, int dimension)
@@ -48,7 +48,7 @@ static uint32_t choose_cut(const Splitter *splitter, const uint64_t *keys, uint3
 {
     uint32_t parts = (count + splitter->most_rows - 1) / splitter->most_rows;
     uint32_t even = align_up(count * (parts / 2) / parts, splitter->unit);
-    uint32_t margin = count / MOST_UNEVEN + splitter->unit;
+    uint32_t margin = count / MAX_IMBALANCE + splitter->unit;
 
     for (uint32_t away = 0; away < count / 2; away++) {
         uint32_t sides[] = {even - away, even + away};

@@ -67,7 +67,8 @@ bool prefers_ad(const ColumnSearch *search, int n)
     }
 
     double in_cells = matches + dimensions / cell_room(&search->shape);
-    double fooled = min_double(share * pow(in_cells / matches, n) * exp(matches - in_cells), 1);
+    double passing_share =
+        min_double(share * pow(in_cells / matches, n) * exp(matches - in_cells), 1);
     double by_ad = dimensions * LOCATE_COST + rows * max_double(matches, search->tied) * ENTRY_COST;
     double by_scan = dimensions * (FILTER_COST + rows * CODE_COST);
 
@@ -77,6 +78,7 @@ bool prefers_ad(const ColumnSearch *search, int n)
         return by_ad +
                    rows * min_double(pow(search->tied, n) / tgamma(n + 1), 1) * REFINE_COST / 10 <
                by_scan;
-    return by_ad < by_scan + rows * (in_cells >= max_double(n, 2 * matches) ? 1 : fooled - share) *
-                                 REFINE_COST;
+    return by_ad <
+           by_scan + rows * (in_cells >= max_double(n, 2 * matches) ? 1 : passing_share - share) *
+                         REFINE_COST;
 }

@@ -7,7 +7,7 @@
 #include "core/base/split.h"
 
 /* A smaller segment is soon scanned, and inserts will merge it anyway. */
-#define FEWEST_ORDERED_ROWS 16384
+#define MIN_CLUSTERED_ROWS 16384
 
 static uint32_t end_of_ties(const KeyedRow *sorted, uint32_t first, uint32_t count)
 {
@@ -131,7 +131,7 @@ static double double_at(const Splitter *splitter, const Record *record, int dime
     return ((const double *) record->data)[dimension];
 }
 
-static void put_like_rows_together(Record *records, const ColumnShape *shape)
+static void cluster_rows(Record *records, const ColumnShape *shape)
 {
     Splitter splitter = {.coordinate = shape->is_single ? single_at : double_at,
                          .dimensions = shape->dimensions,
@@ -145,8 +145,8 @@ static void put_like_rows_together(Record *records, const ColumnShape *shape)
 
 void columns_encode(Bytes *out, Record *records, const ColumnShape *shape)
 {
-    if (shape->rows >= FEWEST_ORDERED_ROWS)
-        put_like_rows_together(records, shape);
+    if (shape->rows >= MIN_CLUSTERED_ROWS)
+        cluster_rows(records, shape);
 
     KeyedRow *rows = host_alloc(sizeof(KeyedRow) * 2 * shape->rows);
     size_t lists_at = block_at(shape, block_count(shape));

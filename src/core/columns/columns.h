@@ -25,7 +25,7 @@
 #define RUN_LENGTH 64
 #define MAX_COLUMN_ROWS 65536
 #define MAX_BLOCKS (MAX_COLUMN_ROWS / BLOCK_ROWS)
-#define FEWEST_ZONES 16 /* a segment with fewer blocks has none */
+#define MIN_ZONED_BLOCKS 16 /* a segment with fewer blocks has none */
 
 typedef struct ColumnInfo {
     uint32_t present; /* values that are not missing */
@@ -76,8 +76,9 @@ static inline size_t block_size(const ColumnShape *shape)
 /* The zones of BLOCK_ROWS blocks are laid out as two blocks: the least codes, then the greatest. */
 static inline uint32_t zone_groups(const ColumnShape *shape)
 {
-    return block_count(shape) < FEWEST_ZONES ? 0
-                                             : (block_count(shape) + BLOCK_ROWS - 1) / BLOCK_ROWS;
+    return block_count(shape) < MIN_ZONED_BLOCKS
+               ? 0
+               : (block_count(shape) + BLOCK_ROWS - 1) / BLOCK_ROWS;
 }
 
 static inline size_t zones_at(const ColumnShape *shape, uint32_t group)

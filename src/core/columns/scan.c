@@ -68,8 +68,9 @@ static bool update_filter(Scan *scan)
     return true;
 }
 
-/* Reads up to `count` blocks of one group. `goes_on` says that those after them are wanted too. */
-static void read_blocks(Scan *scan, int first, int count, bool goes_on)
+/* Reads up to `count` blocks of one group. `reads_ahead` says that those after them are wanted too.
+ */
+static void read_blocks(Scan *scan, int first, int count, bool reads_ahead)
 {
     ColumnSearch *search = scan->search;
     const ColumnShape *shape = &search->shape;
@@ -89,7 +90,7 @@ static void read_blocks(Scan *scan, int first, int count, bool goes_on)
         codes = stream->view(stream, block_at(shape, first), count * block_size(shape));
     } else {
         codes = stream->view_items(stream, block_at(shape, first), block_size(shape), &count);
-        search->filter.codes.ahead = goes_on ? stream->ahead : NULL;
+        search->filter.codes.ahead = reads_ahead ? stream->ahead : NULL;
     }
     kernels.filter_codes(&search->filter.codes, search->filter.codes.test_count, codes, count,
                          passed);
@@ -136,15 +137,15 @@ static void read_group(Scan *scan, int group)
             return;
 
         int first = __builtin_ctzll(wanted);
-        int run = ~(wanted >> first) ? __builtin_ctzll(~(wanted >> first)) : BLOCK_ROWS;
+        int length = ~(wanted >> first) ? __builtin_ctzll(~(wanted >> first)) : BLOCK_ROWS;
 
-        read_blocks(scan, group * BLOCK_ROWS + first, run,
+        read_blocks(scan, group * BLOCK_ROWS + first, length,
                     2 * __builtin_popcountll(wanted) > BLOCK_ROWS - first);
     }
 }
 
 /* Fills the best rows, and how far each is from the query. */
-static void read_zones(Scan *scan, uint8_t *remoteness)
+static void read_zones(Scan *scan, uint8_t *zone_distances)
 {
     ColumnSearch *search = scan->search;
     const ColumnShape *shape = &search->shape;
@@ -154,10 +155,10 @@ static void read_zones(Scan *scan, uint8_t *remoteness)
     for (uint32_t group = 0; group < zone_groups(shape); group++)
         kernels.best_in_zones(stream_read_on(search->stream, zones_at(shape, group), 2 * size),
                               search->filter.nearest_codes, shape->dimensions,
-                              scan->best_rows + group * size, remoteness + group * BLOCK_ROWS);
+                              scan->best_rows + group * size, zone_distances + group * BLOCK_ROWS);
 }
 
-static void read_seeds(Scan *scan, uint8_t *remoteness)
+static void read_seeds(Scan *scan, uint8_t *zone_distances)
 {
     uint32_t blocks = block_count(&scan->search->shape);
 
@@ -165,15 +166,15 @@ static void read_seeds(Scan *scan, uint8_t *remoteness)
         uint8_t least = UINT8_MAX;
 
         for (uint32_t block = 0; block < blocks; block++)
-            least = remoteness[block] < least ? remoteness[block] : least;
+            least = zone_distances[block] < least ? zone_distances[block] : least;
         if (least == UINT8_MAX)
             return;
 
-        uint8_t *nearest = memchr(remoteness, least, blocks);
+        uint8_t *nearest = memchr(zone_distances, least, blocks);
 
         *nearest = UINT8_MAX;
         update_filter(scan);
-        read_blocks(scan, (int) (nearest - remoteness), 1, false);
+        read_blocks(scan, (int) (nearest - zone_distances), 1, false);
     }
 }
 
@@ -186,10 +187,10 @@ void column_scan(ColumnSearch *search, int n0)
         scan.unread[first / BLOCK_ROWS] = UINT64_MAX >> max_int(first + BLOCK_ROWS - blocks, 0);
     update_filter(&scan);
     if (zone_groups(&search->shape) > 0) {
-        uint8_t remoteness[MAX_BLOCKS];
+        uint8_t zone_distances[MAX_BLOCKS];
 
-        read_zones(&scan, remoteness);
-        read_seeds(&scan, remoteness);
+        read_zones(&scan, zone_distances);
+        read_seeds(&scan, zone_distances);
     }
     for (int first = 0; first < blocks; first += BLOCK_ROWS)
         read_group(&scan, first / BLOCK_ROWS);

@@ -2,7 +2,7 @@
 
 #include "core/base/host.h"
 
-#define MOST_DEFERRED_BYTES ((size_t) 1 << 20)
+#define MAX_DEFERRED_BYTES ((size_t) 1 << 20)
 
 /* Most rows that ever rank are among the first. A short ranking keeps them out. */
 #define EARLY_SHARE (1.0 / 24)
@@ -77,7 +77,7 @@ bool speculation_defer(Speculation *speculation, int n0, int segment, uint32_t r
     memcpy(deferred->least, least, deferred_size(speculation) - sizeof(Deferred));
     if (highest >= n0)
         match_levels_enter(&levels, most, ranked, highest);
-    return speculation->deferred.size < MOST_DEFERRED_BYTES;
+    return speculation->deferred.size < MAX_DEFERRED_BYTES;
 }
 
 /* Whether the exact is at least as tight as a threshold that rows were turned away by. */

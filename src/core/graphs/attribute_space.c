@@ -9,8 +9,8 @@
  * Classes with few attributes in common make a dense copy mostly zeros, and at the limits of a
  * graph it would take gigabytes. Beyond either of these the costs come from the sparse rows.
  */
-#define MOST_DENSE_NUMBERS ((size_t) 4 << 20)
-#define MOST_NUMBERS_PER_CELL 32
+#define MAX_DENSE_NUMBERS ((size_t) 4 << 20)
+#define MAX_NUMBERS_PER_CELL 32
 
 static int compare_name_to_weight(const void *name, const void *weight)
 {
@@ -140,7 +140,7 @@ void attribute_space_densify(AttributeSpace *space, Scratch *scratch)
     size_t cells = space->row_side.table->first_cell[space->row_classes] +
                    space->column_side.table->first_cell[space->column_classes];
 
-    if (numbers > MOST_DENSE_NUMBERS || numbers > MOST_NUMBERS_PER_CELL * cells)
+    if (numbers > MAX_DENSE_NUMBERS || numbers > MAX_NUMBERS_PER_CELL * cells)
         return;
     space->rows = SCRATCH_ZEROS(scratch, double, (size_t) (space->row_classes + 1) * space->axes);
     space->columns = SCRATCH_ZEROS(scratch, double, stride * space->axes);

@@ -14,20 +14,20 @@
 #define ROUNDING 1e-13
 
 /* The state after some vertices are placed. Rows go by the order of placing, the blank last. */
-typedef struct Level {
+typedef struct Node {
     double spent;
     int open_count;
-    int open[SIDE];                  /* the columns without a partner */
-    double anchored[SIDE + 1][SIDE]; /* by row and place in `open` */
-    int choices[SIDE];               /* places in `open`, the likeliest first */
+    int open[SIDE];                    /* the columns without a partner */
+    double known_cost[SIDE + 1][SIDE]; /* by row and place in `open` */
+    int choices[SIDE];                 /* places in `open`, the likeliest first */
     int tried;
-} Level;
+} Node;
 
 typedef struct Search {
     EditCosts costs;
     int order[SIDE + 1];
     double best;
-    Level levels[SIDE + 1];
+    Node nodes[SIDE + 1];
 } Search;
 
 /* Each next vertex is the one most tied to those before it, since its cost is then best known. */
@@ -70,27 +70,28 @@ static Degree degree_among(const Bundles *bundles, int vertex, const int *others
     return degree;
 }
 
-static void pose_bound(const Search *search, int depth, Assignment *problem, Scratch *scratch)
+static void build_bound_problem(const Search *search, int depth, Assignment *problem,
+                                Scratch *scratch)
 {
     const EditCosts *costs = &search->costs;
-    const Level *level = &search->levels[depth];
+    const Node *node = &search->nodes[depth];
     int blank = costs->rows.vertices;
     /* An undirected edge counts both as out and as in. */
     double share = costs->directed ? 0.5 : 0.25;
     Degree degrees[SIDE];
 
-    assignment_init(problem, blank - depth, level->open_count, scratch);
-    memset(problem->cost, 0, sizeof(double) * (blank - depth + 1) * padded(level->open_count));
-    for (int j = 0; j < level->open_count; j++)
-        degrees[j] = degree_among(&costs->columns, level->open[j], level->open, level->open_count);
+    assignment_init(problem, blank - depth, node->open_count, scratch);
+    memset(problem->cost, 0, sizeof(double) * (blank - depth + 1) * padded(node->open_count));
+    for (int j = 0; j < node->open_count; j++)
+        degrees[j] = degree_among(&costs->columns, node->open[j], node->open, node->open_count);
     for (int row = depth; row < blank; row++) {
         Degree own =
             degree_among(&costs->rows, search->order[row], search->order + depth, blank - depth);
         double *cost = assignment_add_row(problem, 1);
 
-        for (int j = 0; j < level->open_count; j++)
-            cost[j] = level->anchored[row][j] + share * (fabs((double) own.out - degrees[j].out) +
-                                                         fabs((double) own.in - degrees[j].in));
+        for (int j = 0; j < node->open_count; j++)
+            cost[j] = node->known_cost[row][j] + share * (fabs((double) own.out - degrees[j].out) +
+                                                          fabs((double) own.in - degrees[j].in));
     }
     if (costs->columns.vertices == blank)
         return;
@@ -98,75 +99,75 @@ static void pose_bound(const Search *search, int depth, Assignment *problem, Scr
     /* An inserted vertex brings all its edges, so this row is exact. */
     double *cost = assignment_add_blank(problem, costs->columns.vertices - blank);
 
-    for (int j = 0; j < level->open_count; j++) {
-        cost[j] = level->anchored[blank][j];
-        for (int other = 0; other < level->open_count; other++)
+    for (int j = 0; j < node->open_count; j++) {
+        cost[j] = node->known_cost[blank][j];
+        for (int other = 0; other < node->open_count; other++)
             cost[j] += other == j
                            ? 0
-                           : link_cost(costs, blank, blank, level->open[j], level->open[other]) / 2;
+                           : link_cost(costs, blank, blank, node->open[j], node->open[other]) / 2;
     }
 }
 
-static void order_choices(Level *level, const Assignment *problem)
+static void order_choices(Node *node, const Assignment *problem)
 {
     double keys[SIDE];
 
-    for (int j = 0; j < level->open_count; j++) {
+    for (int j = 0; j < node->open_count; j++) {
         double key = problem->owner[j] == 0 ? -1 : problem->cost[j];
         int at = j;
 
         for (; at > 0 && keys[at - 1] > key; at--) {
             keys[at] = keys[at - 1];
-            level->choices[at] = level->choices[at - 1];
+            node->choices[at] = node->choices[at - 1];
         }
         keys[at] = key;
-        level->choices[at] = j;
+        node->choices[at] = j;
     }
-    level->tried = 0;
+    node->tried = 0;
 }
 
-/* Bounds the level, and returns whether it is worth branching from. */
+/* Bounds the node, and returns whether it is worth branching from. */
 static bool evaluate(Search *search, int depth)
 {
-    Level *level = &search->levels[depth];
-    double worth = search->costs.are_whole && search->best < 1 / ROUNDING
-                       ? search->best - 1
-                       : search->best * (1 - ROUNDING);
+    Node *node = &search->nodes[depth];
+    double cutoff = search->costs.are_whole && search->best < 1 / ROUNDING
+                        ? search->best - 1
+                        : search->best * (1 - ROUNDING);
     Assignment problem;
     Scratch scratch;
 
-    if (level->spent > worth || search->best == 0)
+    if (node->spent > cutoff || search->best == 0)
         return false;
     scratch_init(&scratch);
-    pose_bound(search, depth, &problem, &scratch);
+    build_bound_problem(search, depth, &problem, &scratch);
 
-    double rest = kernels.solve_assignment(&problem, worth - level->spent, &scratch);
-    bool may_improve = rest <= worth - level->spent;
+    double rest = kernels.solve_assignment(&problem, cutoff - node->spent, &scratch);
+    bool may_improve = rest <= cutoff - node->spent;
     bool is_complete = depth == search->costs.rows.vertices;
 
     if (may_improve && is_complete)
-        search->best = level->spent + rest;
+        search->best = node->spent + rest;
     else if (may_improve)
-        order_choices(level, &problem);
+        order_choices(node, &problem);
     scratch_release(&scratch);
     return may_improve && !is_complete;
 }
 
 static void place(Search *search, int depth, int choice)
 {
-    const Level *level = &search->levels[depth];
-    Level *next = &search->levels[depth + 1];
+    const Node *node = &search->nodes[depth];
+    Node *next = &search->nodes[depth + 1];
 
-    next->spent = level->spent + level->anchored[depth][choice];
-    next->open_count = level->open_count - 1;
+    next->spent = node->spent + node->known_cost[depth][choice];
+    next->open_count = node->open_count - 1;
     for (int j = 0; j < next->open_count; j++)
-        next->open[j] = level->open[j + (j >= choice)];
+        next->open[j] = node->open[j + (j >= choice)];
     for (int row = depth + 1; row <= search->costs.rows.vertices; row++)
         for (int j = 0; j < next->open_count; j++)
-            next->anchored[row][j] =
-                level->anchored[row][j + (j >= choice)] +
+            next->known_cost[row][j] =
+                node->known_cost[row][j + (j >= choice)] +
                 link_cost(&search->costs, search->order[row], search->order[depth], next->open[j],
-                          level->open[choice]);
+                          node->open[choice]);
 }
 
 /* The canonical order of a pair: here the structure counts too. */
@@ -188,7 +189,7 @@ double graph_edit_distance(const Graph *a, const Graph *b, const Weights *weight
     scratch_init(&scratch);
 
     Search *search = SCRATCH_ARRAY(&scratch, Search, 1);
-    Level *root = &search->levels[0];
+    Node *root = &search->nodes[0];
 
     edit_costs_init(&search->costs, a_is_columns ? b : a, a_is_columns ? a : b, weights, &scratch);
     choose_order(search);
@@ -198,16 +199,16 @@ double graph_edit_distance(const Graph *a, const Graph *b, const Weights *weight
     for (int v = 0; v < root->open_count; v++) {
         root->open[v] = v;
         for (int row = 0; row <= search->costs.rows.vertices; row++)
-            root->anchored[row][v] = search->costs.vertex[search->order[row]][v];
+            root->known_cost[row][v] = search->costs.vertex[search->order[row]][v];
     }
     for (int depth = evaluate(search, 0) ? 0 : -1; depth >= 0;) {
-        Level *level = &search->levels[depth];
+        Node *node = &search->nodes[depth];
 
-        if (level->tried == level->open_count) {
+        if (node->tried == node->open_count) {
             depth--;
             continue;
         }
-        place(search, depth, level->choices[level->tried++]);
+        place(search, depth, node->choices[node->tried++]);
         depth += evaluate(search, depth + 1);
         host_check_interrupts();
     }

@@ -195,7 +195,7 @@ static void lay_out_columns(GraphPair *pair, Problem *problem, RowFiller *filler
     filler->ends = cost_cache(&pair->spaces[VERTICES], ends, 2 * stride, &pair->scratch);
 }
 
-static void pose_problem(GraphPair *pair, Problem *problem, double penalty)
+static void build_problem(GraphPair *pair, Problem *problem, double penalty)
 {
     Assignment *assignment = &problem->assignment;
     RowFiller filler;
@@ -246,7 +246,7 @@ double graph_pair_distance(GraphPair *pair, double penalty, double cutoff)
     Problem problem;
     double fixed = fixed_cost(pair, penalty);
 
-    pose_problem(pair, &problem, penalty);
+    build_problem(pair, &problem, penalty);
     /* The margin keeps an abandoned bound above the cutoff when the fixed cost is added back. */
     double rest = cutoff < INFINITY ? cutoff * (1 + 4 * DBL_EPSILON) - fixed : cutoff;
     return fixed + kernels.solve_assignment(&problem.assignment, rest, &pair->scratch);
@@ -287,7 +287,7 @@ void graph_pair_matching(GraphPair *pair, MatchedPair *pairs)
     Members rows = members_of(pair->rows, &pair->scratch);
     Members columns = members_of(pair->columns, &pair->scratch);
 
-    pose_problem(pair, &problem, NO_PENALTY);
+    build_problem(pair, &problem, NO_PENALTY);
     kernels.solve_assignment(&problem.assignment, INFINITY, &pair->scratch);
 
     for (int i = 0; i < problem.rows.count; i++)
@@ -309,7 +309,7 @@ double graph_pair_matching_bound(GraphPair *pair)
 {
     Problem problem;
 
-    pose_problem(pair, &problem, NO_PENALTY);
+    build_problem(pair, &problem, NO_PENALTY);
     return pair->leftovers +
            max_double(kernels.assignment_bound(&problem.assignment, &pair->scratch),
                       graph_pair_attribute_bound(pair));

@@ -22,14 +22,14 @@ _Static_assert(MAX_ELEMENTS <= 1 << COLUMN_BITS, "a tag is too short");
 #define WARM_START_ROWS 12
 
 /* The most that mean costs may be of the optimum, to serve as prices. */
-#define MOST_MEAN_RATIO 32
+#define MAX_MEAN_RATIO 32
 
 typedef struct Solver {
     const double *cost;
     size_t stride;
     int rows;
     int columns;
-    double noise; /* distances this close differ only by rounding, and count as ties */
+    double tolerance; /* distances this close differ only by rounding, and count as ties */
 
     /* By column. Row numbers are doubles here, so that they line up with the costs. */
     double *column_price; /* -infinity in the padding, which is thus never reached */
@@ -129,7 +129,7 @@ ALWAYS_INLINE bool price_rows_by_means(Solver *s, const int *supply, double boun
     }
     for (int j = 0; j < s->columns; j++)
         total += means[j];
-    if (total > MOST_MEAN_RATIO * bound)
+    if (total > MAX_MEAN_RATIO * bound)
         return false;
     for (int row = 0; row < s->rows; row++)
         s->row_price[row] = least_above(s, row, means);
@@ -175,7 +175,7 @@ ALWAYS_INLINE double set_prices(Solver *s, bool has_blank, bool has_row_prices)
     return sum;
 }
 
-ALWAYS_INLINE double row_surcharge(const Solver *s, int row)
+ALWAYS_INLINE double least_reduced_cost(const Solver *s, int row)
 {
     return max_double(least_above(s, row, s->column_price) - s->row_price[row], 0);
 }
@@ -263,7 +263,8 @@ ALWAYS_INLINE Nearest scan_row(Solver *s, int row, Lanes row_distance, bool is_f
 
     Nearest nearest = {.distance = lanes_least(least), .tag = least_tag(least_tagged)};
 
-    if (__builtin_expect(s->distance[tag_column(nearest.tag)] - nearest.distance[0] > s->noise, 0))
+    if (__builtin_expect(s->distance[tag_column(nearest.tag)] - nearest.distance[0] > s->tolerance,
+                         0))
         nearest.tag = least_tag_at(s, nearest.distance);
     return nearest;
 }
@@ -342,11 +343,11 @@ double KERNEL(solve_assignment)(Assignment *problem, double cutoff, Scratch *scr
         bound = set_prices(&s, problem->has_blank, true);
     if (safely_below(bound) > cutoff)
         return safely_below(bound);
-    s.noise = bound / s.columns * 4 * DBL_EPSILON;
+    s.tolerance = bound / s.columns * 4 * DBL_EPSILON;
     assign_cheapest(&s);
 
     int *waiting = SCRATCH_ARRAY(scratch, int, s.rows + 1);
-    double *surcharge = SCRATCH_ARRAY(scratch, double, s.rows);
+    double *reduced_cost = SCRATCH_ARRAY(scratch, double, s.rows);
     int count = 0;
 
     for (int row = 0; row < s.rows; row++) {
@@ -355,8 +356,8 @@ double KERNEL(solve_assignment)(Assignment *problem, double cutoff, Scratch *scr
     }
     /* Counting the surcharges in advance only serves to give up sooner. */
     for (int i = 0; i < count; i++) {
-        surcharge[i] = cutoff < INFINITY ? row_surcharge(&s, waiting[i]) : 0;
-        bound += surcharge[i] * s.wanted[waiting[i]];
+        reduced_cost[i] = cutoff < INFINITY ? least_reduced_cost(&s, waiting[i]) : 0;
+        bound += reduced_cost[i] * s.wanted[waiting[i]];
     }
 
     for (int i = 0; i < count; i++) {
@@ -367,8 +368,8 @@ double KERNEL(solve_assignment)(Assignment *problem, double cutoff, Scratch *scr
                 return safely_below(bound);
             if (s.columns > WORD_BITS)
                 host_check_interrupts();
-            bound += (augment(&s, row) - surcharge[i]) * s.wanted[row];
-            surcharge[i] = 0;
+            bound += (augment(&s, row) - reduced_cost[i]) * s.wanted[row];
+            reduced_cost[i] = 0;
         }
     }
 
@@ -388,6 +389,6 @@ double KERNEL(assignment_bound)(Assignment *problem, Scratch *scratch)
 
     double bound = set_prices(&s, problem->has_blank, false);
     for (int row = 0; row < s.rows; row++)
-        bound += row_surcharge(&s, row) * s.wanted[row];
+        bound += least_reduced_cost(&s, row) * s.wanted[row];
     return round_down(bound, bound, 4.0 * s.columns);
 }

@@ -1,14 +1,15 @@
 /*
  * The best box: Kadane's scan along z, with one range of y in each lane. A lane's value is
- * BOX_WORTH times the change of the error, plus the length in z, so the shortest of the best wins.
+ * VOXEL_WEIGHT times the change of the error, plus the length in z, so the shortest of the best
+ * wins.
  */
 #include "core/base/host.h"
 #include "core/kernels/integers.h"
 #include "core/kernels/kernels.h"
 
-#define WORTH_BITS 8
-#define BOX_WORTH (1 << WORTH_BITS)
-_Static_assert(MAX_RESOLUTION < BOX_WORTH, "a length must be worth less than a voxel");
+#define LENGTH_BITS 8
+#define VOXEL_WEIGHT (1 << LENGTH_BITS)
+_Static_assert(MAX_RESOLUTION < VOXEL_WEIGHT, "a length must weigh less than one voxel");
 
 ALWAYS_INLINE Ints load_ints(const int32_t *memory)
 {
@@ -45,9 +46,9 @@ ALWAYS_INLINE void add_up(const BoxSearch *search, const Sums *sums)
 
             for (int y = 0; y <= search->size[1]; y += INT_LANES, at += INT_LANES) {
                 Ints state = octets_to_ints(states + y);
-                Ints change = ((state == search->mended) - (state == search->spoilt)) &
+                Ints change = ((state == search->fixed_state) - (state == search->broken_state)) &
                               (INT_LANE_NUMBERS < search->size[1] - y);
-                Ints line = load_ints(sums->of_lines + at) + change * BOX_WORTH;
+                Ints line = load_ints(sums->of_lines + at) + change * VOXEL_WEIGHT;
                 Ints strip = ints_running_sums(line) + carried;
 
                 *(StoredInts *) (sums->of_lines + at + sums->plane) = line;
@@ -81,7 +82,7 @@ ALWAYS_INLINE int slab_bound(const BoxSearch *search, const Sums *sums, int firs
  * one. */
 ALWAYS_INLINE bool may_win(const BoxSearch *search, int bound)
 {
-    return bound < (search->change + (search->volume > -search->change)) * BOX_WORTH;
+    return bound < (search->change + (search->volume > -search->change)) * VOXEL_WEIGHT;
 }
 
 /* The same scan for one lane, noting where the box starts and ends. */
@@ -96,8 +97,8 @@ static void locate_box(BoxSearch *search, const Sums *sums, Box box)
         box.upper[2] = z;
         running = min_int(running, 0) + line[box.upper[1] + 1] - line[box.lower[1]] + 1;
 
-        int change = running >> WORTH_BITS;
-        int volume = area * (running & (BOX_WORTH - 1));
+        int change = running >> LENGTH_BITS;
+        int volume = area * (running & (VOXEL_WEIGHT - 1));
 
         if (change < search->change || (change == search->change && volume < search->volume)) {
             search->change = change;
@@ -119,8 +120,8 @@ ALWAYS_INLINE void search_ranges(BoxSearch *search, const Sums *sums, int first_
         least = ints_min(running, least);
     }
 
-    Ints change = least >> WORTH_BITS;
-    Ints volume = (least & (BOX_WORTH - 1)) * (INT_LANE_NUMBERS + (last_y - first_y + 1)) *
+    Ints change = least >> LENGTH_BITS;
+    Ints volume = (least & (VOXEL_WEIGHT - 1)) * (INT_LANE_NUMBERS + (last_y - first_y + 1)) *
                   (last_x - first_x + 1);
     unsigned wins = ints_true_bits((change + (volume < search->volume) < search->change) &
                                    (INT_LANE_NUMBERS < search->size[1] - last_y));

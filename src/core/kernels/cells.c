@@ -4,7 +4,7 @@
 #include "core/kernels/kernels.h"
 
 void KERNEL(best_in_zones)(const uint8_t *zones, const uint8_t *codes, int dimensions,
-                           uint8_t *rows, uint8_t *remoteness)
+                           uint8_t *rows, uint8_t *zone_distances)
 {
     size_t size = (size_t) BLOCK_ROWS * dimensions;
 
@@ -19,7 +19,7 @@ void KERNEL(best_in_zones)(const uint8_t *zones, const uint8_t *codes, int dimen
             *(StoredOctets *) (rows + at) = code + up - down;
             sum = octets_add_saturated(sum, (up | down) >> 2);
         }
-        *(StoredOctets *) (remoteness + row) = sum;
+        *(StoredOctets *) (zone_distances + row) = sum;
     }
 }
 

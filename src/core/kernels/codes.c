@@ -3,7 +3,7 @@
 #include "core/kernels/kernels.h"
 
 /* Registers of rows that go through the tests together, sharing the loads of the ranges. */
-#define ABREAST 8
+#define PARTS_AT_ONCE 8
 
 /* Of many tests, about so many are needed. */
 #define USUAL_TESTS 6
@@ -95,7 +95,7 @@ typedef struct Parts {
     const uint8_t *codes;
     uint64_t *passed;
     unsigned has_sums; /* a bit a part */
-    Octets sums[ABREAST];
+    Octets sums[PARTS_AT_ONCE];
 } Parts;
 
 /* Passes rows that have enough codes within the test's ranges, unless they lose a tie. */
@@ -119,7 +119,7 @@ ALWAYS_INLINE int apply_test(Parts *parts, int width, const CodeTest *test, cons
 {
     int dimensions = parts->filter->dimensions;
     Octets needed = (uint8_t) test->n - (Octets){0};
-    Octets counts[ABREAST];
+    Octets counts[PARTS_AT_ONCE];
     Octets greatest = {0};
 
     count_codes(parts->codes, width, dimensions, test->within, 0, dimensions, ahead, counts);
@@ -185,8 +185,8 @@ void KERNEL(filter_codes)(const CodeFilter *filter, int tests, const uint8_t *bl
 
     parts.filter = filter;
     parts.tests = tests;
-    for (int first = 0; first < count; first += ABREAST / PARTS) {
-        int together = min_int(count - first, ABREAST / PARTS);
+    for (int first = 0; first < count; first += PARTS_AT_ONCE / PARTS) {
+        int together = min_int(count - first, PARTS_AT_ONCE / PARTS);
 
         parts.codes = blocks + first * size;
         parts.passed = passed + first;

@@ -3,9 +3,9 @@
 #include "core/kernels/kernels.h"
 #include "core/kernels/lanes.h"
 
-/* Rows are widened to doubles a tile at a time, which bounds the memory beside the matrix. */
-#define TILE_VALUES 4096
-#define MIN_TILE_ROWS 32
+/* Rows are widened to doubles a batch at a time, which bounds the memory beside the matrix. */
+#define BATCH_VALUES 4096
+#define MIN_BATCH_ROWS 32
 
 /* Rows that share the loads of the columns. */
 #define ROW_GROUP 4
@@ -61,8 +61,8 @@ ALWAYS_INLINE void group_costs(const double *rows, int count, const double *bloc
         lanes_store(cost + i * stride, ground == GROUND_L2 ? lanes_sqrt(sum[i]) : sum[i]);
 }
 
-ALWAYS_INLINE void tile_costs(const double *rows, int count, const VectorSet *columns,
-                              double *block, Ground ground, double *cost)
+ALWAYS_INLINE void batch_costs(const double *rows, int count, const VectorSet *columns,
+                               double *block, Ground ground, double *cost)
 {
     int dimensions = columns->dimensions;
     size_t stride = padded(columns->count);
@@ -86,24 +86,24 @@ void KERNEL(ground_costs)(const VectorSet *rows, const double *blank, const Vect
                           Ground ground, double *cost, Scratch *scratch)
 {
     size_t dimensions = columns->dimensions;
-    int tile_rows = rows->count <= MIN_TILE_ROWS
-                        ? rows->count
-                        : max_int(MIN_TILE_ROWS, TILE_VALUES / columns->dimensions);
-    double *tile = SCRATCH_ARRAY(scratch, double, (tile_rows + 1) * dimensions);
+    int batch_rows = rows->count <= MIN_BATCH_ROWS
+                         ? rows->count
+                         : max_int(MIN_BATCH_ROWS, BATCH_VALUES / columns->dimensions);
+    double *batch = SCRATCH_ARRAY(scratch, double, (batch_rows + 1) * dimensions);
     double *block = SCRATCH_ARRAY(scratch, double, LANES *dimensions);
 
-    for (int first = 0;; first += tile_rows) {
-        int count = min_int(tile_rows, rows->count - first);
+    for (int first = 0;; first += batch_rows) {
+        int count = min_int(batch_rows, rows->count - first);
         bool is_last = first + count == rows->count;
-        double *tile_cost = cost + (size_t) first * padded(columns->count);
+        double *batch_cost = cost + (size_t) first * padded(columns->count);
 
-        widen(set_vector(rows, first), count * dimensions, tile);
+        widen(set_vector(rows, first), count * dimensions, batch);
         if (is_last && blank)
-            memcpy(tile + count++ * dimensions, blank, sizeof(double) * dimensions);
+            memcpy(batch + count++ * dimensions, blank, sizeof(double) * dimensions);
         if (ground == GROUND_L2)
-            tile_costs(tile, count, columns, block, GROUND_L2, tile_cost);
+            batch_costs(batch, count, columns, block, GROUND_L2, batch_cost);
         else
-            tile_costs(tile, count, columns, block, GROUND_L1, tile_cost);
+            batch_costs(batch, count, columns, block, GROUND_L1, batch_cost);
         if (is_last)
             return;
         host_check_interrupts();

@@ -15,8 +15,9 @@
 #define PREFILTER_ROWS (2 * INT_LANES)
 
 /* Lowers each of `width` query vectors' least sum by one vector of each set. */
-ALWAYS_INLINE void meet(const uint8_t *codes, Halves offset, const PrefilterVector *vectors,
-                        int width, int pairs, ptrdiff_t ahead, Halves *least)
+ALWAYS_INLINE void update_minima(const uint8_t *codes, Halves offset,
+                                 const PrefilterVector *vectors, int width, int pairs,
+                                 ptrdiff_t ahead, Halves *least)
 {
     Octets x[PREFILTER_PAIRS];
     Halves squares[2] = {0};
@@ -44,13 +45,13 @@ ALWAYS_INLINE void meet(const uint8_t *codes, Halves offset, const PrefilterVect
 }
 
 /* What the query vectors pay so far, in the even sets of a register and in the odd ones. */
-typedef struct Payment {
+typedef struct CostSums {
     Singles sum[2];
     Singles least_extra[2]; /* that one of them would pay more for being left over */
-} Payment;
+} CostSums;
 
-ALWAYS_INLINE void pay(Payment *payment, const Halves *least, const PrefilterVector *vectors,
-                       int width, bool has_blanks)
+ALWAYS_INLINE void add_costs(CostSums *costs, const Halves *least, const PrefilterVector *vectors,
+                             int width, bool has_blanks)
 {
     UNROLLED
     for (int j = 0; j < width; j++) {
@@ -62,22 +63,21 @@ ALWAYS_INLINE void pay(Payment *payment, const Halves *least, const PrefilterVec
                 ints_to_singles(odd ? upper_halves(both) : both & UINT16_MAX) + vectors[j].outside;
 
             if (!has_blanks) {
-                payment->sum[odd] = add_rough_sqrt(payment->sum[odd], square);
+                costs->sum[odd] = add_rough_sqrt(costs->sum[odd], square);
                 continue;
             }
 
             Singles cost = rough_sqrt(square);
 
-            payment->least_extra[odd] =
-                singles_min(payment->least_extra[odd], vectors[j].norm - cost);
-            payment->sum[odd] += singles_min(cost, singles_of(vectors[j].norm));
+            costs->least_extra[odd] = singles_min(costs->least_extra[odd], vectors[j].norm - cost);
+            costs->sum[odd] += singles_min(cost, singles_of(vectors[j].norm));
         }
     }
 }
 
-ALWAYS_INLINE void meet_and_pay(const TileProbe *probe, const uint8_t *codes,
-                                const PrefilterVector *vectors, int width, int pairs,
-                                ptrdiff_t ahead, Payment *payment)
+ALWAYS_INLINE void add_query_vectors(const TileProbe *probe, const uint8_t *codes,
+                                     const PrefilterVector *vectors, int width, int pairs,
+                                     ptrdiff_t ahead, CostSums *costs)
 {
     const uint8_t *end = codes + TILE_PAIR_BYTES * pairs * probe->vectors;
     Halves least[AT_ONCE];
@@ -86,25 +86,26 @@ ALWAYS_INLINE void meet_and_pay(const TileProbe *probe, const uint8_t *codes,
     for (int j = 0; j < width; j++)
         least[j] = UINT16_MAX - (Halves){0};
     do {
-        meet(codes, probe->prefilter_offset - (Halves){0}, vectors, width, pairs, ahead, least);
+        update_minima(codes, probe->prefilter_offset - (Halves){0}, vectors, width, pairs, ahead,
+                      least);
         codes += TILE_PAIR_BYTES * pairs;
     } while (codes < end);
     if (probe->has_smaller_sets)
-        pay(payment, least, vectors, width, true);
+        add_costs(costs, least, vectors, width, true);
     else
-        pay(payment, least, vectors, width, false);
+        add_costs(costs, least, vectors, width, false);
 }
 
-ALWAYS_INLINE TileRows within(const Payment *payment, int leftovers, float threshold)
+ALWAYS_INLINE TileRows within(const CostSums *costs, int leftovers, float threshold)
 {
     TileRows rows = 0;
 
     UNROLLED
     for (int odd = 0; odd < 2; odd++) {
-        Singles sum = payment->sum[odd];
+        Singles sum = costs->sum[odd];
 
         if (leftovers > 0)
-            sum += singles_max(payment->least_extra[odd], (Singles){0}) * (float) leftovers;
+            sum += singles_max(costs->least_extra[odd], (Singles){0}) * (float) leftovers;
         for (unsigned lanes = singles_at_most_bits(sum, singles_of(threshold)); lanes;
              lanes &= lanes - 1)
             rows |= 1U << (2 * __builtin_ctz(lanes) + odd);
@@ -115,25 +116,24 @@ ALWAYS_INLINE TileRows within(const Payment *payment, int leftovers, float thres
 ALWAYS_INLINE TileRows prefilter_register(const TileProbe *probe, const uint8_t *codes, int pairs,
                                           ptrdiff_t ahead, float threshold)
 {
-    Payment payment = {.least_extra = {singles_of(TILE_MAX_NORM), singles_of(TILE_MAX_NORM)}};
+    CostSums costs = {.least_extra = {singles_of(TILE_MAX_NORM), singles_of(TILE_MAX_NORM)}};
     const PrefilterVector *vectors = probe->prefilter;
     int left = probe->query_vectors;
 
     for (; left > AT_ONCE; left -= AT_ONCE, vectors += AT_ONCE) {
-        meet_and_pay(probe, codes, vectors, AT_ONCE, pairs, ahead, &payment);
-        if (!singles_at_most_bits(singles_min(payment.sum[0], payment.sum[1]),
-                                  singles_of(threshold)))
+        add_query_vectors(probe, codes, vectors, AT_ONCE, pairs, ahead, &costs);
+        if (!singles_at_most_bits(singles_min(costs.sum[0], costs.sum[1]), singles_of(threshold)))
             return 0;
         host_check_interrupts();
     }
 #define WIDTH(width)                                                                               \
     case width:                                                                                    \
-        meet_and_pay(probe, codes, vectors, width, pairs, ahead, &payment);                        \
+        add_query_vectors(probe, codes, vectors, width, pairs, ahead, &costs);                     \
         break;
     switch (left) {
         WIDTH(1) WIDTH(2) WIDTH(3) WIDTH(4) WIDTH(5) WIDTH(6) WIDTH(7) WIDTH(8)
     }
-    return within(&payment, probe->query_vectors - probe->vectors, threshold);
+    return within(&costs, probe->query_vectors - probe->vectors, threshold);
 }
 
 ALWAYS_INLINE void prefilter(const TileProbe *probe, const uint8_t *tiles, int count,

@@ -29,8 +29,8 @@ ALWAYS_INLINE Singles cost_to_steps(Ints cost, Ground ground)
 }
 
 /* Meets `width` query vectors with all of the sets' vectors; `least` gets each one's nearest. */
-ALWAYS_INLINE void meet(const Sets *sets, int first, int width, bool is_origin, Ground ground,
-                        Ints *least)
+ALWAYS_INLINE void find_nearest(const Sets *sets, int first, int width, bool is_origin,
+                                Ground ground, Ints *least)
 {
     const TileProbe *probe = sets->probe;
     size_t pairs = probe->pairs;
@@ -87,7 +87,7 @@ ALWAYS_INLINE Singles query_side(const Sets *sets, int first, int width, Ground 
     Singles sum = {0};
     Ints least[AT_ONCE];
 
-    meet(sets, first, width, false, ground, least);
+    find_nearest(sets, first, width, false, ground, least);
     UNROLLED
     for (int j = 0; j < width; j++)
         sum +=
@@ -144,7 +144,7 @@ ALWAYS_INLINE Singles both_sides(const Sets *sets, Ground ground)
     if (probe->vectors > probe->query_vectors) {
         Ints least;
 
-        meet(sets, probe->query_vectors, 1, true, ground, &least);
+        find_nearest(sets, probe->query_vectors, 1, true, ground, &least);
         by_query += query_blanks(sets) * cost_to_steps(least, ground);
     }
     for (int i = 0; i < probe->vectors; i++)

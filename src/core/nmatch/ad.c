@@ -3,7 +3,7 @@
 #include "core/base/host.h"
 
 #define BATCH_SHARE 0.125
-#define FIRST_HURRIED_STRIDE 16
+#define FIRST_LARGE_STRIDE 16
 #define MAX_STRIDE 65536
 
 static double least_difference(SortedLists *lists, int ahead)
@@ -15,14 +15,14 @@ static double least_difference(SortedLists *lists, int ahead)
     return least;
 }
 
-void ad_begin(AdSearch *search, SortedLists *lists, bool is_hurried)
+void ad_begin(AdSearch *search, SortedLists *lists, bool has_large_batches)
 {
     size_t bytes = sizeof(int16_t) * lists->rows;
 
     search->lists = lists;
     search->appearances = memset(host_alloc(bytes), 0, bytes);
-    search->stride = is_hurried ? FIRST_HURRIED_STRIDE : 1;
-    search->is_hurried = is_hurried;
+    search->stride = has_large_batches ? FIRST_LARGE_STRIDE : 1;
+    search->has_large_batches = has_large_batches;
     search->batch_radius = -1;
     search->attributes_read = 0;
     search->frontier = least_difference(lists, 0);
@@ -35,7 +35,7 @@ void ad_end(AdSearch *search)
 
 static void begin_batch(AdSearch *search)
 {
-    double share = search->is_hurried ? 2 : BATCH_SHARE;
+    double share = search->has_large_batches ? 2 : BATCH_SHARE;
 
     if (search->attributes_read > 0) {
         double shortfall = share * (double) search->attributes_read /

@@ -29,16 +29,17 @@ typedef struct AdSearch {
     SortedLists *lists;
     int16_t *appearances; /* negative once the row has been reported */
     double stride;        /* entries of the densest list in a batch */
-    bool is_hurried;
+    bool has_large_batches;
     double batch_radius;  /* below the frontier between batches */
     uint64_t batch_start; /* attributes read before it */
     uint64_t attributes_read;
     double frontier; /* no unread attribute is nearer, so no unreported row is either */
 } AdSearch;
 
-/* With `is_hurried` batches start larger and double, for when a threshold will stop them in time.
+/* With `has_large_batches` batches start larger and double, for when a threshold will stop them in
+ * time.
  */
-void ad_begin(AdSearch *search, SortedLists *lists, bool is_hurried);
+void ad_begin(AdSearch *search, SortedLists *lists, bool has_large_batches);
 void ad_end(AdSearch *search);
 
 /*

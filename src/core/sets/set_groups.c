@@ -24,14 +24,14 @@ static double median(double *values, int count)
     return count ? kernels.nth_smallest(values, count, (count + 1) / 2) : 0;
 }
 
-static double reach_from(const double *centre, const VectorSet *set)
+static double radius_from(const double *centre, const VectorSet *set)
 {
-    double reach = 0;
+    double radius = 0;
 
     for (int i = 0; i < set->count; i++)
         for (int k = 0; k < set->dimensions; k++)
-            reach = max_double(fabs(set_vector(set, i)[k] - centre[k]), reach);
-    return reach;
+            radius = max_double(fabs(set_vector(set, i)[k] - centre[k]), radius);
+    return radius;
 }
 
 /* Finds the centre of a sample of the sets, and returns how far from it a typical one reaches. */
@@ -55,25 +55,25 @@ static double find_centre(const Record *records, uint32_t count, SetOfRecord *se
         centre[k] = median(values, size);
     }
     for (int i = 0; i < size; i++)
-        values[i] = reach_from(centre, &sample[i]);
+        values[i] = radius_from(centre, &sample[i]);
     return median(values, size);
 }
 
 /* One outlier would coarsen the step of a whole chunk, so chunks hold sets of one scale. */
-static uint64_t sort_key(const VectorSet *set, const double *centre, double typical_reach)
+static uint64_t sort_key(const VectorSet *set, const double *centre, double typical_radius)
 {
     if ((size_t) set->count * set->dimensions > MAX_SET_VALUES)
         return UNCOVERED;
 
-    double reach = reach_from(centre, set);
-    double ratio = max_double(reach / (typical_reach > 0 ? typical_reach : 1), 0x1p-21);
+    double radius = radius_from(centre, set);
+    double ratio = max_double(radius / (typical_radius > 0 ? typical_radius : 1), 0x1p-21);
 
     /* Scales are a factor of four wide, and the typical one is in the middle of its own. */
     return (uint64_t) ((ilogb(ratio) + 21) / 2) << SCALE_SHIFT | set->count;
 }
 
 /* How many of the sorted sets are of the first one's scale and roughly of its size. */
-static uint32_t run_length(const uint64_t *keys, uint32_t available)
+static uint32_t count_similar(const uint64_t *keys, uint32_t available)
 {
     int first = (uint16_t) keys[0];
     uint32_t rows = 1;
@@ -107,16 +107,16 @@ void group_sets(Record *records, uint32_t count, SetOfRecord *set_of, int dimens
 {
     uint64_t *keys = host_alloc(sizeof(uint64_t) * count);
     double centre[MAX_DIMENSIONS] = {0};
-    double typical_reach = find_centre(records, count, set_of, centre);
+    double typical_radius = find_centre(records, count, set_of, centre);
 
     for (uint32_t i = 0; i < count; i++) {
         VectorSet set = set_of(&records[i]);
 
-        keys[i] = sort_key(&set, centre, typical_reach);
+        keys[i] = sort_key(&set, centre, typical_radius);
     }
     sort_records(records, keys, count);
     for (uint32_t first = 0, rows; first < count && keys[first] != UNCOVERED; first += rows) {
-        rows = run_length(keys + first, count - first);
+        rows = count_similar(keys + first, count - first);
 
         int values = max_int((uint16_t) keys[first + rows - 1] * dimensions, 1);
         int most_rows = min_int((int) align_up(GROUP_VALUES / values, TILE_ROWS), MAX_GROUP_ROWS);

@@ -26,8 +26,8 @@ static bool takes_columns(const VectorSet *a, const VectorSet *b)
     return a->count != b->count ? a->count > b->count : set_compare(a, b) > 0;
 }
 
-static void pose_problem(Assignment *problem, const VectorSet *a, const VectorSet *b,
-                         const SetCosts *costs, Scratch *scratch)
+static void build_problem(Assignment *problem, const VectorSet *a, const VectorSet *b,
+                          const SetCosts *costs, Scratch *scratch)
 {
     bool a_is_columns = takes_columns(a, b);
     const VectorSet *rows = a_is_columns ? b : a;
@@ -53,7 +53,7 @@ double set_distance(const VectorSet *a, const VectorSet *b, const SetCosts *cost
     Assignment problem;
 
     scratch_init(&scratch);
-    pose_problem(&problem, a, b, costs, &scratch);
+    build_problem(&problem, a, b, costs, &scratch);
     double distance = kernels.solve_assignment(&problem, cutoff, &scratch);
     scratch_release(&scratch);
 
@@ -69,7 +69,7 @@ void set_matching(const VectorSet *a, const VectorSet *b, const SetCosts *costs,
     bool a_is_columns = takes_columns(a, b);
 
     scratch_init(&scratch);
-    pose_problem(&problem, a, b, costs, &scratch);
+    build_problem(&problem, a, b, costs, &scratch);
     kernels.solve_assignment(&problem, INFINITY, &scratch);
     for (int j = 0; j < problem.columns; j++) {
         int row = problem.owner[j];
@@ -140,7 +140,7 @@ double set_matching_bound(const VectorSet *a, const VectorSet *b, Ground ground)
     SetCosts costs = default_set_costs(ground);
 
     scratch_init(&scratch);
-    pose_problem(&problem, a, b, &costs, &scratch);
+    build_problem(&problem, a, b, &costs, &scratch);
     double bound = kernels.assignment_bound(&problem, &scratch);
     scratch_release(&scratch);
     return max_double(bound, centroid_bound(a, b, ground));

@@ -14,27 +14,27 @@ typedef struct Work {
     int wrong[2]; /* the voxels that a removal could put right, and those that an addition could */
 } Work;
 
-/* The bounds of the voxels that have a value, from the grid's shadow along x. */
+/* The bounds of the voxels that have a value, from the grid's projection along x. */
 static Box bounds_of(const int *size, const uint8_t *voxels, uint8_t value)
 {
     size_t plane = voxel_at(size, 1, 0, 0);
-    uint8_t shadow[MAX_RESOLUTION * MAX_RESOLUTION];
+    uint8_t projection[MAX_RESOLUTION * MAX_RESOLUTION];
     int first_x = MAX_RESOLUTION;
     int last_x = -1;
     Box bounds = EMPTY_BOX;
 
-    memset(shadow, 0, plane);
+    memset(projection, 0, plane);
     for (int x = 0; x < size[0]; x++, voxels += plane) {
         if (!memchr(voxels, value, plane))
             continue;
         first_x = min_int(first_x, x);
         last_x = x;
         for (size_t at = 0; at < plane; at++)
-            shadow[at] |= voxels[at] == value;
+            projection[at] |= voxels[at] == value;
     }
     for (int y = 0; y < size[1] && last_x >= 0; y++)
         for (int z = 0; z < size[2]; z++)
-            if (shadow[voxel_at(size, 0, y, z)])
+            if (projection[voxel_at(size, 0, y, z)])
                 box_include(&bounds, last_x, y, z);
     bounds.lower[0] = first_x;
     return bounds;
@@ -56,11 +56,11 @@ static void improve_cover(const Work *work, bool adds, BoxSearch *search, Cover 
 
     if (work->wrong[adds] == 0 || work->wrong[adds] < -search->change)
         return;
-    search->mended = adds ? IN_OBJECT : IN_COVERS;
-    search->spoilt = adds ? 0 : IN_OBJECT | IN_COVERS;
+    search->fixed_state = adds ? IN_OBJECT : IN_COVERS;
+    search->broken_state = adds ? 0 : IN_OBJECT | IN_COVERS;
 
     /* The smallest best box has a wrong voxel on each face, so it lies within their bounds. */
-    Box range = bounds_of(work->size, work->state, search->mended);
+    Box range = bounds_of(work->size, work->state, search->fixed_state);
 
     for (int k = 0; k < 3; k++)
         search->size[k] = range.upper[k] - range.lower[k] + 1;
@@ -84,14 +84,14 @@ static bool next_cover(Work *work, Cover *cover)
 {
     BoxSearch search = {.steps = {voxel_at(work->size, 1, 0, 0), work->size[2]},
                         .space = work->space};
-    int spoilt = 0;
+    int broken = 0;
 
     improve_cover(work, true, &search, cover);
     improve_cover(work, false, &search, cover);
     if (search.change == 0)
         return false;
 
-    uint8_t spoilt_state = cover->adds ? 0 : IN_OBJECT | IN_COVERS;
+    uint8_t broken_state = cover->adds ? 0 : IN_OBJECT | IN_COVERS;
     uint8_t covered = cover->adds ? IN_COVERS : 0;
     Work own = *work;
     Box box = cover->box;
@@ -99,11 +99,11 @@ static bool next_cover(Work *work, Cover *cover)
     FOR_EACH_VOXEL (box, x, y, z) {
         uint8_t *state = &own.state[voxel_at(own.size, x, y, z)];
 
-        spoilt += *state == spoilt_state;
+        broken += *state == broken_state;
         *state = (*state & IN_OBJECT) | covered;
     }
-    work->wrong[cover->adds] -= spoilt - search.change;
-    work->wrong[!cover->adds] += spoilt;
+    work->wrong[cover->adds] -= broken - search.change;
+    work->wrong[!cover->adds] += broken;
     cover->error = work->wrong[false] + work->wrong[true];
     return true;
 }

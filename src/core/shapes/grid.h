@@ -71,8 +71,8 @@ typedef struct BoxSearch {
     int size[3];
     const uint8_t *states; /* with y varying fastest */
     size_t steps[2];       /* along x and z */
-    int mended;            /* the state that a box puts right */
-    int spoilt;
+    int fixed_state;       /* the state that a box puts right */
+    int broken_state;
     int32_t *space; /* box_search_space() of the whole grid */
     /* The best so far: the least change of the error, then the least volume */
     int change;

@@ -27,17 +27,17 @@ void tile_query_init(TileQuery *query, Ground ground, int count, int dimensions,
         query->norm_sums[i] += query->norm_sums[i - 1];
 }
 
-typedef struct Placed {
+typedef struct Quantized {
     double error;  /* how far rounding moved the vector */
     double to_box; /* its distance from all that the chunk can hold */
-} Placed;
+} Quantized;
 
 /*
  * Codes one query vector. One far outside the chunk's box is moved closer, to fit the integers, and
  * the distance moved is added back as if at a right angle, which can only lose.
  */
-ALWAYS_INLINE Placed place_vector(TileQuery *query, int index, const TileChunk *chunk,
-                                  const double *corner, double margin, Ground ground)
+ALWAYS_INLINE Quantized quantize_vector(TileQuery *query, int index, const TileChunk *chunk,
+                                        const double *corner, double margin, Ground ground)
 {
     TileProbe *probe = &query->probe;
     int16_t *codes = probe->codes + (size_t) index * 2 * probe->pairs;
@@ -45,7 +45,7 @@ ALWAYS_INLINE Placed place_vector(TileQuery *query, int index, const TileChunk *
     double per_step = 1 / chunk->step;
     double moved = 0;
     double squares = 0;
-    Placed placed = {.error = 0, .to_box = 0};
+    Quantized quantized = {.error = 0, .to_box = 0};
 
     for (int k = 0; k < chunk->dimensions; k++) {
         double steps = ((index < query->count ? vector[k] : 0) - corner[k]) * per_step;
@@ -61,22 +61,22 @@ ALWAYS_INLINE Placed place_vector(TileQuery *query, int index, const TileChunk *
         codes[k] = (int16_t) -code;
         squares += (double) code * code;
         moved += ground == GROUND_L2 ? (steps - near) * (steps - near) : fabs(steps - near);
-        placed.error += ground == GROUND_L2 ? error * error : error;
-        placed.to_box += ground == GROUND_L2 ? outside * outside : outside;
+        quantized.error += ground == GROUND_L2 ? error * error : error;
+        quantized.to_box += ground == GROUND_L2 ? outside * outside : outside;
     }
     if (chunk->dimensions % 2)
         codes[chunk->dimensions] = 0;
     if (ground == GROUND_L1) {
         probe->constant[index] = (int32_t) min_double(moved * TILE_SUBSTEPS, MAX_COST - 1);
-        return placed;
+        return quantized;
     }
     probe->constant[index] =
         (int32_t) (squares / 16) + (int32_t) min_double(moved * 4, MAX_COST - 1);
-    return (Placed){.error = sqrt(placed.error), .to_box = sqrt(placed.to_box)};
+    return (Quantized){.error = sqrt(quantized.error), .to_box = sqrt(quantized.to_box)};
 }
 
 /*
- * Codes the placed vector again for the prefilter, and returns how many steps that moved it. The
+ * Codes the quantized vector again for the prefilter, and returns how many steps that moved it. The
  * prefilter halves a code and rounds up, so a whole number there stands for a quarter less.
  */
 static double prefilter_vector(TileProbe *probe, int index, int dimensions, double to_box)
@@ -102,7 +102,7 @@ static double prefilter_vector(TileProbe *probe, int index, int dimensions, doub
     return sqrt(moves) / TILE_SUBSTEPS;
 }
 
-double tile_query_aim(TileQuery *query, const TileChunk *chunk, const double *corner)
+double tile_query_prepare(TileQuery *query, const TileChunk *chunk, const double *corner)
 {
     TileProbe *probe = &query->probe;
     double widest = min_double(sqrt(MAX_COST / 4 / max_int(chunk->dimensions, 1)),
@@ -126,20 +126,20 @@ double tile_query_aim(TileQuery *query, const TileChunk *chunk, const double *co
     probe->has_prefilter = query->ground == GROUND_L2 && chunk->vectors > 0 &&
                            chunk->vectors <= 2 * query->count && probe->pairs <= PREFILTER_PAIRS;
     for (int j = 0; j < query->count + (chunk->vectors > query->count); j++) {
-        Placed placed = query->ground == GROUND_L2
-                            ? place_vector(query, j, chunk, corner, margin, GROUND_L2)
-                            : place_vector(query, j, chunk, corner, margin, GROUND_L1);
+        Quantized quantized = query->ground == GROUND_L2
+                                  ? quantize_vector(query, j, chunk, corner, margin, GROUND_L2)
+                                  : quantize_vector(query, j, chunk, corner, margin, GROUND_L1);
         if (j == query->count) {
-            probe->origin_error = (float) placed.error;
+            probe->origin_error = (float) quantized.error;
             break;
         }
         probe->norm[j] =
             (float) (query->norms ? min_double(query->norms[j] / chunk->step, TILE_MAX_NORM)
                                   : TILE_MAX_NORM);
-        bound += min_double(placed.to_box, probe->norm[j]);
-        error += placed.error;
+        bound += min_double(quantized.to_box, probe->norm[j]);
+        error += quantized.error;
         if (probe->has_prefilter)
-            prefilter_error += prefilter_vector(probe, j, chunk->dimensions, placed.to_box);
+            prefilter_error += prefilter_vector(probe, j, chunk->dimensions, quantized.to_box);
     }
     /* The one more is for the prefilter's rounding up of x.x / 2. */
     for (PrefilterVector *vector = probe->prefilter;

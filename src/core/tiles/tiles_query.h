@@ -95,7 +95,7 @@ void tile_query_init(TileQuery *query, Ground ground, int count, int dimensions,
                      const double *values, const double *norms);
 
 /* Turns the query's probe to a chunk, and returns a lower bound for all of that, in steps. */
-double tile_query_aim(TileQuery *query, const TileChunk *chunk, const double *corner);
+double tile_query_prepare(TileQuery *query, const TileChunk *chunk, const double *corner);
 
 void tile_chunk_scan(TileQuery *query, Stream *stream, size_t offset, uint32_t first_row,
                      BoundSink *sink);

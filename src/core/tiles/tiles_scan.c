@@ -133,7 +133,7 @@ void tile_chunk_scan(TileQuery *query, Stream *stream, size_t offset, uint32_t f
         fold_error = chunk.vectors * plan_fold(&fold, folded_corner, chunk.step);
     }
     for (TileQuery *variant = query; variant < query + query->variants; variant++) {
-        bound = min_double(bound, tile_query_aim(variant, &chunk, corner) - fold_error);
+        bound = min_double(bound, tile_query_prepare(variant, &chunk, corner) - fold_error);
         variant->probe.error += (float) fold_error;
     }
     if (finish_bound(query, &chunk, bound) <= sink->threshold)
