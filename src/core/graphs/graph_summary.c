@@ -157,8 +157,8 @@ typedef struct SummaryQuery {
     TileQuery tiles;
 } SummaryQuery;
 
-/* The paper's size filter. A chunk's one measure is the number of edges. */
-static double chunk_bound(const ChunkQuery *chunks, const Span *spans, int measures)
+/* The paper's size filter. A chunk's one statistic is the number of edges. */
+static double chunk_bound(const ChunkQuery *chunks, const Span *spans, int statistics)
 {
     return span_gap(spans, ((const SummaryQuery *) chunks)->signature[0]);
 }

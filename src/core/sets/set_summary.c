@@ -2,29 +2,29 @@
 
 #include "core/base/host.h"
 
-/* A set's measures: its distance from the empty set on each ground, then the sums of its vectors.
+/* A set's statistics: its distance from the empty set on each ground, then the sums of its vectors.
  */
-#define MAX_MEASURES (GROUNDS + MAX_SUMMED_DIMENSIONS)
+#define MAX_STATISTICS (GROUNDS + MAX_SUMMED_DIMENSIONS)
 
-static int measure_count(int dimensions)
+static int statistic_count(int dimensions)
 {
     return GROUNDS + min_int(dimensions, MAX_SUMMED_DIMENSIONS);
 }
 
-static void measure_set(const VectorSet *set, int dimensions, double *measures)
+static void set_statistics(const VectorSet *set, int dimensions, double *statistics)
 {
     double sums[MAX_DIMENSIONS];
 
-    measures[GROUND_L1] = set_sums(set, dimensions, sums);
-    measures[GROUND_L2] = 0;
+    statistics[GROUND_L1] = set_sums(set, dimensions, sums);
+    statistics[GROUND_L2] = 0;
     for (int i = 0; i < set->count; i++) {
         double squares = 0;
 
         for (int k = 0; k < dimensions; k++)
             squares += (double) set_vector(set, i)[k] * set_vector(set, i)[k];
-        measures[GROUND_L2] += sqrt(squares);
+        statistics[GROUND_L2] += sqrt(squares);
     }
-    memcpy(measures + GROUNDS, sums, sizeof(double) * (measure_count(dimensions) - GROUNDS));
+    memcpy(statistics + GROUNDS, sums, sizeof(double) * (statistic_count(dimensions) - GROUNDS));
 }
 
 static void widen(const VectorSet *set, double *values)
@@ -43,7 +43,7 @@ uint32_t set_summary_encode(Bytes *out, Record *records, uint32_t count, SetOfRe
     for (uint32_t i = 0; i < count && dimensions == 0; i++)
         dimensions = set_of(&records[i]).dimensions;
     group_sets(records, count, set_of, dimensions, &groups);
-    chunk_list_begin(out, groups.size / sizeof(uint32_t), measure_count(dimensions));
+    chunk_list_begin(out, groups.size / sizeof(uint32_t), statistic_count(dimensions));
 
     for (uint32_t chunk = 0; chunk < groups.size / sizeof(uint32_t); chunk++) {
         uint32_t rows = ((const uint32_t *) groups.data)[chunk];
@@ -53,13 +53,13 @@ uint32_t set_summary_encode(Bytes *out, Record *records, uint32_t count, SetOfRe
         values.size = 0;
         for (uint32_t i = 0; i < rows; i++) {
             VectorSet set = set_of(&records[first + i]);
-            double measures[MAX_MEASURES];
+            double statistics[MAX_STATISTICS];
 
             sizes[i] = set.count;
             widen(&set, bytes_extend(&values, sizeof(double) * set.count * dimensions));
-            measure_set(&set, dimensions, measures);
-            for (int k = 0; k < measure_count(dimensions); k++)
-                span_include(&spans[k], measures[k]);
+            set_statistics(&set, dimensions, statistics);
+            for (int k = 0; k < statistic_count(dimensions); k++)
+                span_include(&spans[k], statistics[k]);
         }
         tile_chunk_encode(out, (const double *) values.data, sizes, (int) rows, dimensions);
         first += rows;
@@ -71,7 +71,7 @@ uint32_t set_summary_encode(Bytes *out, Record *records, uint32_t count, SetOfRe
 
 typedef struct SummaryQuery {
     ChunkQuery chunks;
-    double measures[MAX_MEASURES];
+    double statistics[MAX_STATISTICS];
     TileQuery tiles[PERMUTATIONS];
 } SummaryQuery;
 
@@ -80,32 +80,32 @@ static double larger_bound(const SummaryQuery *query, const Span *spans, double 
 {
     Ground ground = query->tiles->ground;
 
-    return round_down(max_double(span_gap(&spans[ground], query->measures[ground]), of_sums),
-                      spans[GROUND_L1].most + query->measures[GROUND_L1],
+    return round_down(max_double(span_gap(&spans[ground], query->statistics[ground]), of_sums),
+                      spans[GROUND_L1].most + query->statistics[GROUND_L1],
                       4.0 * (MAX_ELEMENTS + MAX_DIMENSIONS));
 }
 
-static double chunk_bound(const ChunkQuery *chunks, const Span *spans, int measures)
+static double chunk_bound(const ChunkQuery *chunks, const Span *spans, int statistics)
 {
     const SummaryQuery *query = (const SummaryQuery *) chunks;
     bool is_squared = query->tiles->ground == GROUND_L2;
     double total = 0;
 
-    for (int k = GROUNDS; k < measures; k++) {
-        double gap = span_gap(&spans[k], query->measures[k]);
+    for (int k = GROUNDS; k < statistics; k++) {
+        double gap = span_gap(&spans[k], query->statistics[k]);
 
         total += is_squared ? gap * gap : gap;
     }
     return larger_bound(query, spans, is_squared ? sqrt(total) : total);
 }
 
-static double oriented_chunk_bound(const ChunkQuery *chunks, const Span *spans, int measures)
+static double oriented_chunk_bound(const ChunkQuery *chunks, const Span *spans, int statistics)
 {
     const SummaryQuery *query = (const SummaryQuery *) chunks;
-    const double *sums = query->measures + GROUNDS;
+    const double *sums = query->statistics + GROUNDS;
     double least = INFINITY;
 
-    if (measures < measure_count(COVER_DIMENSIONS))
+    if (statistics < statistic_count(COVER_DIMENSIONS))
         return larger_bound(query, spans, 0);
     for (int permutation = 0; permutation < PERMUTATIONS; permutation++) {
         double total = 0;
@@ -136,7 +136,7 @@ ChunkQuery *set_summary_query(const SetQuery *set, int dimensions)
 
     dimensions = max_int(dimensions, set->set.dimensions);
     query->chunks = (ChunkQuery){.bound = chunk_bound, .scan = scan_chunk};
-    measure_set(&set->set, dimensions, query->measures);
+    set_statistics(&set->set, dimensions, query->statistics);
     widen(&set->set, values);
     tile_query_init(query->tiles, set->ground, set->set.count, dimensions, values, set->norms);
     return &query->chunks;
@@ -149,7 +149,7 @@ ChunkQuery *set_summary_oriented_query(const OrientedQuery *set)
     size_t length = (size_t) folded->count * COVER_DIMENSIONS;
 
     query->chunks = (ChunkQuery){.bound = oriented_chunk_bound, .scan = scan_chunk};
-    measure_set(&set->plain.set, COVER_DIMENSIONS, query->measures);
+    set_statistics(&set->plain.set, COVER_DIMENSIONS, query->statistics);
     for (int permutation = 0; permutation < PERMUTATIONS; permutation++) {
         double *values = host_alloc(sizeof(double) * length);
 

@@ -5,7 +5,7 @@
 
 typedef struct ListHeader {
     uint32_t chunks;
-    uint32_t measures;
+    uint32_t statistics;
 } ListHeader;
 
 typedef struct ChunkEntry {
@@ -16,12 +16,12 @@ typedef struct ChunkEntry {
 /* Each entry is followed by its spans. */
 static size_t entry_at(const ListHeader *header, uint32_t chunk)
 {
-    return sizeof(ListHeader) + (sizeof(ChunkEntry) + sizeof(Span) * header->measures) * chunk;
+    return sizeof(ListHeader) + (sizeof(ChunkEntry) + sizeof(Span) * header->statistics) * chunk;
 }
 
-void chunk_list_begin(Bytes *out, uint32_t chunks, int measures)
+void chunk_list_begin(Bytes *out, uint32_t chunks, int statistics)
 {
-    ListHeader header = {.chunks = chunks, .measures = measures};
+    ListHeader header = {.chunks = chunks, .statistics = statistics};
 
     memcpy(bytes_extend(out, entry_at(&header, chunks)), &header, sizeof(header));
 }
@@ -33,7 +33,7 @@ Span *chunk_list_enter(Bytes *out, uint32_t chunk, uint32_t first_row)
     Span *spans = (Span *) (entry + 1);
 
     *entry = (ChunkEntry){.offset = out->size, .first_row = first_row};
-    for (uint32_t i = 0; i < header->measures; i++)
+    for (uint32_t i = 0; i < header->statistics; i++)
         spans[i] = (Span){.least = INFINITY, .most = -INFINITY};
     return spans;
 }
@@ -46,7 +46,7 @@ void chunk_list_read(const ChunkQuery *query, Stream *stream, uint32_t segment, 
 
     for (uint32_t i = 0; i < header.chunks; i++) {
         const ChunkEntry *entry = (const ChunkEntry *) (list + entry_at(&header, i));
-        double bound = query->bound(query, (const Span *) (entry + 1), (int) header.measures);
+        double bound = query->bound(query, (const Span *) (entry + 1), (int) header.statistics);
 
         if (bound > threshold)
             continue;

@@ -1,6 +1,6 @@
 /*
  * The start of a summary of sets or graphs: where each chunk of rows is, and the span of some
- * measures over its rows. These bound a whole chunk, so that the nearest are scanned first, the
+ * statistics over its rows. These bound a whole chunk, so that the nearest are scanned first, the
  * threshold falls early, and the far ones are never read.
  */
 #ifndef SIMILARITY_CORE_TILES_CHUNK_LIST_H
@@ -24,7 +24,7 @@ static inline double span_gap(const Span *span, double value)
 }
 
 /* `out` is empty. */
-void chunk_list_begin(Bytes *out, uint32_t chunks, int measures);
+void chunk_list_begin(Bytes *out, uint32_t chunks, int statistics);
 
 /* Notes that the chunk is written next. Returns its spans, which are empty and may move. */
 Span *chunk_list_enter(Bytes *out, uint32_t chunk, uint32_t first_row);
@@ -32,7 +32,7 @@ Span *chunk_list_enter(Bytes *out, uint32_t chunk, uint32_t first_row);
 /* A query, as the first member of what its functions need. */
 typedef struct ChunkQuery ChunkQuery;
 struct ChunkQuery {
-    double (*bound)(const ChunkQuery *query, const Span *spans, int measures);
+    double (*bound)(const ChunkQuery *query, const Span *spans, int statistics);
     void (*scan)(ChunkQuery *query, Stream *stream, size_t offset, uint32_t first_row,
                  BoundSink *sink);
 };
