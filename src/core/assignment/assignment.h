@@ -1,13 +1,16 @@
-/* The assignment problem behind every matching distance; kernels/assignment.c solves it. */
+/* The assignment problem behind every matching distance. core/kernels/assignment.c solves it. */
 #ifndef SIMILARITY_CORE_ASSIGNMENT_ASSIGNMENT_H
 #define SIMILARITY_CORE_ASSIGNMENT_ASSIGNMENT_H
 
 #include "core/base/scratch.h"
 
 /*
- * The columns are the elements of the larger set, and the rows those of the smaller one. A row
- * takes `supply` columns, so that equal elements share a row, and the supplies add up to the
- * number of columns. If the sizes differ, the last row is the blank that takes the leftovers.
+ * The columns are the elements of the larger set, and the rows those of the smaller one. If the
+ * sizes differ, some columns find no partner. These leftovers go to the blank, an extra last row
+ * whose costs are those of leaving each column unmatched.
+ *
+ * A row takes `supply` columns, so that equal elements can share a row. The supplies add up to the
+ * number of columns.
  */
 typedef struct Assignment {
     int rows;
@@ -18,7 +21,7 @@ typedef struct Assignment {
     int *owner; /* the answer: each column's row */
 } Assignment;
 
-/* Room for up to `rows` rows and the blank. */
+/* Allocates room for up to `rows` rows and the blank. */
 static inline void assignment_init(Assignment *problem, int rows, int columns, Scratch *scratch)
 {
     problem->rows = 0;
@@ -47,7 +50,10 @@ static inline double *assignment_add_blank(Assignment *problem, int leftovers)
     return assignment_add_row(problem, leftovers);
 }
 
-/* A constant penalty is the same for every matching, so it is kept out of the matrix. */
+/*
+ * Adds a blank that costs nothing. A constant penalty for each leftover is the same for every
+ * matching, so the caller adds it afterwards.
+ */
 static inline void assignment_add_free_blank(Assignment *problem, int leftovers)
 {
     memset(assignment_add_blank(problem, leftovers), 0, sizeof(double) * padded(problem->columns));
@@ -56,7 +62,7 @@ static inline void assignment_add_free_blank(Assignment *problem, int leftovers)
 #define NO_PENALTY (-1.0)
 #define UNMATCHED (-1)
 
-/* One line of a matching: positions from 0 in the two values, UNMATCHED opposite a leftover. */
+/* One pair of a matching, as 0-based positions in the two values. A leftover has UNMATCHED. */
 typedef struct MatchedPair {
     int a;
     int b;

@@ -4,7 +4,7 @@
 
 #include "core/base/common.h"
 
-/* A growing buffer in the host's memory. All zeros is an empty one. */
+/* The data is allocated by the host (host.h). A zeroed struct is an empty buffer. */
 typedef struct Bytes {
     char *data;
     size_t size;
@@ -13,7 +13,7 @@ typedef struct Bytes {
 
 void bytes_reserve(Bytes *bytes, size_t capacity);
 
-/* Adds zeros, and returns them. They may move with the next call. */
+/* Appends `size` zero bytes and returns their address, which the next call may invalidate. */
 void *bytes_extend(Bytes *bytes, size_t size);
 
 static inline void bytes_append(Bytes *bytes, const void *data, size_t size)

@@ -16,11 +16,14 @@
 
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 
-/* A short value sits in its table row unaligned, and is read in place. */
+/* A varlena with a short header is not aligned, and these types let it be read in place. */
 typedef float PackedFloat __attribute__((aligned(1)));
 typedef double PackedDouble __attribute__((aligned(1)));
 
-/* Arrays that a kernel reads or writes whole are padded to the widest register. */
+/*
+ * The doubles in the widest SIMD register. An array is "padded" if its length is rounded up to a
+ * multiple of this, so that a kernel (simd.h) can read and write whole registers.
+ */
 #define MAX_LANES 8
 
 ALWAYS_INLINE int padded(int count)
@@ -48,13 +51,13 @@ ALWAYS_INLINE double max_double(double a, double b)
     return a > b ? a : b;
 }
 
-/* Some C libraries make isfinite() a call. */
+/* Some C libraries implement isfinite() as a function call, which is too slow for inner loops. */
 ALWAYS_INLINE bool is_finite(double x)
 {
     return fabs(x) < INFINITY;
 }
 
-/* The greatest double below x, or minus infinity for that itself. nextafter() would be a call. */
+/* Returns nextafter(x, -INFINITY), without the cost of a library call. */
 static inline double next_below(double x)
 {
     int64_t bits;
@@ -74,13 +77,19 @@ static inline int compare_doubles(const void *a, const void *b)
     return THREE_WAY(*(const double *) a, *(const double *) b);
 }
 
-/* Takes off more than `steps` roundings of numbers up to `magnitude` can have added. */
+/*
+ * Keeps a lower bound valid in spite of rounding: subtracts more than the error of `steps`
+ * floating-point operations on numbers up to `magnitude`. The result is never negative.
+ */
 static inline double round_down(double bound, double magnitude, double steps)
 {
     return max_double(bound - magnitude * (steps + 2) * DBL_EPSILON, 0);
 }
 
-/* For internal bounds, whose tightness nobody sees: covers all rounding within the limits. */
+/*
+ * A coarser round_down() for bounds that users never see. The margin covers the rounding of any
+ * computation within MAX_ELEMENTS and MAX_DIMENSIONS.
+ */
 static inline double safely_below(double bound)
 {
     return bound * (1 - 0x1p-24);

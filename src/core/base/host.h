@@ -1,10 +1,13 @@
-/* What the core needs from the program that embeds it. Each call may leave by longjmp. */
+/*
+ * What the core needs from its host, the program that embeds it: PostgreSQL, or the core's tests.
+ * Any of these functions may raise an error, which leaves by longjmp.
+ */
 #ifndef SIMILARITY_CORE_BASE_HOST_H
 #define SIMILARITY_CORE_BASE_HOST_H
 
 #include <stddef.h>
 
-/* Never returns NULL. After a longjmp the host reclaims whatever was not freed. */
+/* These never return NULL. After an error the host reclaims whatever was not freed. */
 void *host_alloc(size_t size);
 void *host_realloc(void *memory, size_t size);
 void host_free(void *memory);

@@ -1,4 +1,4 @@
-/* A stable sort by unsigned keys, several times as fast as one that calls a comparison. */
+/* A stable radix sort by unsigned keys, which is several times as fast as a comparison sort. */
 #ifndef SIMILARITY_CORE_BASE_RADIX_H
 #define SIMILARITY_CORE_BASE_RADIX_H
 
@@ -9,7 +9,10 @@ typedef struct KeyedRow {
     uint32_t row;
 } __attribute__((packed)) KeyedRow;
 
-/* Keys are in the order of the numbers. */
+/*
+ * Maps a number to a key that sorts as the number does; -0 and 0 get the same key. With `is_single`
+ * the number is rounded to a float, and the key has 32 bits.
+ */
 static inline uint64_t key_of_value(double value, bool is_single)
 {
     float single = (float) value + 0.0F;
@@ -24,6 +27,7 @@ static inline uint64_t key_of_value(double value, bool is_single)
     return bits ^ ((uint64_t) ((int64_t) bits >> 63) | 1ULL << 63);
 }
 
+/* The inverse of key_of_value(). */
 static inline double value_of_key(uint64_t key, bool is_single)
 {
     uint32_t single_bits = (uint32_t) key ^ ((uint32_t) (~(int32_t) key >> 31) | 1U << 31);
@@ -39,8 +43,7 @@ static inline double value_of_key(uint64_t key, bool is_single)
 /* `spare` is as long as `rows`. Returns whichever of the two holds the result. */
 KeyedRow *radix_sort(KeyedRow *rows, KeyedRow *spare, size_t count);
 
-/* Puts the records in the order of the keys, of which there is one for each, and sorts those too.
- */
+/* Sorts the records and their keys together, where keys[i] belongs to records[i]. */
 void sort_records(Record *records, uint64_t *keys, size_t count);
 
 #endif

@@ -1,4 +1,8 @@
-/* A record is a row's value in the form in which an index keeps it. */
+/*
+ * A record is a row's value in the form in which an index stores it. A segment is a batch of
+ * records that the index stores together. Its summary is a compact form of them, from which a
+ * search gets lower bounds of their distances. To refine a row is to compute its exact distance.
+ */
 #ifndef SIMILARITY_CORE_BASE_RECORD_H
 #define SIMILARITY_CORE_BASE_RECORD_H
 

@@ -4,7 +4,7 @@ extern const Kernels table_baseline, table_avx2, table_avx512;
 
 Kernels kernels;
 
-/* NULL if this processor lacks the instructions. The features match the flags in core.mk. */
+/* Returns NULL if the processor lacks the instructions. The features match core.mk's flags. */
 static const Kernels *kernels_of(SimdLevel level)
 {
 #ifdef __x86_64__

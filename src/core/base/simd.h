@@ -1,6 +1,7 @@
 /*
- * The kernels of the instruction set in use. Each is written once under kernels/ and compiled per
- * instruction set. Whatever reaches a user is the same to the bit on all of them.
+ * The kernels are the inner loops that use SIMD. Each is written once under core/kernels/ and
+ * compiled for every instruction set, and `kernels` points to those of the set in use. Every result
+ * that a user can see is bit-identical on all instruction sets.
  */
 #ifndef SIMILARITY_CORE_BASE_SIMD_H
 #define SIMILARITY_CORE_BASE_SIMD_H
@@ -12,68 +13,88 @@
 #include "core/shapes/grid.h"
 #include "core/tiles/tiles_query.h"
 
-/* The least total cost, or, once that is known to pass `cutoff`, a lower bound above the cutoff. */
+/* Returns the least total cost, or a lower bound above `cutoff` once the cost must exceed that. */
 typedef double SolveAssignment(Assignment *problem, double cutoff, Scratch *scratch);
 
-/* The bound that the solver starts from: row and column reduction, rounded down. */
+/* Returns a lower bound of the total cost, from column and row reduction alone. */
 typedef double AssignmentBound(Assignment *problem, Scratch *scratch);
 
-/* Ground distances to each of `columns`, a matrix row for each of `rows`, then `blank` if given. */
+/*
+ * Fills a cost matrix with the ground distance from each vector of `rows` to each of `columns`. If
+ * `blank` is not NULL, it gets one more matrix row at the end.
+ */
 typedef void GroundCosts(const VectorSet *rows, const double *blank, const VectorSet *columns,
                          Ground ground, double *cost, Scratch *scratch);
 
-/* A lower bound: each query vector pays for its nearest one. Stops once it passes `cutoff`. */
+/*
+ * Returns a lower bound of the matching distance: the sum of the distances from each query vector
+ * to its nearest vector in the set. It stops early once the sum exceeds `cutoff`.
+ */
 typedef double NearestVectorBound(const SetQuery *query, const VectorSet *set, double cutoff);
 
-/* The costs of one class of the space's rows against all classes of its columns. */
+/* Fills the costs of one class of the space's rows against every class of its columns. */
 typedef void AttributeCosts(const AttributeSpace *space, int row, double *cost);
 
-/* The costs of one edge against all others, from those of its attributes and its ends. */
+/* Fills the costs of one edge against `count` others, from those of its attributes and ends. */
 typedef void EdgeCosts(const double *own, const double *source, const double *target, int count,
                        bool directed, double *cost);
 
-/* values[j] = table[indexes[j]], for a padded count. It may read GATHER_SPARE past the padded
- * table. */
+/*
+ * Sets values[j] = table[indexes[j]], where `count` is padded. It may read GATHER_SPARE entries
+ * past the end of the padded table.
+ */
 #define GATHER_SPARE MAX_LANES
 typedef void GatherCosts(const double *table, int size, const uint16_t *indexes, int count,
                          double *values);
 
-/* Fills padded(dimensions) differences, the padding with infinity. */
+/*
+ * Fills the point's difference from the query in each dimension. Missing values and the padding get
+ * infinity.
+ */
 typedef void Differences(const NMatchQuery *query, const Point *point, double *differences);
 
-/* How many of the values are at most `tolerance`. */
+/* Counts the values that are at most `tolerance`. They must be padded with infinity. */
 typedef int CountWithin(const double *values, int count, double tolerance);
 
-/* n counts from 1. The values are padded with infinity, and may be left in another order. */
+/* n counts from 1. The values must be padded with infinity, and may be reordered. */
 typedef double NthSmallest(double *values, int count, int n);
 
 typedef void SortDoubles(const double *values, int count, double *sorted);
 
-/* For each tile, the rows that may be within the threshold. */
+/* Finds the rows of each tile that may be within the probe's threshold. */
 typedef void PrefilterTiles(const TileProbe *probe, const void *tiles, int count, TileRows *passed);
 
-/* Fills the bounds of the rows in `within`, and leaves there those within the threshold. */
+/* Fills the bounds of the rows in `within`, and removes from it those above the threshold. */
 typedef void TileBounds(const TileProbe *probe, const void *tiles, int count, float *bounds,
                         TileRows *within);
 
-/* For each block of codes, the rows that pass any of the first `tests` of the filter. */
+/* Finds the rows of each block of codes that pass any of the filter's first `tests` tests. */
 typedef void FilterCodes(const CodeFilter *filter, int tests, const uint8_t *blocks, int count,
                          uint64_t *passed);
 
-/* A block of the rows nearest to `codes` in a group of zones, and roughly how far each is. */
+/*
+ * For each zone of a group (core/columns/columns.h), makes the best row that the zone allows: the
+ * one nearest to `codes` in every dimension. Fills `rows` with a block of these, and
+ * `zone_distances` with a rough distance of each from `codes`.
+ */
 typedef void BestInZones(const uint8_t *zones, const uint8_t *codes, int dimensions, uint8_t *rows,
                          uint8_t *zone_distances);
 
+/* Decodes one run of a sorted list (core/columns/columns.h). */
 typedef void UnpackRun(const uint8_t *bytes, size_t size, int length, uint64_t first_key,
                        bool is_single, double *values, uint32_t *rows);
 
-/* `edges` has the cells' least values, then their greatest. */
+/* Fills `gaps` for one dimension. `edges` has the cells' least values, then their greatest. */
 typedef void MeasureCells(CellGaps *gaps, Point edges, double target, double scale);
 
+/* Copies the tiles to `folded`, and applies the fold to their codes. */
 typedef void FoldTiles(const TileFold *fold, const void *tiles, int count, const TileProbe *probe,
                        void *folded);
 
-/* Improves on the best box so far, if it can. Among equals the first in a fixed order wins. */
+/*
+ * Replaces the search's best box if there is a better one. Of equally good boxes, the first in a
+ * fixed order wins.
+ */
 typedef void BestBox(BoxSearch *search);
 
 typedef struct Kernels {
@@ -108,6 +129,7 @@ typedef enum SimdLevel {
 extern Kernels kernels;
 
 bool simd_supported(SimdLevel level);
+/* Does nothing if the processor lacks the instruction set. */
 void simd_select(SimdLevel level);
 
 #endif

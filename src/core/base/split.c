@@ -5,10 +5,10 @@
 
 #define SAMPLE 48
 
-/* Neither side of a cut has less than one in so many rows, which bounds the depth. */
+/* Each side of a cut gets at least about 1 / MAX_IMBALANCE of the rows, which bounds the depth. */
 #define MAX_IMBALANCE 16
 
-/* The mean deviation of a sample, without its missing values. */
+/* Returns the sum of a sample's absolute deviations from its mean, ignoring missing values. */
 static double spread(const Splitter *splitter, const Record *records, uint32_t count, int dimension)
 {
     double values[SAMPLE];
@@ -16,7 +16,7 @@ static double spread(const Splitter *splitter, const Record *records, uint32_t c
     double deviation = 0;
     int size = 0;
 
-    /* Small parts are many, and the choice matters less there. */
+    /* Small parts get small samples: there are many of them, and the choice matters less there. */
     for (uint32_t i = 0; i < count; i += count / SAMPLE + 8) {
         values[size] = splitter->coordinate(splitter, &records[i], dimension);
         if (is_finite(values[size]))
@@ -43,7 +43,11 @@ static int widest_dimension(const Splitter *splitter, const Record *records, uin
     return widest;
 }
 
-/* Near the place that leaves the parts full, but between unequal keys, as those of a flag. */
+/*
+ * Returns where to cut the sorted keys. The ideal position leaves all parts full, but the cut moves
+ * to the nearest boundary between unequal keys, so that it separates the values of a flag, for
+ * example. It is then rounded to a multiple of the unit.
+ */
 static uint32_t choose_cut(const Splitter *splitter, const uint64_t *keys, uint32_t count)
 {
     uint32_t parts = (count + splitter->most_rows - 1) / splitter->most_rows;

@@ -4,29 +4,40 @@
 
 #include "core/base/common.h"
 
-/* Stored bytes come in pages of this size, unless PostgreSQL was built with another. */
+/* The payload of an index page, unless PostgreSQL was built with another block size. */
 #define USUAL_PAGE_BYTES 8128
 
-/* How many items a page takes if none may span two, to be read in place; 0 for large items. */
+/*
+ * Returns how many items fit on a page if none may span two pages, which lets them be read without
+ * copying. Returns 0 for large items, where that would waste too much space.
+ */
 static inline uint32_t items_per_page(size_t item_size)
 {
     return item_size > USUAL_PAGE_BYTES / 5 ? 0 : USUAL_PAGE_BYTES / (uint32_t) item_size;
 }
 
-/* Stored bytes. What a call returns is aligned as its offset is, and lasts until the next call. */
+/*
+ * Random access to the bytes of a summary. A returned pointer has the alignment of its offset, and
+ * is valid until the next call.
+ */
 typedef struct Stream Stream;
 struct Stream {
     const void *(*view)(Stream *stream, size_t offset, size_t size);
-    /* For reading on through an array: from 1 to *count items, as many as need no copying. */
+    /*
+     * Reads the next items of an array, and lowers *count to as many as need no copying, but at
+     * least 1.
+     */
     const void *(*view_items)(Stream *stream, size_t offset, size_t item_size, int *count);
-    /* Starts bringing bytes into the processor's cache. Any range will do. */
+    /* Starts loading the bytes into the processor's cache. The range need not be valid. */
     void (*prefetch)(const Stream *stream, size_t offset, size_t size);
-    /* After view_items(): where the bytes a page further on probably are, or NULL. Only for
-     * prefetching. */
+    /*
+     * Set by view_items() to the probable address of the bytes one page further on, or NULL. It may
+     * be prefetched, but never read.
+     */
     const char *ahead;
 };
 
-/* A view of one of many parts that are read in order, with a prefetch of the part after next. */
+/* Views one of a series of equally large parts, and prefetches the part after next. */
 static inline const void *stream_read_on(Stream *stream, size_t offset, size_t size)
 {
     stream->prefetch(stream, offset + 2 * size, size);

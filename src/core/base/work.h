@@ -1,11 +1,11 @@
-/* The work done by a search. */
+/* Counters of the work that a search has done, which similarity_last_search() reports. */
 #ifndef SIMILARITY_CORE_BASE_WORK_H
 #define SIMILARITY_CORE_BASE_WORK_H
 
 #include "core/base/common.h"
 
 typedef struct SearchWork {
-    const char *method; /* a constant */
+    const char *method; /* a string literal */
     int64_t rows_filtered;
     int64_t exact_distances;
     int64_t attributes_read;

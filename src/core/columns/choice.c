@@ -1,13 +1,13 @@
 #include "core/columns/choice.h"
 
-/* In nanoseconds, as measured with AVX-512 */
-#define LOCATE_COST 1300.0 /* a dimension of a segment */
-#define ENTRY_COST 9.0
-#define FILTER_COST 300.0 /* a dimension of a segment */
-#define CODE_COST 0.035
-#define REFINE_COST 1200.0
+/* The costs are in nanoseconds, as measured with AVX-512. */
+#define LOCATE_COST 1300.0 /* AD: finding the query in one dimension of a segment */
+#define ENTRY_COST 9.0     /* AD: reading one list entry */
+#define FILTER_COST 300.0  /* scan: making the filter for one dimension of a segment */
+#define CODE_COST 0.035    /* scan: testing one code */
+#define REFINE_COST 1200.0 /* refining one row */
 
-/* From the codes of one block of rows. */
+/* Estimates from one block how many of a row's values equal the query's, on average. */
 static double count_ties(const ColumnSearch *search)
 {
     const ColumnShape *shape = &search->shape;
@@ -26,7 +26,7 @@ static double count_ties(const ColumnSearch *search)
     return (double) tied / rows;
 }
 
-/* How many of a row's values are within the radius, if each cell's are evenly spread. */
+/* Estimates how many of a row's values are within the radius, taking each cell to be uniform. */
 static double matches_within(const ColumnFilter *filter, double radius)
 {
     double matches = 0;
@@ -51,8 +51,10 @@ void survey_segment(ColumnSearch *search)
 }
 
 /*
- * With independent dimensions, a row's matches within some radius are roughly Poisson. Their mean
- * at the k-th answer is what AD reads of each row; whole cells add to it what fools the scan.
+ * If the dimensions are independent, the number of a row's values within a radius of the query is
+ * roughly Poisson. `matches` is its mean at the distance of the k-th answer, which is how many list
+ * entries AD reads per row. The scan sees only whole cells, so its mean is the larger `in_cells`,
+ * and the difference gives false positives that it must refine.
  */
 bool prefers_ad(const ColumnSearch *search, int n)
 {
@@ -72,7 +74,9 @@ bool prefers_ad(const ColumnSearch *search, int n)
     double by_ad = dimensions * LOCATE_COST + rows * max_double(matches, search->tied) * ENTRY_COST;
     double by_scan = dimensions * (FILTER_COST + rows * CODE_COST);
 
-    /* Where rows tie at zero, AD reports them all, while the scan tells them apart by their sums.
+    /*
+     * If many rows tie at zero, AD reports them all, whereas the scan rejects most of them by their
+     * sums of differences.
      */
     if (search->tied >= matches)
         return by_ad +

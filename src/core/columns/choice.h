@@ -4,9 +4,10 @@
 
 #include "core/columns/state.h"
 
-/* Sets `tied` and `in_radius` from the current segment, whose filter is loaded. */
+/* Estimates `tied` and `in_radius` from the current segment, whose filter must be loaded. */
 void survey_segment(ColumnSearch *search);
 
+/* Returns whether AD should be cheaper than the scan for level n of the current segment. */
 bool prefers_ad(const ColumnSearch *search, int n);
 
 #endif

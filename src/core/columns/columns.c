@@ -6,7 +6,7 @@
 #include "core/base/simd.h"
 #include "core/base/split.h"
 
-/* A smaller segment is soon scanned, and inserts will merge it anyway. */
+/* A smaller segment is not worth clustering: it is quick to scan, and will be merged anyway. */
 #define MIN_CLUSTERED_ROWS 16384
 
 static uint32_t end_of_ties(const KeyedRow *sorted, uint32_t first, uint32_t count)
@@ -19,8 +19,9 @@ static uint32_t end_of_ties(const KeyedRow *sorted, uint32_t first, uint32_t cou
 }
 
 /*
- * Fills where each cell ends, and returns how many there are. Equal values stay together, and a
- * frequent value has a cell to itself, so that a tie with it is known from the code.
+ * Cuts the sorted values into at most `room` cells, fills where each ends, and returns their
+ * number. Equal values stay together. A frequent value gets a cell to itself, so that the code
+ * alone shows an exact match with it.
  */
 static int cut_cells(const KeyedRow *sorted, uint32_t count, int room, uint32_t *ends)
 {
@@ -97,7 +98,7 @@ static void write_list(Bytes *out, const KeyedRow *sorted, ColumnInfo *info)
     ((Run *) (out->data + info->list_at))[runs] = (Run){.first_key = UINT64_MAX, .at = out->size};
 }
 
-/* A missing value widens no zone; where all are missing, the least code says so. */
+/* Missing values do not widen a zone. If all are missing, the least code is MISSING_CODE. */
 static void write_zones(Bytes *out, const ColumnShape *shape)
 {
     for (uint32_t block = 0; block < block_count(shape); block++) {

@@ -1,15 +1,17 @@
 /*
- * The summary of a segment of feature vectors, in two forms.
+ * The summary of a segment of feature vectors. It holds the vectors in two forms.
  *
- * The VA-file: each dimension is cut into cells at its quantiles, and a value's code is its cell.
- * The sorted lists of the AD algorithm: each dimension's values in order, with their rows. The
- * lists lose nothing, so the vectors can be read back from them.
+ * The first is a VA-file (vector approximation file). Each dimension is cut at its quantiles into
+ * ranges called cells, and a value's one-byte code names its cell. A block is the codes of
+ * BLOCK_ROWS rows. Its zone is its least and greatest code in each dimension, as in a BRIN index;
+ * large segments cluster similar rows to keep the zones narrow. A group is BLOCK_ROWS blocks, whose
+ * zones are stored together.
  *
- * Like rows share a block of codes, whose zone is the least and the greatest code in each
- * dimension.
+ * The second is the sorted lists of the AD algorithm (core/nmatch/ad.h): each dimension's values in
+ * ascending order, with their row numbers. A list is compressed in runs of RUN_LENGTH entries. The
+ * lists are lossless, so the vectors can be read back from them.
  *
- * Stored in this order: a ColumnInfo for each dimension, the cells, the zones, the codes, the
- * lists.
+ * The stored order is a ColumnInfo for each dimension, the cells, the zones, the codes, the lists.
  */
 #ifndef SIMILARITY_CORE_COLUMNS_COLUMNS_H
 #define SIMILARITY_CORE_COLUMNS_COLUMNS_H
@@ -25,16 +27,20 @@
 #define RUN_LENGTH 64
 #define MAX_COLUMN_ROWS 65536
 #define MAX_BLOCKS (MAX_COLUMN_ROWS / BLOCK_ROWS)
-#define MIN_ZONED_BLOCKS 16 /* a segment with fewer blocks has none */
+#define MIN_ZONED_BLOCKS 16 /* a segment with fewer blocks stores no zones */
 
 typedef struct ColumnInfo {
-    uint32_t present; /* values that are not missing */
-    uint32_t list_at; /* a Run for every RUN_LENGTH of them and one to end, then the runs */
+    uint32_t present; /* the number of values that are not missing */
+    uint32_t list_at; /* the list's offset: a Run for each run, an end marker, then the data */
     uint16_t cells;
-    uint16_t shift; /* code = cell << shift, so that few cells differ in the upper four bits */
+    uint16_t shift; /* code = cell << shift, which spreads a few cells over the upper four bits */
 } ColumnInfo;
 
-/* A run holds its rows as uint16, then each key's excess over the first, in equally few bytes. */
+/*
+ * The directory entry of a run. The data at offset `at` is the row numbers as uint16, then each key
+ * (core/base/radix.h) minus `first_key`. These deltas take as many bytes as the largest needs, and
+ * are stored as all lowest bytes, then all second bytes, and so on.
+ */
 typedef struct __attribute__((packed)) Run {
     uint64_t first_key;
     uint32_t at;
@@ -43,7 +49,7 @@ typedef struct __attribute__((packed)) Run {
 typedef struct ColumnShape {
     uint32_t rows;
     int dimensions;
-    bool is_single;
+    bool is_single; /* the values are floats, not doubles */
 } ColumnShape;
 
 static inline size_t value_size(const ColumnShape *shape)
@@ -51,7 +57,7 @@ static inline size_t value_size(const ColumnShape *shape)
     return shape->is_single ? sizeof(float) : sizeof(double);
 }
 
-/* Each dimension has room for this many cells: first their least values, then their greatest. */
+/* Each dimension has room for this many cells, stored as their minima and then their maxima. */
 static inline int cell_room(const ColumnShape *shape)
 {
     return max_int(16, min_int((int) shape->rows / 16, MAX_CELLS));
@@ -73,7 +79,7 @@ static inline size_t block_size(const ColumnShape *shape)
     return (size_t) BLOCK_ROWS * shape->dimensions;
 }
 
-/* The zones of BLOCK_ROWS blocks are laid out as two blocks: the least codes, then the greatest. */
+/* A group's zones are laid out like two blocks of codes: the least codes, then the greatest. */
 static inline uint32_t zone_groups(const ColumnShape *shape)
 {
     return block_count(shape) < MIN_ZONED_BLOCKS
@@ -86,7 +92,7 @@ static inline size_t zones_at(const ColumnShape *shape, uint32_t group)
     return align_up(cells_at(shape, shape->dimensions), CACHE_LINE) + 2 * block_size(shape) * group;
 }
 
-/* 0 if the blocks take no notice of pages. */
+/* Large segments keep each block within a page. Returns 0 if the blocks are simply contiguous. */
 static inline uint32_t blocks_per_page(const ColumnShape *shape)
 {
     return zone_groups(shape) > 1 ? items_per_page(block_size(shape)) : 0;
@@ -111,10 +117,10 @@ static inline void store_value(void *values, size_t index, double value, bool is
         ((double *) values)[index] = value;
 }
 
-/* A record is the bare values. Reorders the records. */
+/* Writes the summary to the empty `out`, and may reorder the records. Each is a plain array. */
 void columns_encode(Bytes *out, Record *records, const ColumnShape *shape);
 
-/* Fills the values of the records, with NaN where missing. A record without data is left out. */
+/* Reads the vectors back into the records, with NaN where missing. Skips those with NULL data. */
 void columns_decode(Stream *stream, const ColumnShape *shape, const Record *records);
 
 /* Reads run `index` of a dimension's list, and returns its length. */

@@ -3,7 +3,9 @@
 #include "core/base/host.h"
 #include "core/base/simd.h"
 
-/* The largest threshold of a sum, in the units of its terms; it leaves room for rounding up. */
+/*
+ * The terms are scaled so that the sum's threshold is at most this, which leaves room to round up.
+ */
 #define FULL_SUM 250
 
 void column_filter_init(ColumnFilter *filter, int dimensions, int levels)
@@ -77,7 +79,10 @@ void column_filter_bounds(const ColumnFilter *filter, const uint8_t *block, int 
     }
 }
 
-/* Searches both ways from the nearest cell at once, since each step waits for the one before. */
+/*
+ * Returns the codes whose cells come within the threshold. The binary searches for the two ends
+ * share a loop, so that the processor can overlap their chains of dependent loads.
+ */
 static CodeRange range_within(const CellGaps *gaps, double threshold)
 {
     int first = gaps->nearest;
@@ -119,15 +124,15 @@ static void make_terms(ColumnFilter *filter, double sum_threshold)
     }
 }
 
-/* The largest sum with which a row could win a tie at the level; infinity if any. */
+/* Returns the largest sum of differences that could win a tie, or infinity if any could. */
 static double tie_sum_threshold(const ColumnFilter *filter, const Ranking *ranking)
 {
     const Ranked *worst = ranking_worst(ranking);
 
-    /* Any tie enters unless the k-th row itself stands at the threshold and can be beaten. */
+    /* The sum only matters if the ranking breaks ties and its k-th row is at the threshold. */
     if (!worst || ranking->rule != TIES_BROKEN || worst->distance != ranking->threshold)
         return INFINITY;
-    /* The terms do not count missing values, which decide before the sum does. */
+    /* The number of missing values breaks a tie before the sum does, and the terms ignore it. */
     return worst->tie_breakers[TIE_MISSING] > filter->unknown ? INFINITY
                                                               : worst->tie_breakers[TIE_SUM];
 }
@@ -153,18 +158,18 @@ static void make_ranges(ColumnFilter *filter, CodeTest *test, double threshold)
     }
 }
 
-/* One test for the levels from `low` to `high`. Returns its threshold of the sum. */
+/* Makes one test for the levels from `low` to `high`, and returns its threshold for the sum. */
 static double make_test(ColumnFilter *filter, CodeTest *test, const MatchLevels *levels, int low,
                         int high)
 {
     double threshold = level_ranking(levels, high)->threshold;
     double sum_threshold = 0;
 
-    /* With no threshold yet, even a row without any value enters. */
+    /* While the threshold is infinite, even a row whose values are all missing enters. */
     test->n = threshold < INFINITY ? low : 0;
     if (test->threshold != threshold)
         make_ranges(filter, test, threshold);
-    /* A lower level with a smaller threshold is covered by `below`. */
+    /* A lower level with a smaller threshold needs no sum: its rows pass by the `below` ranges. */
     for (int n = high; n >= low && level_ranking(levels, n)->threshold == threshold; n--)
         sum_threshold =
             max_double(sum_threshold, tie_sum_threshold(filter, level_ranking(levels, n)));
@@ -183,7 +188,7 @@ void column_filter_update(ColumnFilter *filter, const MatchLevels *levels)
         thresholds +=
             level_ranking(levels, n)->threshold != level_ranking(levels, n + 1)->threshold;
 
-    /* Levels with one threshold share a test, and so do neighbours when there are too many. */
+    /* Levels with equal thresholds share a test, as do adjacent ones if the tests run out. */
     int per_test = (thresholds + filter->most_tests - 1) / filter->most_tests;
 
     codes->test_count = 0;
@@ -201,7 +206,9 @@ void column_filter_update(ColumnFilter *filter, const MatchLevels *levels)
         low = high + 1;
     }
 
-    /* A test without a threshold lets every row pass, and it is the last, which is never skipped.
+    /*
+     * A test with an infinite threshold has n = 0, which is out of order. That does no harm, since
+     * it is the last test, and the kernel never skips the last.
      */
     for (int count = 0, tests = 0; count <= filter->dimensions; count++) {
         while (tests < codes->test_count && codes->tests[tests].n <= count)

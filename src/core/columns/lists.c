@@ -3,7 +3,7 @@
 #include "core/base/host.h"
 #include "core/base/radix.h"
 
-/* One direction of one dimension, with what is left of its current run in ascending difference. */
+/* A cursor reads one dimension in one direction. It holds one run, by ascending difference. */
 typedef struct Cursor {
     int next;
     int count;
@@ -58,7 +58,7 @@ ALWAYS_INLINE void copy_entries(Cursor *restrict cursor, const double *restrict 
     }
 }
 
-/* Takes entries `first` to before `end` of a run. */
+/* Loads the entries [first, end) of a decoded run into the list's cursor. */
 static void fill(ColumnLists *self, int list, int run, const double *values, const uint32_t *rows,
                  int first, int end)
 {
@@ -79,7 +79,7 @@ static void fill(ColumnLists *self, int list, int run, const double *values, con
         cursor->differences[i] /= scale;
 }
 
-/* False at the end of the list. */
+/* Loads the next run if the cursor is exhausted. Returns false at the end of the list. */
 static bool has_entries(ColumnLists *self, int list)
 {
     const Cursor *cursor = &self->cursors[list];
@@ -106,7 +106,7 @@ static double peek(SortedLists *lists, int list, int ahead)
     if (cursor->next + ahead < cursor->count)
         return cursor->differences[cursor->next + ahead];
 
-    /* Further on, the first value of a run is near enough. */
+    /* Beyond the current run an estimate will do, so use a first value from the directory. */
     int runs = 1 + ahead / RUN_LENGTH;
     int run = list % 2 ? cursor->run + runs : cursor->run - runs;
 
@@ -134,7 +134,9 @@ static int take(SortedLists *lists, int list, double radius, const uint32_t **ro
     return cursor->next - first;
 }
 
-/* The last run that begins below the query, or else the first. The search gallops from the guess.
+/*
+ * Returns the last run that begins below the query's value, or else the first run. It is an
+ * exponential search that starts at `guess`.
  */
 static int find_run(const ColumnLists *self, int dimension, int guess)
 {
@@ -160,7 +162,7 @@ static bool has_list(const ColumnLists *self, int dimension)
     return is_finite(target_of(self, dimension)) && run_count(self, dimension) > 0;
 }
 
-/* Starts both cursors in the run. */
+/* Splits the run at the query's value between the dimension's two cursors. */
 static void start_cursors(ColumnLists *self, int dimension, int run)
 {
     double target = target_of(self, dimension);
@@ -183,7 +185,7 @@ static void start_cursors(ColumnLists *self, int dimension, int run)
     fill(self, 2 * dimension + 1, run, values, rows, below, length);
 }
 
-/* Each step is taken in all dimensions before the next, so that they wait for memory together. */
+/* Each step is done for all dimensions before the next, so that their cache misses overlap. */
 SortedLists *column_lists_open(Stream *stream, const ColumnShape *shape, const ColumnInfo *info,
                                const NMatchQuery *query, double *quantiles)
 {
@@ -209,7 +211,7 @@ SortedLists *column_lists_open(Stream *stream, const ColumnShape *shape, const C
         const Run *run = stream->view(stream, run_entry_at(self, k, runs[k]), 2 * sizeof(Run));
         uint32_t size = run[1].at - run[0].at;
 
-        /* With its two neighbours */
+        /* Prefetch the run and its two neighbours. */
         stream->prefetch(stream, run->at - min_int((int) size, (int) run->at), (size_t) 3 * size);
     }
     for (int k = 0; k < shape->dimensions; k++)

@@ -5,8 +5,11 @@
 #include "core/columns/columns.h"
 #include "core/nmatch/ad.h"
 
-/* Two lists a dimension. Free the result with host_free(); the arguments must outlive it. */
-/* `quantiles` guess where in each list the query is, and are corrected. */
+/*
+ * Opens two lists for each dimension, one downward from the query's value and one upward.
+ * `quantiles` has a guess of the query's relative position in each dimension, and is updated to the
+ * position found. The arguments must outlive the result, which host_free() frees.
+ */
 SortedLists *column_lists_open(Stream *stream, const ColumnShape *shape, const ColumnInfo *info,
                                const NMatchQuery *query, double *quantiles);
 

@@ -3,22 +3,25 @@
 #include "core/base/host.h"
 #include "core/base/simd.h"
 
-/* So many of the blocks nearest to the query come first, to bring the thresholds down. */
+/* This many of the blocks nearest to the query are read first, to lower the thresholds early. */
 #define SEED_BLOCKS 6
 
-/* Each of several tests waits for the one before, so it pays to copy large blocks together. */
+/*
+ * Each of several tests depends on the result of the one before. Testing a few blocks at once hides
+ * that latency, which is worth copying up to this many bytes if they span pages.
+ */
 #define TESTED_TOGETHER_BYTES 32768
 
 typedef struct Scan {
     ColumnSearch *search;
     int n0;
-    int since_update; /* rows that have passed the filter */
+    int since_update; /* rows that have passed the filter since its last update */
     int blocks_read;
-    uint64_t unread[MAX_BLOCKS / BLOCK_ROWS]; /* a bit a block */
-    uint8_t *best_rows;                       /* a block of them for each group of blocks */
+    uint64_t unread[MAX_BLOCKS / BLOCK_ROWS]; /* one bit for each block */
+    uint8_t *best_rows; /* a block of best rows for each group; NULL without zones */
 } Scan;
 
-/* The levels whose thresholds the scan goes by. */
+/* Returns the levels whose thresholds the scan uses: the speculative ones, or else the exact. */
 static MatchLevels scanned_levels(const Scan *scan)
 {
     const ColumnSearch *search = scan->search;
@@ -27,12 +30,16 @@ static MatchLevels scanned_levels(const Scan *scan)
                              scan->n0);
 }
 
+/* Refines or defers a row that has passed the filter, unless its own bounds rule it out. */
 static void consider(Scan *scan, uint32_t row)
 {
     ColumnSearch *search = scan->search;
     MatchLevels levels = scanned_levels(scan);
 
-    /* Until one level is full, its filter is as sharp as the codes allow. */
+    /*
+     * A single level that is not yet full still has the threshold that the filter was made for, so
+     * the row's bounds could not reject it.
+     */
     bool has_passed =
         !search->is_speculative && levels.n0 == levels.n1 && !ranking_worst(levels.rankings);
 
@@ -54,13 +61,13 @@ static bool is_over(const Scan *scan)
     return level_ranking(&levels, levels.n1)->threshold < 0 || scan->search->has_failed;
 }
 
-/* Returns whether it was worth doing. */
+/* Updates the filter if enough rows have passed it to repay the cost. Returns whether it did. */
 static bool update_filter(Scan *scan)
 {
     ColumnFilter *filter = &scan->search->filter;
     MatchLevels levels = scanned_levels(scan);
 
-    /* An update costs about as much as this many rows that pass needlessly. */
+    /* Updating one test costs about as much as eight rows that pass needlessly. */
     if (scan->since_update < 8 * filter->codes.test_count)
         return false;
     column_filter_update(filter, &levels);
@@ -68,7 +75,9 @@ static bool update_filter(Scan *scan)
     return true;
 }
 
-/* Reads up to `count` blocks of one group. `reads_ahead` says that those after them are wanted too.
+/*
+ * Filters up to `count` blocks of one group. `reads_ahead` says that the blocks after them will
+ * probably be needed too, and should be prefetched.
  */
 static void read_blocks(Scan *scan, int first, int count, bool reads_ahead)
 {
@@ -78,7 +87,7 @@ static void read_blocks(Scan *scan, int first, int count, bool reads_ahead)
 
     if (blocks_per_page(shape) > 0)
         count = min_int(count, (int) (blocks_per_page(shape) - first % blocks_per_page(shape)));
-    /* The thresholds fall fastest at first. */
+    /* Start with small batches, since the thresholds fall fastest at first. */
     count = min_int(count, 1 + scan->blocks_read / 2);
 
     Stream *stream = search->stream;
@@ -106,7 +115,7 @@ static void read_blocks(Scan *scan, int first, int count, bool reads_ahead)
         shape->dimensions;
 }
 
-/* The blocks of the group that may hold a row for the filter. */
+/* Returns a bit for each block of the group whose best row passes the filter. */
 static uint64_t candidate_blocks(Scan *scan, int group)
 {
     CodeFilter *filter = &scan->search->filter.codes;
@@ -117,7 +126,7 @@ static uint64_t candidate_blocks(Scan *scan, int group)
 
     const uint8_t *rows = scan->best_rows + group * block_size(&scan->search->shape);
 
-    /* The first test alone often passes every block. */
+    /* The first test alone often passes every block, which makes the others unnecessary. */
     filter->ahead = NULL;
     kernels.filter_codes(filter, 1, rows, 1, &blocks);
     if (filter->test_count > 1 && scan->unread[group] & ~blocks)
@@ -144,7 +153,7 @@ static void read_group(Scan *scan, int group)
     }
 }
 
-/* Fills the best rows, and how far each is from the query. */
+/* Makes the best row of each block, and fills its rough distance from the query. */
 static void read_zones(Scan *scan, uint8_t *zone_distances)
 {
     ColumnSearch *search = scan->search;

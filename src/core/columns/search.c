@@ -5,7 +5,9 @@
 #include "core/columns/lists.h"
 #include "core/columns/scan.h"
 
-/* AD's first rows in a segment are refined as they come; beyond that the codes are worth loading.
+/*
+ * The first rows that AD reports in a segment are refined directly. Beyond this many, it pays to
+ * load the filter and check each row's codes first.
  */
 #define UNFILTERED_REPORTS 64
 
@@ -60,7 +62,7 @@ static void search_by_scan(ColumnSearch *search, int n0)
     search->used_scan = true;
 }
 
-/* The levels up to the result go to AD, and the rest to the scan. */
+/* Returns the last level that AD is to search, or n0 - 1 for none. The scan takes the rest. */
 static int last_level_for_ad(ColumnSearch *search)
 {
     int n = search->levels->n0 - 1;

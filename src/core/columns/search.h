@@ -8,13 +8,16 @@
 void column_search_begin(ColumnSearch *search, double first_rows);
 
 /*
- * Has every row of the segment that may enter a level refined once, either now or at the end.
- * `skipped` is NULL, or has a bit set for each row to leave out.
+ * Ensures that every row of the segment that may enter a level is refined once, either now or when
+ * speculation ends. `skipped` is NULL, or has a bit set for each row to leave out.
  */
 void column_search_segment(ColumnSearch *search, int segment, Stream *stream,
                            const ColumnShape *shape, const uint64_t *skipped);
 
-/* False if a speculative threshold proved too low, so that the levels may lack rows. */
+/*
+ * Refines the deferred rows. Returns false if a speculative threshold failed verification: the
+ * levels may then lack rows, and the caller must search again without speculation.
+ */
 bool column_search_end(ColumnSearch *search);
 
 #endif

@@ -4,7 +4,10 @@
 
 #define MAX_DEFERRED_BYTES ((size_t) 1 << 20)
 
-/* Most rows that ever rank are among the first. A short ranking keeps them out. */
+/*
+ * Most rows that ever enter a ranking do so early, while its threshold is loose. To keep them out,
+ * the speculative rankings are short for this share of the table.
+ */
 #define EARLY_SHARE (1.0 / 24)
 
 typedef struct Deferred {
@@ -19,7 +22,7 @@ static size_t deferred_size(const Speculation *speculation)
     return sizeof(Deferred) + sizeof(double) * padded(speculation->levels.dimensions);
 }
 
-/* A few more than k, so that a few dead rows among the best do no harm. */
+/* The full length is a little over k, so that a few dead rows do not fail the verification. */
 static int64_t full_length(const Speculation *speculation)
 {
     int64_t k = speculation->exact->rankings[0].k;
@@ -30,13 +33,18 @@ static int64_t full_length(const Speculation *speculation)
 void speculation_begin(Speculation *speculation, const MatchLevels *exact, double total_rows,
                        double first_rows)
 {
-    /* Within a segment the nearest rows come first, so the guess is about whole segments. */
+    /*
+     * A segment's nearest rows are read first, so the early rows include all of the first segment.
+     */
     double share = max_double(first_rows / max_double(total_rows, 1), EARLY_SHARE);
     double expected = (double) exact->rankings[0].k * share;
 
     *speculation = (Speculation){.exact = exact, .early_rows = total_rows * EARLY_SHARE};
 
-    /* In a table in no order, they hold this many answers once in a thousand times. */
+    /*
+     * If the table is in random order, the early rows hold more answers than this about once in a
+     * thousand searches.
+     */
     int64_t early_length = (int64_t) min_double(expected + 3.5 * sqrt(expected) + 2,
                                                 (double) full_length(speculation));
 
@@ -69,7 +77,7 @@ bool speculation_defer(Speculation *speculation, int n0, int segment, uint32_t r
 {
     MatchLevels levels = match_levels_from(&speculation->levels, n0);
     Deferred *deferred = bytes_extend(&speculation->deferred, deferred_size(speculation));
-    /* The row's place is not known yet, so it must not win a tie by that. */
+    /* The row's RowPlace is not known yet, so give it one that loses every tie. */
     Ranked ranked = {.place = {.table = UINT64_MAX, .row = UINT64_MAX}};
     int highest = match_levels_highest(&levels, most, &ranked);
 
@@ -80,7 +88,10 @@ bool speculation_defer(Speculation *speculation, int n0, int segment, uint32_t r
     return speculation->deferred.size < MAX_DEFERRED_BYTES;
 }
 
-/* Whether the exact is at least as tight as a threshold that rows were turned away by. */
+/*
+ * Returns whether the exact ranking is at least as tight as the speculative one. `speculative` is
+ * the worst row of the latter, or NULL if it never filled and so rejected nothing.
+ */
 static bool is_verified(const Ranking *exact, const Ranked *speculative)
 {
     if (!speculative)
@@ -95,14 +106,17 @@ bool speculation_verify(Speculation *speculation, RefineRow *refine, void *conte
 {
     bool all_verified = true;
 
-    /* The rows that set the thresholds must pass them. */
+    /* TIES_DROPPED puts a threshold just below the worst row, but that row must be refined too. */
     for (int n = speculation->levels.n0; n <= speculation->levels.n1; n++) {
         Ranking *ranking = level_ranking(&speculation->levels, n);
 
         if (ranking_worst(ranking))
             ranking->threshold = ranking_worst(ranking)->distance;
     }
-    /* The latest had to pass the lowest thresholds, so they are the likeliest answers. */
+    /*
+     * Refine the latest rows first: they passed the lowest thresholds, so they are the likeliest
+     * answers.
+     */
     while (speculation->deferred.size > 0) {
         speculation->deferred.size -= deferred_size(speculation);
 

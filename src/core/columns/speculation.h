@@ -1,7 +1,13 @@
 /*
- * The first phase of a VA-file search: upper bounds from the codes set the thresholds, and the rows
- * that pass are refined only at the end. That is a hope, since a row may be dead or unwanted; so is
- * the guess that the first segments hold few of the answers. Both are checked afterwards.
+ * Speculative thresholds for the scan of a VA-file.
+ *
+ * The scan ranks rows by the upper bounds that their codes give, and takes its thresholds from
+ * those rankings. Rows that pass are deferred, and refined at the end if they still qualify.
+ *
+ * Such a threshold can be too low for two reasons. The rows that set it may prove dead or be
+ * rejected by the caller. And the rankings start shorter than k, on the guess that the first
+ * segments hold few of the answers. So the thresholds are verified against the exact rankings at
+ * the end.
  */
 #ifndef SIMILARITY_CORE_COLUMNS_SPECULATION_H
 #define SIMILARITY_CORE_COLUMNS_SPECULATION_H
@@ -9,27 +15,33 @@
 #include "core/base/bytes.h"
 #include "core/nmatch/match_levels.h"
 
-/* Enters the row's true differences into the true rankings. */
+/* A callback that computes a row's exact differences and offers them to the exact rankings. */
 typedef void RefineRow(int segment, uint32_t row, void *context);
 
 typedef struct Speculation {
     const MatchLevels *exact;
     MatchLevels levels; /* ranked by upper bounds */
-    double early_rows;  /* left until the guess about them ends */
-    Bytes deferred;
+    double early_rows;  /* rows still to scan before the rankings get their full length */
+    Bytes deferred;     /* the rows to refine, with the lower bounds of their differences */
 } Speculation;
 
 void speculation_begin(Speculation *speculation, const MatchLevels *exact, double total_rows,
                        double first_rows);
 
-/* Notes that the search has passed a segment. */
+/* Counts a finished segment's rows, and lengthens the rankings once the early rows are past. */
 void speculation_advance(Speculation *speculation, int rows);
 
-/* Keeps a row that may enter a level from n0 on. False once so many wait that hoping is useless. */
+/*
+ * Defers a row that may enter a level from n0 up, given bounds of its differences. Returns false
+ * once so many rows are deferred that the caller should end the speculation.
+ */
 bool speculation_defer(Speculation *speculation, int n0, int segment, uint32_t row,
                        const double *least, const double *most);
 
-/* Refines the waiting rows. False if the true rankings are then looser than was speculative. */
+/*
+ * Refines the deferred rows. Returns false if an exact ranking is then looser than its speculative
+ * one, which may therefore have rejected an answer.
+ */
 bool speculation_verify(Speculation *speculation, RefineRow *refine, void *context);
 
 #endif

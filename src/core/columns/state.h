@@ -20,7 +20,7 @@ typedef struct ColumnSearch {
     MatchMethod method;
     double total_rows;
     SearchWork *work;
-    RefineRow *refine; /* it may use the stream, and leaves that on the current segment */
+    RefineRow *refine; /* may use the stream, but must leave it on the current segment */
     void *context;
     bool is_speculative; /* whether the scan may use `speculation` */
 
@@ -31,26 +31,27 @@ typedef struct ColumnSearch {
     ColumnInfo *info;
     bool has_filter;
     uint64_t *settled; /* a bit for each row that is refined already, or is to be skipped */
-    int64_t reported;
-    double batch_from; /* what AD reports now has at least this difference */
+    int64_t reported;  /* rows that AD has reported in this segment */
+    double batch_from; /* a lower bound of the difference of the rows that AD is reporting */
 
     ColumnFilter filter;
     double *least; /* bounds of a row's differences */
     double *most;
-    double *quantiles; /* of the query in the last segment, by dimension */
+    double *quantiles; /* by dimension: the query's relative position in the last segment */
     Speculation speculation;
     double tied; /* how many of a row's values equal the query's, on average; NaN until known */
-    double in_radius; /* how many are within the first threshold */
-    bool has_failed;
+    double in_radius; /* how many are within the initial threshold, on average */
+    bool has_failed;  /* a speculative threshold failed verification */
     bool used_ad;
     bool used_scan;
 } ColumnSearch;
 
-/* Whether a row of the segment may enter a level. Leaves its bounds in `least` and `most`. */
+/* Returns whether a row's codes let it enter a level. Leaves its bounds in `least` and `most`. */
 bool column_codes_admit(ColumnSearch *search, const MatchLevels *levels, uint32_t row);
 
 void column_load_filter(ColumnSearch *search);
 void column_refine(ColumnSearch *search, uint32_t row);
+/* Refines the deferred rows and sets `has_failed`. The search goes on with exact thresholds. */
 void column_end_speculation(ColumnSearch *search);
 
 #endif

@@ -1,10 +1,12 @@
 /*
- * The exact assignment solver: shortest augmenting paths after a column reduction, as in Jonker
- * and Volgenant (1987), for rows that may take several columns.
+ * The exact assignment solver: shortest augmenting paths after a column reduction, as in Jonker and
+ * Volgenant (1987), extended to rows that take several columns. The prices are the dual variables,
+ * a reduced cost is a cost minus the prices of its row and column, and a column's owner is the row
+ * that it is assigned to.
  *
  * Every price stays within a small multiple of the optimum, so an outlier in the matrix costs no
- * precision. Lanes never mix except through a minimum, and ties go to a free column, then to the
- * first one: the register width cannot change the matching, and neither can the cutoff.
+ * precision. Lanes are only ever combined by a minimum, and ties go to a free column, then by tag.
+ * So neither the register width nor the cutoff can change the matching.
  */
 #include "core/base/host.h"
 #include "core/kernels/kernels.h"
@@ -13,15 +15,19 @@
 #define WORD_BITS 64
 #define FREE (-1)
 
-/* A column's tag is its owner + 1, then its own number. It fits the end of a double's fraction. */
+/*
+ * A column's tag has its owner + 1 in the upper bits and its own number in the lower ones. It can
+ * replace the last bits of a double's mantissa, so that one minimum finds both the least distance
+ * and its column.
+ */
 #define COLUMN_BITS 13
 #define TAG_MASK ((1 << (2 * COLUMN_BITS + 1)) - 1)
 _Static_assert(MAX_ELEMENTS <= 1 << COLUMN_BITS, "a tag is too short");
 
-/* From so many rows on, better first prices save more time than they take. */
+/* From this many rows on, better initial prices save more time than they take. */
 #define WARM_START_ROWS 12
 
-/* The most that mean costs may be of the optimum, to serve as prices. */
+/* Mean costs serve as prices only if their sum is at most this many times the optimum. */
 #define MAX_MEAN_RATIO 32
 
 typedef struct Solver {
@@ -75,7 +81,9 @@ ALWAYS_INLINE void solver_init(Solver *s, Assignment *problem, Scratch *scratch)
     }
 }
 
-/* Prices each column at its least cost above the row prices, and notes that row as its owner to be.
+/*
+ * Column reduction: prices each column at its least cost minus row price, and notes that row as its
+ * tentative owner.
  */
 ALWAYS_INLINE void reduce_columns(Solver *s, bool has_row_prices)
 {
@@ -98,7 +106,7 @@ ALWAYS_INLINE void reduce_columns(Solver *s, bool has_row_prices)
     }
 }
 
-/* The least that the row pays above these prices for any column. */
+/* Returns the minimum over the columns of the row's cost minus the column's entry in `prices`. */
 ALWAYS_INLINE double least_above(const Solver *s, int row, const double *prices)
 {
     const double *cost = s->cost + row * s->stride;
@@ -110,8 +118,9 @@ ALWAYS_INLINE double least_above(const Solver *s, int row, const double *prices)
 }
 
 /*
- * Prices the rows as if each column cost its mean, which shortens the paths by a third. `bound` is
- * at most the optimum. False if an outlier rules that out.
+ * Prices the rows as if each column's price were its mean cost, which shortens the augmenting paths
+ * by a third. `bound` is a lower bound of the optimum. Returns false, and changes no price, if an
+ * outlier makes the means too large.
  */
 ALWAYS_INLINE bool price_rows_by_means(Solver *s, const int *supply, double bound)
 {
@@ -123,7 +132,7 @@ ALWAYS_INLINE bool price_rows_by_means(Solver *s, const int *supply, double boun
 
         for (int row = 0; row < s->rows; row++)
             sum += lanes_load(s->cost + row * s->stride + j) * (double) supply[row];
-        /* With short fractions, whole costs still add up exactly, and their ties stay ties. */
+        /* Shorten the mantissa, so that integer costs still add up exactly and ties stay ties. */
         sum = (Lanes) ((LaneBits) (sum / (double) s->columns) & -((int64_t) 1 << 40));
         lanes_store(means + j, lanes_select(lanes_before(j, s->columns), sum, lanes_of(-INFINITY)));
     }
@@ -136,7 +145,9 @@ ALWAYS_INLINE bool price_rows_by_means(Solver *s, const int *supply, double boun
     return true;
 }
 
-/* Gives the blank, all at once, the columns that lose least by being left over. */
+/*
+ * Prices the blank so that it gets, in one step, the columns for which it has the least extra cost.
+ */
 ALWAYS_INLINE void price_blank(Solver *s)
 {
     int blank = s->rows - 1;
@@ -160,7 +171,7 @@ ALWAYS_INLINE void price_blank(Solver *s)
     s->row_price[blank] = price;
 }
 
-/* Sets the first prices, and returns their sum: a lower bound of every assignment. */
+/* Sets the initial prices, and returns their sum, which is a lower bound of every assignment. */
 ALWAYS_INLINE double set_prices(Solver *s, bool has_blank, bool has_row_prices)
 {
     double sum = 0;
@@ -180,7 +191,7 @@ ALWAYS_INLINE double least_reduced_cost(const Solver *s, int row)
     return max_double(least_above(s, row, s->column_price) - s->row_price[row], 0);
 }
 
-/* Lets each row keep as many of the columns it is cheapest for as it may take. */
+/* Lets each row keep as many of its tentative columns as its supply allows, and frees the rest. */
 ALWAYS_INLINE void assign_cheapest(Solver *s)
 {
     for (int j = 0; j < s->columns; j++) {
@@ -193,7 +204,7 @@ ALWAYS_INLINE void assign_cheapest(Solver *s)
     for (int j = 0; j < s->columns; j += LANES) {
         Lanes owners = lanes_select(lanes_before(j, s->columns), lanes_load_ints(s->owner + j),
                                     lanes_of(FREE));
-        /* Adding 2^52 leaves a whole number at the end of the fraction. */
+        /* Adding 2^52 puts an integer into the last bits of the mantissa. */
         Lanes tags = (owners + 1) * (1 << COLUMN_BITS) + (LANE_NUMBERS + (j + 0x1p52));
 
         lanes_store(s->owner_lanes + j, owners);
@@ -201,7 +212,7 @@ ALWAYS_INLINE void assign_cheapest(Solver *s)
     }
 }
 
-/* The open column that is nearest. */
+/* The nearest column whose owner has not been scanned yet. */
 typedef struct Nearest {
     Lanes distance;
     int tag;
@@ -234,8 +245,10 @@ ALWAYS_INLINE int tag_column(int tag)
 }
 
 /*
- * Shortens the distances through one row and closes its columns. The least of the tagged distances
- * names the next row at once; the processor checks that guess while it goes on.
+ * One step of Dijkstra's algorithm: relaxes the distances through `row`, and closes the columns
+ * that it owns. Tagging perturbs the distances slightly, so the least tagged one is only a guess at
+ * the nearest column. The check of that guess is a predictable branch, which keeps it off the
+ * critical path.
  */
 ALWAYS_INLINE Nearest scan_row(Solver *s, int row, Lanes row_distance, bool is_first)
 {
@@ -269,7 +282,7 @@ ALWAYS_INLINE Nearest scan_row(Solver *s, int row, Lanes row_distance, bool is_f
     return nearest;
 }
 
-/* Moves the prices so that the path just found costs nothing above them. */
+/* Updates the prices so that the reduced costs along the path just found are zero. */
 ALWAYS_INLINE void update_prices(Solver *s, int scanned, double length)
 {
     for (int i = 0; i < scanned; i++) {
@@ -354,7 +367,9 @@ double KERNEL(solve_assignment)(Assignment *problem, double cutoff, Scratch *scr
         waiting[count] = row;
         count += s.wanted[row] > 0;
     }
-    /* Counting the surcharges in advance only serves to give up sooner. */
+    /*
+     * Adding the least reduced costs to the bound in advance only lets it exceed the cutoff sooner.
+     */
     for (int i = 0; i < count; i++) {
         reduced_cost[i] = cutoff < INFINITY ? least_reduced_cost(&s, waiting[i]) : 0;
         bound += reduced_cost[i] * s.wanted[waiting[i]];

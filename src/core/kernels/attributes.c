@@ -2,7 +2,7 @@
 #include "core/kernels/kernels.h"
 #include "core/kernels/lanes.h"
 
-/* Several registers of columns at once, so that the additions do not wait for each other. */
+/* This many registers of columns are summed at once, to hide the latency of the additions. */
 #define AT_ONCE 4
 
 ALWAYS_INLINE void some_costs(const AttributeSpace *space, const double *values, int first,
@@ -38,7 +38,10 @@ void KERNEL(attribute_costs)(const AttributeSpace *space, int row, double *cost)
         some_costs(space, values, first, 1, cost);
 }
 
-/* An end's costs against the other edges' sources come first, then those against their targets. */
+/*
+ * `source` and `target` each have the costs of that end against the sources of the other edges,
+ * then against their targets.
+ */
 void KERNEL(edge_costs)(const double *own, const double *source, const double *target, int count,
                         bool directed, double *cost)
 {

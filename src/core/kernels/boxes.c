@@ -1,7 +1,8 @@
 /*
- * The best box: Kadane's scan along z, with one range of y in each lane. A lane's value is
- * VOXEL_WEIGHT times the change of the error, plus the length in z, so the shortest of the best
- * wins.
+ * Finds the box that most reduces the error of a cover sequence. For each slab, which is a range of
+ * x, it runs Kadane's maximum-subarray algorithm along z, with one range of y in each lane. A
+ * lane's value is VOXEL_WEIGHT times the change of the error, plus the length in z, so that the
+ * shortest of the best boxes wins.
  */
 #include "core/base/host.h"
 #include "core/kernels/integers.h"
@@ -25,13 +26,13 @@ ALWAYS_INLINE int ints_sum(Ints x)
     return sum;
 }
 
-/* The sums over x, by [x][z][y] */
+/* Prefix sums over x of the voxels' weighted changes of the error, laid out as [x][z][y]. */
 typedef struct Sums {
     size_t stride;
     size_t plane;
     int32_t *of_lines;
-    int32_t *of_strips; /* and over the voxels before y */
-    int32_t *slab;      /* the strips of one range of x */
+    int32_t *of_strips; /* also summed over all smaller y */
+    int32_t *slab;      /* `of_strips` for the current slab alone */
 } Sums;
 
 ALWAYS_INLINE void add_up(const BoxSearch *search, const Sums *sums)
@@ -59,7 +60,10 @@ ALWAYS_INLINE void add_up(const BoxSearch *search, const Sums *sums)
     }
 }
 
-/* The sum of the negative lines of a range of x: no box there does better. `shares` are by y. */
+/*
+ * Returns a lower bound for every box of the slab: the sum of those lines along x whose own sum is
+ * negative. Fills `shares` with the part of the bound that each y contributes.
+ */
 ALWAYS_INLINE int slab_bound(const BoxSearch *search, const Sums *sums, int first_x, int last_x,
                              int32_t *shares)
 {
@@ -78,14 +82,16 @@ ALWAYS_INLINE int slab_bound(const BoxSearch *search, const Sums *sums, int firs
     return ints_sum(total);
 }
 
-/* A box is at least as large as what it mends, so one that mends as much can only beat a wasteful
- * one. */
+/*
+ * Returns whether a box with this bound could beat the best so far. An equal change wins only by a
+ * smaller volume, which is impossible if the best box fixes every voxel in it.
+ */
 ALWAYS_INLINE bool may_win(const BoxSearch *search, int bound)
 {
     return bound < (search->change + (search->volume > -search->change)) * VOXEL_WEIGHT;
 }
 
-/* The same scan for one lane, noting where the box starts and ends. */
+/* Repeats the scan for one range of y, to find where the box starts and ends in z. */
 static void locate_box(BoxSearch *search, const Sums *sums, Box box)
 {
     int area = (box.upper[0] - box.lower[0] + 1) * (box.upper[1] - box.lower[1] + 1);
@@ -108,7 +114,7 @@ static void locate_box(BoxSearch *search, const Sums *sums, Box box)
     }
 }
 
-/* For the ranges of y from `first_y` to each of a register from `last_y` on */
+/* Tries the ranges of y that start at `first_y` and end at `last_y` plus the lane's number. */
 ALWAYS_INLINE void search_ranges(BoxSearch *search, const Sums *sums, int first_x, int last_x,
                                  int first_y, int last_y)
 {
@@ -167,7 +173,7 @@ void KERNEL(best_box)(BoxSearch *search)
 {
     Sums sums = {.stride = align_up(search->size[1] + 1, INT_LANES)};
     int32_t shares[MAX_RESOLUTION];
-    /* The planes' own bounds add up to a weaker bound of a slab, which costs nothing. */
+    /* Prefix sums of the single planes' bounds give a weaker bound of any slab in constant time. */
     int before[MAX_RESOLUTION + 1] = {0};
 
     sums.plane = sums.stride * search->size[2];

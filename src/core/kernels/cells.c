@@ -1,5 +1,4 @@
-/* What a query makes of a segment of the VA-file before the scan: of its zones, and of its cells.
- */
+/* Comparing a query with the zones and the cells of a VA-file, before its codes are scanned. */
 #include "core/kernels/integers.h"
 #include "core/kernels/kernels.h"
 

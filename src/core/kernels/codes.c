@@ -1,22 +1,28 @@
-/* The scan of the VA-file: one row a byte lane. */
+/*
+ * Filtering the codes of a VA-file, with one row in each byte lane. A part is as many rows of a
+ * block as fit in one register.
+ */
 #include "core/kernels/integers.h"
 #include "core/kernels/kernels.h"
 
-/* Registers of rows that go through the tests together, sharing the loads of the ranges. */
+/* This many parts go through the tests together, and share the loads of the ranges. */
 #define PARTS_AT_ONCE 8
 
-/* Of many tests, about so many are needed. */
+/* A filter with many tests usually runs about this many, so prefetching is spread over them. */
 #define USUAL_TESTS 6
 
 #define PARTS (BLOCK_ROWS / REGISTER_BYTES)
 
-/* Where the codes of a part are: one register of a block's rows. */
+/* Returns the offset of a part's codes for the first dimension. */
 ALWAYS_INLINE size_t part_at(size_t part, size_t dimensions)
 {
     return part / PARTS * BLOCK_ROWS * dimensions + part % PARTS * REGISTER_BYTES;
 }
 
-/* Counts the codes in range, in dimensions `first` to before `end`, which are at most 255. */
+/*
+ * For each row of `width` parts, counts the codes in range in the dimensions [first, end). These
+ * must be at most 255, since the counts are bytes.
+ */
 ALWAYS_INLINE void count_codes(const uint8_t *codes, int width, size_t dimensions,
                                const CodeRange *ranges, size_t first, size_t end, const char *ahead,
                                Octets *counts)
@@ -38,10 +44,7 @@ ALWAYS_INLINE void count_codes(const uint8_t *codes, int width, size_t dimension
     }
 }
 
-/*
- * The rows of one part that have at least n codes in range, for more dimensions than a byte can
- * count. Raises *most to the largest count.
- */
+/* Like rows_in_range(), for more than 255 dimensions. It also raises *most to the largest count. */
 static uint64_t wide_rows_in_range(const uint8_t *codes, const CodeRange *ranges, int dimensions,
                                    int n, int *most)
 {
@@ -65,7 +68,7 @@ static uint64_t wide_rows_in_range(const uint8_t *codes, const CodeRange *ranges
     return rows;
 }
 
-/* The rows of one part that have at least n codes in range. */
+/* Returns a bit for each row of a part that has at least n codes in range. */
 static uint64_t rows_in_range(const uint8_t *codes, const CodeRange *ranges, int dimensions, int n)
 {
     Octets count;
@@ -88,17 +91,17 @@ ALWAYS_INLINE Octets sum_terms(const CodeFilter *filter, const uint8_t *codes)
     return sum;
 }
 
-/* The parts that are abreast. */
+/* The parts that are being tested together. */
 typedef struct Parts {
     const CodeFilter *filter;
     int tests;
     const uint8_t *codes;
     uint64_t *passed;
-    unsigned has_sums; /* a bit a part */
+    unsigned has_sums; /* one bit for each part whose `sums` are computed */
     Octets sums[PARTS_AT_ONCE];
 } Parts;
 
-/* Passes rows that have enough codes within the test's ranges, unless they lose a tie. */
+/* Passes `rows`, which have enough codes in the `within` ranges, except those that lose a tie. */
 static void pass_rows(Parts *parts, unsigned part, const CodeTest *test, uint64_t rows)
 {
     int dimensions = parts->filter->dimensions;
@@ -114,7 +117,7 @@ static void pass_rows(Parts *parts, unsigned part, const CodeTest *test, uint64_
     parts->passed[part / PARTS] |= rows << part % PARTS * REGISTER_BYTES;
 }
 
-/* Returns the largest count, if there is an earlier test. */
+/* Applies one test. Returns the largest count of any row, or 0 for the filter's first test. */
 ALWAYS_INLINE int apply_test(Parts *parts, int width, const CodeTest *test, const char *ahead)
 {
     int dimensions = parts->filter->dimensions;
@@ -135,7 +138,7 @@ ALWAYS_INLINE int apply_test(Parts *parts, int width, const CodeTest *test, cons
     return test > parts->filter->tests ? octets_greatest(greatest) : 0;
 }
 
-/* The same for more dimensions than a byte can count. */
+/* Like apply_test(), for more than 255 dimensions. */
 static int apply_wide_test(Parts *parts, int width, const CodeTest *test)
 {
     int dimensions = parts->filter->dimensions;
@@ -151,7 +154,10 @@ static int apply_wide_test(Parts *parts, int width, const CodeTest *test)
     return most;
 }
 
-/* Prefetches as many bytes as it tests, a little at a time so that memory keeps busy. */
+/*
+ * Applies the tests from last to first, skipping those that no row can pass. It prefetches as many
+ * bytes as it tests, a share with each test, so that memory stays busy.
+ */
 ALWAYS_INLINE void apply_tests(Parts *parts, int width, const char *ahead)
 {
     const CodeFilter *filter = parts->filter;
@@ -170,7 +176,7 @@ ALWAYS_INLINE void apply_tests(Parts *parts, int width, const char *ahead)
         int most = filter->dimensions > UINT8_MAX ? apply_wide_test(parts, width, test)
                                                   : apply_test(parts, width, test, NULL);
 
-        /* The earlier tests have narrower ranges, so no row will count more in them. */
+        /* Earlier tests have narrower ranges, so no row can reach a higher count in them. */
         index = min_int(index, filter->tests_up_to[most]) - 1;
     }
     prefetch_on(ahead, unfetched);

@@ -15,7 +15,7 @@ ALWAYS_INLINE void store_differences(const NMatchQuery *query, Lanes values, int
 
     if (query->scale)
         delta /= lanes_load(query->scale + first);
-    /* Whatever is missing on either side has become NaN or infinity by now. */
+    /* A missing value on either side has given NaN or infinity, and both become infinity. */
     lanes_store(differences + first, lanes_min(delta, lanes_of(INFINITY)));
 }
 
@@ -29,7 +29,9 @@ void KERNEL(differences)(const NMatchQuery *query, const Point *point, double *d
     if (first == count)
         return;
 
-    /* The row ends here, so the last register overlaps the one before it if there is one. */
+    /*
+     * Reading past the point's end is unsafe, so the last register overlaps the one before, if any.
+     */
     lanes_store(differences + first, lanes_of(INFINITY));
     if (first > 0) {
         first = count - LANES;
@@ -49,6 +51,6 @@ int KERNEL(count_within)(const double *values, int count, double tolerance)
 
     for (int j = 0; j < count; j += LANES)
         within += mask_count(lanes_at_most(lanes_load(values + j), lanes_of(tolerance)));
-    /* Only an infinite tolerance takes in the padding. */
+    /* An infinite tolerance also counts the padding. */
     return min_int(within, count);
 }

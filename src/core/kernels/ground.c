@@ -1,13 +1,16 @@
-/* Ground distances between vectors: one vector a lane, the dimensions summed in order. */
+/*
+ * Ground distances between vectors. Each lane has one vector and sums its dimensions in order, so
+ * the result does not depend on the register width.
+ */
 #include "core/base/host.h"
 #include "core/kernels/kernels.h"
 #include "core/kernels/lanes.h"
 
-/* Rows are widened to doubles a batch at a time, which bounds the memory beside the matrix. */
+/* Rows are converted to doubles a batch at a time, which bounds the working memory. */
 #define BATCH_VALUES 4096
 #define MIN_BATCH_ROWS 32
 
-/* Rows that share the loads of the columns. */
+/* This many rows share each load of the columns. */
 #define ROW_GROUP 4
 
 ALWAYS_INLINE Lanes ground_term(Lanes difference, Ground ground)

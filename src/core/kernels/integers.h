@@ -1,4 +1,7 @@
-/* Registers of bytes, words, integers and floats, for the kernels that work on codes. */
+/*
+ * SIMD registers for the kernels that work on codes. Octets are uint8, Words int16, Halves uint16,
+ * Ints int32 and Singles floats.
+ */
 #ifndef SIMILARITY_CORE_KERNELS_INTEGERS_H
 #define SIMILARITY_CORE_KERNELS_INTEGERS_H
 
@@ -24,7 +27,10 @@ IN_MEMORY(uint8_t, OctetsForWords, 2 * INT_LANES);
 IN_MEMORY(uint8_t, OctetsForInts, INT_LANES);
 IN_MEMORY(uint16_t, WordsForInts, INT_LANES);
 
-/* Prefetching a little with each item hides the wait for memory behind the arithmetic. */
+/*
+ * Prefetches `size` bytes at `ahead`, unless that is NULL, and returns their end. Prefetching a
+ * little with each item hides the memory latency behind the arithmetic.
+ */
 ALWAYS_INLINE const char *prefetch_on(const char *ahead, size_t size)
 {
     if (!ahead)
@@ -34,7 +40,7 @@ ALWAYS_INLINE const char *prefetch_on(const char *ahead, size_t size)
     return ahead + size;
 }
 
-/* The same a line at a time, at a fixed distance from what is being read. */
+/* These two prefetch one cache line at a time, at a fixed distance from what is being read. */
 ALWAYS_INLINE ptrdiff_t distance_ahead(const void *memory, const char *ahead)
 {
     return ahead ? (intptr_t) ahead - (intptr_t) memory : 0;
@@ -45,7 +51,7 @@ ALWAYS_INLINE void prefetch_beyond(const void *memory, ptrdiff_t distance)
     __builtin_prefetch((const void *) ((uintptr_t) memory + distance));
 }
 
-/* The four bytes at `memory`, in every lane. */
+/* Broadcasts the four bytes at `memory` to every lane. */
 ALWAYS_INLINE Ints repeat_int(const void *memory)
 {
     int32_t value;
@@ -99,7 +105,7 @@ ALWAYS_INLINE Octets octets_add_saturated(Octets a, Octets b)
     return (a + b) | (Octets) (a + b < a);
 }
 
-/* a - b, or else zero. */
+/* Saturating subtraction: a - b, or zero if b is larger. */
 #define octets_excess(a, b) (((a) - (b)) & (Octets) ((a) > (b)))
 #define halves_excess(a, b) (((a) - (b)) & (Halves) ((a) > (b)))
 /* These round up. */
@@ -136,7 +142,7 @@ ALWAYS_INLINE Ints pair_products(Words a, Words b)
 #define load_table(memory)                                                                         \
     ((Octets) _mm512_broadcast_i32x4(_mm_loadu_si128((const void *) (memory))))
 
-/* Within 2^-14 of the root; x is positive. */
+/* The relative error is at most 2^-14. x must be positive. */
 #define rough_sqrt(x) ((x) * (Singles) _mm512_rsqrt14_ps(x))
 #define add_rough_sqrt(sum, x) ((Singles) _mm512_fmadd_ps(x, _mm512_rsqrt14_ps(x), sum))
 
@@ -193,7 +199,7 @@ ALWAYS_INLINE uint64_t octets_at_most_bits(Octets a, Octets b)
 #endif
 #endif
 
-/* Of a comparison's result */
+/* Turns the result of a comparison into one bit for each lane. */
 #define ints_true_bits(mask) singles_at_most_bits(ints_to_singles(mask), singles_of(-1))
 
 #if LANES == 8
@@ -211,7 +217,7 @@ ALWAYS_INLINE uint64_t octets_at_most_bits(Octets a, Octets b)
     ((lanes) == 1 ? (Ints){0, (x)[0], (x)[1], (x)[2]} : (Ints){0, 0, (x)[0], (x)[1]})
 #endif
 
-/* Each lane's sum with all before it */
+/* Returns the inclusive prefix sums of the lanes. */
 ALWAYS_INLINE Ints ints_running_sums(Ints x)
 {
     x += ints_shifted_up(x, 1);

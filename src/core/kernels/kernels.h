@@ -1,4 +1,4 @@
-/* The kernels under the names of the instruction set being compiled, INSTRUCTION_SET. */
+/* Declares the kernels with the suffix of INSTRUCTION_SET, the one that is being compiled. */
 #ifndef SIMILARITY_CORE_KERNELS_KERNELS_H
 #define SIMILARITY_CORE_KERNELS_KERNELS_H
 

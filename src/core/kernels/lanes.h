@@ -1,6 +1,7 @@
 /*
- * A register of doubles. Arithmetic uses the compiler's vector operators; this file adds what
- * they lack. lanes_min(a, b) is a < b ? a : b, so a NaN in `a` is ignored and one in `b` kept.
+ * A SIMD register of doubles, each of which is a lane. Arithmetic uses the compiler's vector
+ * operators, and this file adds what they lack. lanes_min(a, b) is a < b ? a : b, so a NaN in `a`
+ * is ignored and one in `b` is kept.
  */
 #ifndef SIMILARITY_CORE_KERNELS_LANES_H
 #define SIMILARITY_CORE_KERNELS_LANES_H
@@ -19,7 +20,7 @@
 #define LANES 2
 #endif
 
-/* For loops over arrays that are meant to be registers. */
+/* Unrolls a loop over a small array, so that the compiler can keep the array in registers. */
 #define UNROLLED _Pragma("GCC unroll 8")
 
 typedef double Lanes __attribute__((vector_size(LANES * 8)));
@@ -70,7 +71,7 @@ typedef __mmask8 LaneMask;
 #define mask_bits(mask) ((unsigned) (mask))
 #define LANE_NUMBERS ((Lanes){0, 1, 2, 3, 4, 5, 6, 7})
 
-/* The least lane, in every lane. */
+/* Returns the minimum of all lanes, in every lane. */
 ALWAYS_INLINE Lanes lanes_least(Lanes x)
 {
     x = lanes_min(x, _mm512_shuffle_f64x2(x, x, 0x4e));
@@ -153,13 +154,16 @@ ALWAYS_INLINE Lanes lanes_least(Lanes x)
 #endif
 #endif
 
-/* The lanes of the register starting at `first` that lie before `count`. */
+/* For a register that holds the elements from `first` on, marks the lanes before `count`. */
 ALWAYS_INLINE LaneMask lanes_before(int first, int count)
 {
     return lanes_less(LANE_NUMBERS, lanes_of(count - first));
 }
 
-/* In no fixed order, so only for bounds and whole numbers. */
+/*
+ * The order of the additions depends on the instruction set, so use this only for bounds and for
+ * whole numbers.
+ */
 ALWAYS_INLINE double lanes_sum(Lanes x)
 {
 #if LANES == 8

@@ -1,21 +1,21 @@
 /*
- * The nearest-vector bound on a set as it is stored. It works in single precision, with two
- * dimensions of one query vector in each lane of doubles, so that the set needs no widening.
+ * The nearest-vector bound on a set as it is stored, without quantisation. It works on floats, so
+ * that the set needs no conversion. Each 64-bit lane holds two dimensions of one query vector.
  */
 #include "core/base/host.h"
 #include "core/kernels/integers.h"
 #include "core/kernels/kernels.h"
 
-/* The set's vectors that share each load of the query. */
+/* This many of the set's vectors share each load of the query. */
 #define GROUP 4
 
-/* Covers the rounding of a sum of floats over the most dimensions. */
+/* This factor covers the rounding of a sum of MAX_DIMENSIONS floats. */
 #define SINGLE_SLACK (1 - 0x1p-12)
 
 typedef uint64_t LaneWords __attribute__((vector_size(REGISTER_BYTES)));
 typedef int EvenLanes __attribute__((vector_size(LANES * 4)));
 
-/* `count` floats, which is 1 or 2, in every pair of lanes. */
+/* Broadcasts `count` floats, which is 1 or 2, to every pair of lanes. */
 ALWAYS_INLINE Singles repeat_floats(const PackedFloat *values, int count)
 {
     int64_t bits = 0;
@@ -54,7 +54,10 @@ ALWAYS_INLINE Singles least_of_group(const float *query, const PackedFloat *vect
     return least;
 }
 
-/* For the query vectors in one register, at most the distance to the nearest vector of the set. */
+/*
+ * For a register of query vectors, returns lower bounds of their distances to the nearest vector of
+ * the set.
+ */
 ALWAYS_INLINE Lanes nearest_vectors(const SetQuery *query, int first, const VectorSet *set,
                                     Ground ground)
 {
@@ -73,7 +76,7 @@ ALWAYS_INLINE Lanes nearest_vectors(const SetQuery *query, int first, const Vect
     EvenLanes even = __builtin_convertvector((LaneBits) least, EvenLanes);
     Lanes sums = lanes_load_floats((const PackedFloat *) &even);
 
-    /* What is less than the least normal float may have been rounded far up. */
+    /* A subnormal float may have been rounded up by a large factor, so subtract FLT_MIN. */
     sums -= lanes_min(sums, lanes_of(FLT_MIN));
     return ground == GROUND_L2 ? lanes_sqrt(sums) : sums;
 }

@@ -1,20 +1,23 @@
 /*
- * The first look at tiles of short vectors, which settles nearly every row: each query vector pays
- * for its nearest one, on codes of 7 bits. Half a squared distance then fits a 16-bit lane.
+ * The prefilter for tiles of low-dimensional vectors, which rejects nearly every row. It sums the
+ * distances from each query vector to its nearest vector in the set, on codes halved to 7 bits.
+ * Half a squared distance then fits in a 16-bit lane.
  *
- * That half is x.x / 2 - x.q + q.q / 2. The last term is the same for all sets, so it is left out,
- * and the greatest of them added instead. A sum that wraps around only lowers the bound.
+ * For a set's vector x and a query vector q, that half is x.x / 2 - x.q + q.q / 2. The last term
+ * does not affect which x is nearest. So the inner loop adds its maximum over the query instead,
+ * which keeps the sums from going negative, and the surplus is subtracted afterwards. A sum that
+ * wraps around only lowers the bound.
  */
 #include "core/base/host.h"
 #include "core/kernels/integers.h"
 #include "core/kernels/kernels.h"
 
-/* Query vectors whose minima stay in registers. */
+/* The minima of this many query vectors stay in registers. */
 #define AT_ONCE 8
 
 #define PREFILTER_ROWS (2 * INT_LANES)
 
-/* Lowers each of `width` query vectors' least sum by one vector of each set. */
+/* Compares `width` query vectors with one vector of each set, and updates their minima. */
 ALWAYS_INLINE void update_minima(const uint8_t *codes, Halves offset,
                                  const PrefilterVector *vectors, int width, int pairs,
                                  ptrdiff_t ahead, Halves *least)
@@ -31,7 +34,7 @@ ALWAYS_INLINE void update_minima(const uint8_t *codes, Halves offset,
 
     Halves start = halves_mean(squares[0], squares[1]) + offset;
 
-    /* Otherwise the compiler holds the query in more registers than there are. */
+    /* Without this barrier the compiler hoists the query's loads, and runs out of registers. */
     __asm__ volatile("" : "+r"(vectors));
     UNROLLED
     for (int j = 0; j < width; j++) {
@@ -44,10 +47,10 @@ ALWAYS_INLINE void update_minima(const uint8_t *codes, Halves offset,
     }
 }
 
-/* What the query vectors pay so far, in the even sets of a register and in the odd ones. */
+/* The cost of the query vectors so far: [0] for the even rows of a register, [1] for the odd. */
 typedef struct CostSums {
     Singles sum[2];
-    Singles least_extra[2]; /* that one of them would pay more for being left over */
+    Singles least_extra[2]; /* the least extra cost of leaving one of them unmatched */
 } CostSums;
 
 ALWAYS_INLINE void add_costs(CostSums *costs, const Halves *least, const PrefilterVector *vectors,

@@ -1,12 +1,14 @@
-/* The n-th smallest of some doubles. */
+/* Selecting the n-th smallest of an array of doubles, and sorting a short one. */
 #include "core/base/host.h"
 #include "core/kernels/kernels.h"
 #include "core/kernels/lanes.h"
 
-/* Up to here, comparing all pairs beats a search that mispredicts its branches. */
+/*
+ * Up to this count, comparing all pairs is faster than quickselect with its mispredicted branches.
+ */
 #define MAX_RANKED (8 * LANES)
 
-/* For a register of the values, how many of all are at or below each. */
+/* Returns, for each candidate, how many of the values are at or below it. */
 ALWAYS_INLINE LaneBits ranks_of(Lanes candidates, const double *values, int count)
 {
     LaneBits rank = {0};
@@ -89,7 +91,7 @@ void KERNEL(sort_doubles)(const double *values, int count, double *sorted)
         for (int lane = 0; lane < min_int(LANES, count - j); lane++)
             sorted[rank[lane] - 1] = values[j + lane];
     }
-    /* Equal values all went to the last of their places. */
+    /* Equal values all went to the last of their positions, so fill the gaps before them. */
     for (int i = count - 1; i > 0; i--)
         sorted[i - 1] = min_double(sorted[i - 1], sorted[i]);
 }

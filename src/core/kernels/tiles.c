@@ -1,17 +1,19 @@
 /*
- * The nearest-vector bound on tiles: the larger of the sums of the row minima and of the column
- * minima of the padded cost matrix, less what rounding moved the vectors.
+ * The nearest-vector bound on tiles. Take the cost matrix of the query and a set, with blanks added
+ * to the smaller. The sum of its row minima and the sum of its column minima are both lower bounds.
+ * The result is the larger of the two, minus the quantisation error.
  *
- * With x a code and q a query code in eighths, four times the squared distance is
- * 4 x.x - x.q + q.q / 16, of which only the middle term is computed for every pair.
+ * With x a row's code and q a query code in eighths of a step, four times the squared distance is 4
+ * x.x - x.q + q.q / 16. Only the middle term has to be computed for every pair.
  */
 #include "core/base/host.h"
 #include "core/kernels/integers.h"
 #include "core/kernels/kernels.h"
 
-/* Query vectors whose sums stay in registers. */
+/* The sums of this many query vectors stay in registers. */
 #define AT_ONCE (LANES == 8 ? 8 : 4)
 
+/* The sets of one register, with one set in each lane. */
 typedef struct Sets {
     const TileProbe *probe;
     const uint8_t *codes;
@@ -23,12 +25,15 @@ ALWAYS_INLINE Singles cost_to_steps(Ints cost, Ground ground)
 {
     Singles x = ints_to_singles(cost);
 
-    /* The floor takes in the -1 that dropping the fraction of q.q / 16 may give. */
+    /* The cost can be -1, because q.q / 16 was truncated, and rough_sqrt() needs it positive. */
     return ground == GROUND_L2 ? rough_sqrt(singles_max(x, singles_of(1e-20F))) * 0.5F
                                : x * (1.0F / TILE_SUBSTEPS);
 }
 
-/* Meets `width` query vectors with all of the sets' vectors; `least` gets each one's nearest. */
+/*
+ * Compares `width` query vectors with every vector of the sets. Fills `least` with each query
+ * vector's least cost, and updates sets->nearest.
+ */
 ALWAYS_INLINE void find_nearest(const Sets *sets, int first, int width, bool is_origin,
                                 Ground ground, Ints *least)
 {
@@ -79,7 +84,10 @@ ALWAYS_INLINE void find_nearest(const Sets *sets, int first, int width, bool is_
     }
 }
 
-/* What some query vectors pay: the nearest vector, or in a smaller set perhaps a blank. */
+/*
+ * Sums the costs of `width` query vectors. Each takes its nearest vector, or a blank if the set is
+ * smaller than the query and that is cheaper.
+ */
 ALWAYS_INLINE Singles query_side(const Sets *sets, int first, int width, Ground ground)
 {
     Singles no_blank = singles_select(sets->count < sets->probe->query_vectors, (Singles){0},
@@ -114,7 +122,7 @@ ALWAYS_INLINE Singles whole_query_side(const Sets *sets, Ground ground)
     return sum;
 }
 
-/* What the blanks of a smaller set pay: at least the smallest norms of the query. */
+/* Bounds the cost of a smaller set's blanks, which at best match the shortest query vectors. */
 ALWAYS_INLINE Singles set_blanks(const Sets *sets)
 {
     const TileProbe *probe = sets->probe;
@@ -129,7 +137,7 @@ ALWAYS_INLINE Singles query_blanks(const Sets *sets)
     return singles_max(ints_to_singles(sets->count - sets->probe->query_vectors), (Singles){0});
 }
 
-/* The cost of the sets' vector `index` where they have one. */
+/* Returns the cost of vector `index` in steps, or 0 for the sets that have no such vector. */
 ALWAYS_INLINE Singles if_present(const Sets *sets, int index, Ints cost, Ground ground)
 {
     return singles_select(sets->count > index, cost_to_steps(cost, ground), (Singles){0});

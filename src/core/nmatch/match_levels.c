@@ -27,7 +27,9 @@ int match_levels_highest(const MatchLevels *levels, const double *differences, R
 
         if (ranking->threshold != counted_threshold) {
             within = kernels.count_within(differences, levels->dimensions, ranking->threshold);
-            /* The thresholds shrink with n, so no level above this count can take the row either.
+            /*
+             * Lower levels have thresholds that are no larger, so the row cannot enter any level
+             * above `within` either.
              */
             if (within < n) {
                 n = within;
@@ -42,13 +44,13 @@ int match_levels_highest(const MatchLevels *levels, const double *differences, R
         row->distance = ranking->threshold;
         if (below >= n || ranking_admits(ranking, row))
             break;
-        /* Below a threshold of zero all thresholds are zero, and the ties are harder to win. */
+        /* Below a level with threshold zero all are zero, and ties are no easier to win. */
         n = ranking->threshold == 0 ? 0 : n - 1;
     }
     return n;
 }
 
-/* Flags make most differences zero, and those need no sorting. */
+/* With boolean features most differences are zero, so only the positive ones are sorted. */
 static void sort_differences(MatchLevels *levels, const double *differences)
 {
     double positive[MAX_DIMENSIONS + MAX_LANES];
@@ -82,7 +84,7 @@ bool match_levels_enter(MatchLevels *levels, const double *differences, Ranked r
         if (ranking_offer(ranking, &row)) {
             entered = true;
         } else if (row.distance == 0 && ranking->threshold == 0) {
-            /* It has lost a tie to rows that match as well at every lower level. */
+            /* The row lost a tie at zero, and would lose to the same rows at every lower level. */
             break;
         }
     }

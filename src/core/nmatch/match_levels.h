@@ -1,4 +1,7 @@
-/* The k-n-match answers for every n of a range, collected in one pass over the rows. */
+/*
+ * The k-n-match answers for every n from n0 to n1, collected in one pass over the rows. Level n is
+ * the ranking of the k rows with the least n-match difference.
+ */
 #ifndef SIMILARITY_CORE_NMATCH_MATCH_LEVELS_H
 #define SIMILARITY_CORE_NMATCH_MATCH_LEVELS_H
 
@@ -22,8 +25,10 @@ static inline Ranking *level_ranking(const MatchLevels *levels, int n)
 }
 
 /*
- * The greatest n at which a row with these differences would enter; less than n0 if none. It only
- * counts differences. Given lower bounds of them, it errs upwards. Fills in the row's tie break.
+ * Returns the highest level that a row with these differences would enter, or less than n0 if there
+ * is none. It counts the differences within each threshold, which is cheaper than sorting them.
+ * Given lower bounds of the differences, the result is never too low. If it finds a level, it has
+ * filled the row's tie breakers.
  */
 int match_levels_highest(const MatchLevels *levels, const double *differences, Ranked *row);
 
@@ -32,7 +37,7 @@ static inline bool match_levels_may_enter(const MatchLevels *levels, const doubl
     return match_levels_highest(levels, differences, &(Ranked){0}) >= levels->n0;
 }
 
-/* The same rankings, without those below n0. */
+/* Returns a view of the levels from n0 up, which shares their rankings. */
 static inline MatchLevels match_levels_from(const MatchLevels *levels, int n0)
 {
     return (MatchLevels){.dimensions = levels->dimensions,
@@ -42,7 +47,7 @@ static inline MatchLevels match_levels_from(const MatchLevels *levels, int n0)
                          .sorted = levels->sorted};
 }
 
-/* Enters the row wherever it ranks up to level `highest`; false if nowhere. */
+/* Offers the row to each level up to `highest`, and returns whether any level took it. */
 bool match_levels_enter(MatchLevels *levels, const double *differences, Ranked row, int highest);
 
 typedef struct FrequentRow {
@@ -50,7 +55,7 @@ typedef struct FrequentRow {
     int frequency;
 } FrequentRow;
 
-/* Returns each row of the rankings once, the most frequent first. */
+/* Returns each ranked row once, ordered by the number of levels that hold it, descending. */
 FrequentRow *match_levels_by_frequency(const MatchLevels *levels, int64_t *count);
 
 #endif

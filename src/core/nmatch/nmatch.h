@@ -11,15 +11,15 @@ typedef struct Point {
     const void *values;
 } Point;
 
-/* Its arrays are padded. A padding dimension is missing, so that it never matches. */
+/* The arrays are padded. The padding counts as missing, so that it never matches. */
 typedef struct NMatchQuery {
     int dimensions;
     double *target;
-    double *rounded; /* the target rounded to floats, for points that are */
-    double *scale;   /* NULL for 1 throughout */
+    double *rounded; /* the target rounded to floats, for comparing with points of floats */
+    double *scale;   /* the divisor of each dimension's difference, or NULL for none */
 } NMatchQuery;
 
-/* The tie breakers of equal differences: fewer missing values, then the smaller sum. */
+/* Ties between rows are broken by fewer missing values, then by the smaller sum of differences. */
 enum {
     TIE_MISSING,
     TIE_SUM
@@ -36,7 +36,7 @@ static inline const double *nmatch_target(const NMatchQuery *query, bool is_sing
     return is_single ? query->rounded : query->target;
 }
 
-/* One allocation of the host's, at `target`, holds the arrays. `scale` may be NULL. */
+/* `scale` may be NULL. The arrays share one allocation, which host_free(query->target) frees. */
 void nmatch_query_init(NMatchQuery *query, const Point *target, const Point *scale);
 
 double nmatch_difference(const NMatchQuery *query, const Point *point, int n);

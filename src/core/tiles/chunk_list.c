@@ -70,7 +70,7 @@ size_t chunks_sort(Bytes *chunks)
     Bytes sorted = {0};
     BoundedChunk *next = bytes_extend(&sorted, chunks->size);
 
-    /* A rough order is as good, and takes the sort fewer passes. */
+    /* Sorting by the top 16 bits is good enough, and takes the radix sort fewer passes. */
     for (size_t i = 0; i < count; i++)
         order[i] = (KeyedRow){.key = key_of_value(unsorted[i].bound, false) >> 48, .row = i};
 

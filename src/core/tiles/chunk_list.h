@@ -1,13 +1,15 @@
 /*
- * The start of a summary of sets or graphs: where each chunk of rows is, and the span of some
- * statistics over its rows. These bound a whole chunk, so that the nearest are scanned first, the
- * threshold falls early, and the far ones are never read.
+ * The chunk list starts a summary of sets or graphs. For each chunk (tiles.h) it has the offset
+ * and, like a BRIN index, the minimum and maximum of a few statistics of the rows. These give a
+ * lower bound for the whole chunk. The nearest chunks are scanned first, so that the threshold
+ * falls early and distant chunks are never read.
  */
 #ifndef SIMILARITY_CORE_TILES_CHUNK_LIST_H
 #define SIMILARITY_CORE_TILES_CHUNK_LIST_H
 
 #include "core/tiles/tiles_query.h"
 
+/* The range of one statistic over the rows of a chunk. */
 typedef struct Span {
     double least;
     double most;
@@ -18,21 +20,29 @@ static inline void span_include(Span *span, double value)
     *span = (Span){.least = min_double(span->least, value), .most = max_double(span->most, value)};
 }
 
+/* Returns the distance from the value to the span, which is 0 inside it. */
 static inline double span_gap(const Span *span, double value)
 {
     return max_double(max_double(span->least - value, value - span->most), 0);
 }
 
-/* `out` is empty. */
+/* Reserves the list at the start of `out`, which must be empty. */
 void chunk_list_begin(Bytes *out, uint32_t chunks, int statistics);
 
-/* Notes that the chunk is written next. Returns its spans, which are empty and may move. */
+/*
+ * Records that the chunk starts at the current end of `out`. Returns its empty spans for the caller
+ * to fill, which are valid until `out` grows.
+ */
 Span *chunk_list_enter(Bytes *out, uint32_t chunk, uint32_t first_row);
 
-/* A query, as the first member of what its functions need. */
+/*
+ * The callbacks of a query against a summary. Each kind of query embeds this as its first member.
+ */
 typedef struct ChunkQuery ChunkQuery;
 struct ChunkQuery {
+    /* Returns a lower bound of the distance of every row in a chunk with these spans. */
     double (*bound)(const ChunkQuery *query, const Span *spans, int statistics);
+    /* Hands the sink each row of the chunk at `offset` whose bound is within the threshold. */
     void (*scan)(ChunkQuery *query, Stream *stream, size_t offset, uint32_t first_row,
                  BoundSink *sink);
 };
@@ -45,11 +55,14 @@ typedef struct BoundedChunk {
     uint32_t end_row;
 } BoundedChunk;
 
-/* Adds a BoundedChunk for each chunk within the threshold. The summary covers `rows` rows. */
+/*
+ * Appends a BoundedChunk to `chunks` for each chunk whose bound is within the threshold. `rows` is
+ * the number of rows that the summary covers.
+ */
 void chunk_list_read(const ChunkQuery *query, Stream *stream, uint32_t segment, uint32_t rows,
                      double threshold, Bytes *chunks);
 
-/* Puts them nearest first, and returns how many they are. */
+/* Sorts the BoundedChunks roughly by ascending bound, and returns their number. */
 size_t chunks_sort(Bytes *chunks);
 
 #endif

@@ -1,9 +1,12 @@
 /*
- * Vector sets as 8-bit codes with one set in each SIMD lane.
+ * Vector sets quantised to 8-bit codes, and laid out so that each SIMD lane holds one set.
  *
- * A chunk is up to some thousand sets under one quantiser: a corner and a step, just wide enough
- * for them. So nothing is trained, and no value is ever out of range. It is stored as a TileChunk,
- * the corner, and tiles of TILE_ROWS sets.
+ * A chunk is up to a few thousand sets that share one quantiser: a coordinate is about corner +
+ * code * step. The corner has the chunk's least value in each dimension, and the step is just large
+ * enough to cover the chunk's values. So nothing is trained, and no value is ever out of range.
+ *
+ * A tile is the codes of TILE_ROWS sets, interleaved. A chunk is stored as a TileChunk, then the
+ * corner as doubles, then its tiles.
  */
 #ifndef SIMILARITY_CORE_TILES_TILES_H
 #define SIMILARITY_CORE_TILES_TILES_H
@@ -15,15 +18,18 @@
 
 #define TILE_ROWS 32
 #define TILE_PAIR_BYTES ((size_t) 2 * TILE_ROWS)
-#define GROUNDS 2
-#define MAX_CODE 254 /* so that half of it is a signed byte */
+#define GROUNDS 2    /* the number of ground distances (enum Ground) */
+#define MAX_CODE 254 /* so that half a code, rounded up, fits in a signed byte */
 
 typedef struct TileChunk {
     uint16_t rows;
-    uint16_t fewest_vectors;
-    uint16_t vectors; /* of its largest set; a smaller one repeats its last */
+    uint16_t fewest_vectors; /* in its smallest set */
+    uint16_t vectors;        /* in its largest set; smaller sets repeat their last vector */
     uint16_t dimensions;
-    /* The most steps that rounding moved a set's vectors on average, and that halving did too */
+    /*
+     * The quantisation error in steps, averaged over the vectors of a set, for the worst set.
+     * `error` has it for each ground distance, and `halved_error` for the prefilter's 7-bit codes.
+     */
     float error[GROUNDS];
     float halved_error;
     uint32_t unused;
@@ -31,14 +37,15 @@ typedef struct TileChunk {
 } TileChunk;
 
 /*
- * A tile is its codes, as [vector][pair of dimensions][row][2]. If the chunk's sets differ in size,
- * a uint16 for each row's follows.
+ * A tile's codes are laid out as [vector][pair of dimensions][row][2]. If has_counts(), they are
+ * followed by a uint16 for each row, which is the size of its set.
  */
 static inline size_t tile_codes_size(int vectors, int dimensions)
 {
     return (size_t) vectors * ((dimensions + 1) / 2) * TILE_PAIR_BYTES;
 }
 
+/* The counts are stored if the sets differ in size, or if a tile would otherwise be empty. */
 static inline bool has_counts(const TileChunk *chunk)
 {
     return chunk->fewest_vectors < chunk->vectors ||
@@ -52,8 +59,9 @@ static inline size_t tile_size(const TileChunk *chunk)
 }
 
 /*
- * Of the next `wanted` tiles, how many follow each other from *offset on, which it may move. Small
- * tiles skip the end of a page, to be read in place.
+ * Returns how many of the next `wanted` tiles are contiguous from *offset on. A small tile never
+ * spans two pages, so that it can be read in place: if it does not fit, *offset moves to the next
+ * page.
  */
 static inline int place_tiles(size_t *offset, size_t size, int wanted)
 {
@@ -68,7 +76,7 @@ static inline int place_tiles(size_t *offset, size_t size, int wanted)
     return min_int(wanted, (int) ((uint32_t) left / (uint32_t) size));
 }
 
-/* `values` has the vectors of one set after another. */
+/* Appends a chunk of `rows` sets. `values` has their vectors, and `counts` their sizes. */
 void tile_chunk_encode(Bytes *out, const double *values, const int *counts, int rows,
                        int dimensions);
 

@@ -1,7 +1,7 @@
 #include "core/base/host.h"
 #include "core/tiles/tiles.h"
 
-/* Returns the widest range of any dimension. */
+/* Fills the least value of each dimension, and returns the widest range of any dimension. */
 static double find_corner(const double *values, size_t vectors, int dimensions, double *corner)
 {
     double *far = host_alloc(sizeof(double) * dimensions);
@@ -22,7 +22,10 @@ static double find_corner(const double *values, size_t vectors, int dimensions, 
     return range;
 }
 
-/* Counts and grid coordinates are coded without any error if the step is a power of two. */
+/*
+ * Prefers a power of two if that quantises every value exactly, as it often does for counts and
+ * grid coordinates.
+ */
 static double choose_step(const double *values, size_t vectors, int dimensions,
                           const double *corner, double range)
 {
@@ -45,7 +48,10 @@ static double choose_step(const double *values, size_t vectors, int dimensions,
     return power;
 }
 
-/* Raises the chunk's errors to the set's. Their rounding is within the slack of the scan. */
+/*
+ * Writes the codes of one set, and raises the chunk's errors to cover it. The scan's slack allows
+ * for the rounding of the errors themselves.
+ */
 static void encode_set(TileChunk *chunk, const double *corner, const double *values, int count,
                        uint8_t *codes)
 {

@@ -28,13 +28,14 @@ void tile_query_init(TileQuery *query, Ground ground, int count, int dimensions,
 }
 
 typedef struct Quantized {
-    double error;  /* how far rounding moved the vector */
-    double to_box; /* its distance from all that the chunk can hold */
+    double error;  /* how far quantisation moved the vector */
+    double to_box; /* its distance from the chunk's bounding box */
 } Quantized;
 
 /*
- * Codes one query vector. One far outside the chunk's box is moved closer, to fit the integers, and
- * the distance moved is added back as if at a right angle, which can only lose.
+ * Quantises one query vector, or the origin if `index` is the query's count. A vector far outside
+ * the chunk's bounding box is first clamped, so that its codes fit in 16 bits. The distance that it
+ * moved is added back, for L2 as if at a right angle, which can only underestimate.
  */
 ALWAYS_INLINE Quantized quantize_vector(TileQuery *query, int index, const TileChunk *chunk,
                                         const double *corner, double margin, Ground ground)
@@ -76,8 +77,9 @@ ALWAYS_INLINE Quantized quantize_vector(TileQuery *query, int index, const TileC
 }
 
 /*
- * Codes the quantized vector again for the prefilter, and returns how many steps that moved it. The
- * prefilter halves a code and rounds up, so a whole number there stands for a quarter less.
+ * Reduces a quantised vector to 7-bit codes for the prefilter, and returns how many steps that
+ * moved it. The prefilter halves a row's code and rounds up, so its code c stands for c - 1/4 on
+ * average.
  */
 static double prefilter_vector(TileProbe *probe, int index, int dimensions, double to_box)
 {
@@ -122,7 +124,7 @@ double tile_query_prepare(TileQuery *query, const TileChunk *chunk, const double
     probe->pairs = (chunk->dimensions + 1) / 2;
     probe->set_error = chunk->error[query->ground];
     probe->has_smaller_sets = chunk->fewest_vectors < query->count;
-    /* The prefilter counts only what the query's vectors pay, which is little among larger sets. */
+    /* The prefilter charges only the query's vectors, which is too weak against far larger sets. */
     probe->has_prefilter = query->ground == GROUND_L2 && chunk->vectors > 0 &&
                            chunk->vectors <= 2 * query->count && probe->pairs <= PREFILTER_PAIRS;
     for (int j = 0; j < query->count + (chunk->vectors > query->count); j++) {
@@ -141,7 +143,7 @@ double tile_query_prepare(TileQuery *query, const TileChunk *chunk, const double
         if (probe->has_prefilter)
             prefilter_error += prefilter_vector(probe, j, chunk->dimensions, quantized.to_box);
     }
-    /* The one more is for the prefilter's rounding up of x.x / 2. */
+    /* The extra 1 allows for the prefilter rounding x.x / 2 up. */
     for (PrefilterVector *vector = probe->prefilter;
          probe->has_prefilter && vector < probe->prefilter + query->count; vector++)
         vector->surplus[0] = vector->surplus[1] = probe->prefilter_offset - vector->surplus[0] + 1;

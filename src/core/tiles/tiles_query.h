@@ -1,89 +1,109 @@
-/* A query against chunks of tiles: the nearest-vector bound of each of their sets. */
+/*
+ * Scanning chunks of tiles for the nearest-vector bound of each set. That is a lower bound of the
+ * matching distance, in which each vector is charged the distance to its nearest vector in the
+ * other set. Where it applies, a cheaper prefilter on 7-bit codes rejects most rows first.
+ */
 #ifndef SIMILARITY_CORE_TILES_TILES_QUERY_H
 #define SIMILARITY_CORE_TILES_TILES_QUERY_H
 
 #include "core/tiles/tiles.h"
 
-typedef uint32_t TileRows; /* a bit a row */
+typedef uint32_t TileRows; /* one bit for each row of a tile */
 
-/* The kernels work in eighths of a step. */
+/* The query is quantised more finely than the rows, to eighths of a step. */
 #define TILE_SUBSTEPS 8
 
-/* Covers the rounding of the kernels' floats, over the longest sum and with a rough square root. */
+/* This factor covers the kernels' float rounding, in the longest sum and in rough_sqrt(). */
 #define TILE_SLACK (1 - 0x1p-10F)
 
-/* In steps: covers the rounding of doubles when the codes were made. */
+/* This many steps cover the rounding of doubles while the codes were computed. */
 #define CODING_SLACK 1e-4F
 
-/* More than any sum of costs that the kernels make, and safe to add up. */
+/*
+ * Stands in for infinity: it exceeds any sum of costs in the kernels, but adds up without overflow.
+ */
 #define TILE_MAX_NORM 1e30F
 
-/* The prefilter takes vectors of up to so many pairs, and measures in units of so many steps. */
+/*
+ * The prefilter handles vectors of up to PREFILTER_PAIRS pairs of dimensions. Its unit of distance
+ * is 2 * sqrt(2) steps, since it halves both the codes and the squared distances.
+ */
 #define PREFILTER_PAIRS 4
 #define PREFILTER_UNIT 2.8284271F
 
-/* A query vector for the prefilter. Its integers come twice, so that one load repeats them. */
+/* A query vector for the prefilter. Each 16 bits are stored twice, to be broadcast as 32. */
 typedef struct PrefilterVector {
     int8_t negated[PREFILTER_PAIRS][2][2];
-    uint16_t surplus[2]; /* how far the prefilter's sums are above half the squared distance */
-    float outside;       /* its squared distance from the chunk's box; never 0 */
+    uint16_t surplus[2]; /* the excess of the prefilter's sums over half the squared distance */
+    float outside;       /* its squared distance from the chunk's bounding box; never 0 */
     float norm;
 } PrefilterVector;
 
-/* A query in the terms of one chunk. Distances are in steps; its last vector is the origin. */
+/*
+ * The query, quantised for one chunk. All distances are in steps. If the chunk has sets larger than
+ * the query, the origin follows the query's vectors and stands for its blanks
+ * (core/assignment/assignment.h).
+ */
 typedef struct TileProbe {
     Ground ground;
     int query_vectors;
-    int vectors;
-    int pairs;
+    int vectors; /* in the chunk's largest set */
+    int pairs;   /* of dimensions */
     size_t tile_size;
     bool has_counts;
     int16_t *codes;    /* negated; [query vector][2 * pairs] */
     int32_t *constant; /* by query vector: the part of its cost that is the same for every row */
-    float *norm;
+    float *norm;       /* by query vector: its distance from the origin */
     float least_norm;
-    float leftover_norms; /* the least that query vectors can pay for outnumbering `vectors` */
-    float error;
+    float leftover_norms; /* the least cost of the query vectors in excess of `vectors` */
+    float error;          /* the total quantisation error of the query's vectors */
     float origin_error;
-    float set_error; /* for each of a set's vectors */
-    bool has_smaller_sets;
+    float set_error;       /* the quantisation error to allow for each vector of a set */
+    bool has_smaller_sets; /* some set has fewer vectors than the query */
     bool has_prefilter;
     PrefilterVector *prefilter;
     uint16_t prefilter_offset;
     float prefilter_error;
     float threshold;
-    const char *ahead; /* to prefetch, or NULL */
+    const char *ahead; /* the address to prefetch, or NULL */
     void *nearest;     /* working space: a register for each of `vectors` */
 } TileProbe;
 
 #define FOLDED_VECTOR_BYTES (3 * TILE_PAIR_BYTES)
 
-/* Takes the signs off cover sets' centres: max(x, mirror - x), for x = code or MAX_CODE - code. */
+/*
+ * Folding replaces the centre coordinates of a cover set (core/sets/oriented.h) by their absolute
+ * values. On codes that is max(x, mirror - x), where x is the code, or MAX_CODE - code if `flip` is
+ * set.
+ */
 typedef struct TileFold {
     uint8_t flip[FOLDED_VECTOR_BYTES];
     uint8_t mirror[FOLDED_VECTOR_BYTES];
 } TileFold;
 
-/* Receives the rows whose bound is within `threshold`, which it may lower between calls of `pause`.
- */
+/* Receives the rows of a scan whose lower bound is within `threshold`. */
 typedef struct BoundSink BoundSink;
 struct BoundSink {
     double threshold;
     void (*add)(BoundSink *sink, uint32_t row, double bound); /* must not use the stream */
+    /* Called after each batch of tiles with its number of rows. It may lower the threshold. */
     void (*pause)(BoundSink *sink, uint32_t rows_passed);
 };
 
 typedef struct TileQuery {
     Ground ground;
     int count;
-    int dimensions;       /* may change from chunk to chunk, up to what it was at first */
-    const double *values; /* likewise */
+    int dimensions;       /* may vary by chunk, but never exceeds the initial value */
+    const double *values; /* may also vary by chunk */
     const double *norms;
-    double *norm_sums; /* of the 0, 1, ... smallest */
-    /* bound = the tiles' bound + addend, rounded up to a whole number if is_whole */
+    double *norm_sums; /* [i] is the sum of the i smallest norms */
+    /* A row's bound is that from its tile plus `addend`, rounded up to an integer if `is_whole`. */
     double addend;
     bool is_whole;
-    /* More than 1 in the first of several that are tried on folded tiles, for the least bound. */
+    /*
+     * Normally 1. In the first of an array of queries it is their number: the tiles are then
+     * folded, and each row gets its least bound over all the queries.
+     */
     int variants;
     TileProbe probe;
     Bytes nearest;
@@ -94,7 +114,7 @@ typedef struct TileQuery {
 void tile_query_init(TileQuery *query, Ground ground, int count, int dimensions,
                      const double *values, const double *norms);
 
-/* Turns the query's probe to a chunk, and returns a lower bound for all of that, in steps. */
+/* Fills the query's probe for a chunk, and returns a lower bound for all its rows, in steps. */
 double tile_query_prepare(TileQuery *query, const TileChunk *chunk, const double *corner);
 
 void tile_chunk_scan(TileQuery *query, Stream *stream, size_t offset, uint32_t first_row,

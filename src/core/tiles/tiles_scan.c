@@ -1,4 +1,4 @@
-/* The scan of a chunk of tiles, as they are or folded. */
+/* Scanning one chunk of tiles, with or without folding them first. */
 #include "core/base/simd.h"
 #include "core/sets/oriented.h"
 
@@ -11,14 +11,17 @@ static double finish_bound(const TileQuery *query, const TileChunk *chunk, doubl
     return query->is_whole ? ceil(bound) : bound;
 }
 
-/* Plans the fold, moves the corner to match, and returns how far its rounding moves a vector. */
+/* Fills the fold and moves the corner to match. Returns the error that it adds to a vector. */
 static double plan_fold(TileFold *fold, double *corner, double step)
 {
     double squares = 0;
 
     *fold = (TileFold){0};
     for (int k = 0; k < 3; k++) {
-        /* The longer side of zero is kept, so that the codes still fit. */
+        /*
+         * Fold onto the side of zero that has more of the code range, so that the result still
+         * fits.
+         */
         bool flips = -corner[k] / step > MAX_CODE / 2.0;
 
         corner[k] = flips ? -(corner[k] + MAX_CODE * step) : corner[k];
@@ -35,7 +38,7 @@ static double plan_fold(TileFold *fold, double *corner, double step)
     return sqrt(squares);
 }
 
-/* Fills the rows within the threshold, and their bounds. */
+/* Finds the rows within the threshold, and fills their bounds. */
 static void bound_tiles(TileProbe *probe, const void *tiles, int count, float *bounds,
                         TileRows *within)
 {
@@ -54,7 +57,7 @@ static void bound_tiles(TileProbe *probe, const void *tiles, int count, float *b
     kernels.tile_bounds(probe, tiles, count, bounds, within);
 }
 
-/* Bounds the tiles by every variant of the query, and keeps each row's least. */
+/* Folds the tiles, and gives each row its least bound over the variants of the query. */
 static void bound_folded(TileQuery *query, const TileFold *fold, const void *tiles, int count,
                          float *bounds, TileRows *within)
 {
@@ -79,7 +82,7 @@ static void bound_folded(TileQuery *query, const TileFold *fold, const void *til
     }
 }
 
-/* `fold` is NULL for the tiles as they are. */
+/* `fold` is NULL unless the tiles are to be folded. */
 static void scan_tiles(TileQuery *query, const TileChunk *chunk, const TileFold *fold,
                        Stream *stream, size_t offset, uint32_t first_row, BoundSink *sink)
 {
