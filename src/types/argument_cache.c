@@ -32,7 +32,10 @@ static bool refresh(FunctionCallInfo fcinfo, CallCache *cache, int number)
     struct varlena *passed = is_given(fcinfo, number) ? PG_GETARG_RAW_VARLENA_P(number) : NULL;
     struct varlena *detoasted = NULL;
 
-    /* Only a pointer to disk names its value; one to memory may point at a new value by now. */
+    /*
+     * Only an on-disk TOAST pointer identifies its value. An indirect or expanded one may point to
+     * a different value by now.
+     */
     if (passed && VARATT_IS_EXTERNAL(passed) && !VARATT_IS_EXTERNAL_ONDISK(passed))
         passed = pg_detoast_datum(passed);
     if (same_bytes(passed, cache->as_passed[number]))

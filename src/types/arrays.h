@@ -9,20 +9,23 @@
 
 #include "core/nmatch/nmatch.h"
 
-/* All elements of an array of any number type, with NaN for a null. */
+/* Returns all elements of an array of any number type as doubles, with NaN for a null. */
 double *array_numbers(ArrayType *array);
 
 /* Whether the type is an array of numbers, or of a domain over numbers. */
 bool is_number_array_type(Oid type);
 
-/* The length of a one-dimensional array. Any other gets a number that no query has. */
+/* Returns the length of a one-dimensional array, or else PG_UINT32_MAX, which matches no query. */
 uint32 array_dimensions(Datum value);
 
 bool array_has_null_at(ArrayType *array, int position);
 
 Point convert_to_point(Datum array);
 
-/* A one-dimensional array. One of floats without nulls is read in place, however it is aligned. */
+/*
+ * Opens a one-dimensional array. A real[] or float8[] without nulls is read in place, even with a
+ * short header. Any other array is converted.
+ */
 static inline Point array_point(Datum array)
 {
     struct varlena *packed = detoast_packed(array);
@@ -43,10 +46,13 @@ static inline Point array_point(Datum array)
                    .values = data + ARR_OVERHEAD_NONULLS(1) - VARHDRSZ};
 }
 
-/* The float8[] that a text argument spells; 0 for a null. */
+/* Parses a text argument as a float8[]. Returns 0 for a null. */
 Datum text_array_argument(FunctionCallInfo fcinfo, int number);
 
-/* Zeros of a fixed-width type, to fill through ARR_DATA_PTR(). `columns` is 0 for one dimension. */
+/*
+ * Makes a zeroed array of a fixed-width type, to be filled through ARR_DATA_PTR(). `columns` is 0
+ * for a one-dimensional array.
+ */
 ArrayType *new_array(Oid element_type, int rows, int columns);
 
 ArrayType *new_shaped_array(Oid element_type, int rank, const int *lengths);

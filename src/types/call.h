@@ -1,4 +1,4 @@
-/* The plumbing of SQL-callable functions. */
+/* Helpers for writing SQL-callable functions. */
 #ifndef SIMILARITY_TYPES_CALL_H
 #define SIMILARITY_TYPES_CALL_H
 
@@ -29,10 +29,11 @@ static inline bool is_given(FunctionCallInfo fcinfo, int number)
 
 void require_argument(FunctionCallInfo fcinfo, int number, const char *name);
 
-/* Makes the function return the rows added with return_row(). */
+/* Sets up a set-returning function in materialize mode. return_row() adds each of its rows. */
 void begin_rows(FunctionCallInfo fcinfo);
 void return_row(FunctionCallInfo fcinfo, Datum *values, bool *nulls);
 
+/* Returns the aggregate's memory context, or raises an error if the caller is no aggregate. */
 MemoryContext aggregate_memory(FunctionCallInfo fcinfo);
 
 #endif

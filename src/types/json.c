@@ -112,7 +112,7 @@ char *json_text(const JsonbValue *json)
     else
         JsonbToCString(&out, json->val.binary.data, json->val.binary.len);
 
-    /* A graph has many of these, and each StringInfo holds a kilobyte. */
+    /* Copy the text to its exact size: a graph has many, and each StringInfo takes a kilobyte. */
     char *text = pstrdup(out.data);
 
     pfree(out.data);

@@ -6,7 +6,7 @@
 
 #include "utils/jsonb.h"
 
-/* False after a soft error. */
+/* Returns false after a soft error. */
 bool json_parse(const char *text, JsonbValue *json, Node *error_context);
 
 void json_of_datum(Datum jsonb, JsonbValue *json);
@@ -32,10 +32,10 @@ JsonbIterator *json_iterate(const JsonbValue *json);
 bool json_next_element(JsonbIterator **iterator, JsonbValue *element);
 bool json_next_member(JsonbIterator **iterator, char **name, JsonbValue *value);
 
-/* False if the object lacks the member. */
+/* Returns false if the object lacks the member. */
 bool json_member(const JsonbValue *object, const char *name, JsonbValue *value);
 
-/* The nearest double, which may be infinite; NaN for what is not a number. */
+/* Returns the nearest double, which may be infinite, or NaN if the value is not a number. */
 double json_number(const JsonbValue *json);
 
 /* The numbers of an array, with NaN for anything else. */
@@ -44,7 +44,7 @@ double *json_numbers(const JsonbValue *array);
 char *json_text(const JsonbValue *json);
 int json_compare(const JsonbValue *a, const JsonbValue *b);
 
-/* The shortest digits that read back the same, whatever extra_float_digits is; null for NaN. */
+/* Writes the shortest digits that round-trip, whatever extra_float_digits is, and null for NaN. */
 void append_json_number(StringInfo out, double value);
 void append_json_numbers(StringInfo out, const double *values, int count);
 

@@ -6,7 +6,7 @@
 
 #include "core/assignment/assignment.h"
 
-/* The constant cost of a leftover, or NO_PENALTY. */
+/* Returns the constant cost of an unmatched element, or NO_PENALTY if none is given. */
 static inline double penalty_argument(FunctionCallInfo fcinfo, int number)
 {
     if (!is_given(fcinfo, number))

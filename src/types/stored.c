@@ -5,7 +5,10 @@
 
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
-/* Hash indexes and hash partitions hold hashes that cover a version byte of 1. */
+/*
+ * Hash indexes and hash partitions depend on hashes that were computed with a version byte of 1, so
+ * every version is hashed as if it were 1.
+ */
 #define HASHED_VERSION 1
 
 void unknown_version(TypeFormat format, int version)

@@ -1,4 +1,7 @@
-/* What the three types share: a format version, and one spelling in bytes for each value. */
+/*
+ * What vecset, attrgraph and nmatch share: a format version, and a canonical stored form in which
+ * equal values have equal bytes.
+ */
 #ifndef SIMILARITY_TYPES_STORED_H
 #define SIMILARITY_TYPES_STORED_H
 
@@ -21,7 +24,7 @@ static inline void check_version(TypeFormat format, int version)
 /* Reads the version that starts a binary message. */
 void receive_version(TypeFormat format, StringInfo message);
 
-/* The binary form that is the version and then the text form, as for jsonb. */
+/* These implement a binary form that is the version followed by the text form, as jsonb's is. */
 char *receive_text(TypeFormat format, StringInfo message);
 Datum send_text(TypeFormat format, const char *text);
 

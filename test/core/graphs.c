@@ -286,14 +286,16 @@ void test_graphs(void)
 
 void test_large_graphs(void)
 {
-    /* The largest overflow the cache of vertex costs. */
+    /* The largest graphs overflow the cache of vertex costs. */
     for (int round = 0; round < 120; round++)
         check_triple(round % 10 < 2 ? MAX_LARGE : 90, round % 2);
 }
 
 #define MAX_EDITED 4
 
-/* Edges can be matched only if their ends are; `partner` has a vertex of b, or -1, for each of a.
+/*
+ * Returns the cost of the edit path that maps each vertex u of a to partner[u] of b, or deletes it
+ * if that is -1. Two edges can be matched only if their ends are.
  */
 static double path_cost(const TestPair *pair, const int *partner)
 {

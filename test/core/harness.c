@@ -18,7 +18,7 @@ void *host_alloc(size_t size)
 
     if (!memory)
         abort();
-    /* Reading what was never written should show. */
+    /* Poison the memory, so that a read of uninitialised bytes changes the results. */
     return memset(memory, 0xff, size);
 }
 

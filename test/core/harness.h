@@ -7,16 +7,16 @@
 #define CHECK(condition) check(condition, #condition, __FILE__, __LINE__)
 void check(bool passed, const char *condition, const char *file, int line);
 
-/* Notes a result that must have the same bits on every instruction set. */
+/* Adds a result to the test's digest, which must be the same on every instruction set. */
 double same_everywhere(double value);
 
-/* Equal but for rounding, relative to the larger. */
+/* Returns whether the two are equal up to rounding, relative to the larger. */
 bool close_to(double a, double b);
 
 int random_below(int end);
 double random_unit(void);
 
-/* Numbers of several unpleasant sorts, all exact as floats. */
+/* Each style is a distribution of floats. Most are meant to provoke ties or rounding errors. */
 #define NUMBER_STYLES 7
 float random_number(int style);
 
@@ -24,7 +24,10 @@ float random_number(int style);
 #define MAX_REFERENCE 160
 double reference_assignment(int size, double cost[MAX_REFERENCE][MAX_REFERENCE]);
 
-/* The properties that every pair's results must have. `compute` computes with early abandoning. */
+/*
+ * Checks early abandoning: a cutoff at or above the distance changes nothing, and one below it
+ * gives a lower bound above the cutoff.
+ */
 typedef double DistanceWithCutoff(const void *pair, double cutoff);
 void check_abandoning(DistanceWithCutoff *compute, const void *pair, double distance);
 

@@ -1,4 +1,7 @@
-/* Assignment without prices or paths: by subsets when small, else by improving cycles. */
+/*
+ * A reference solver that shares no method with the core's: dynamic programming over subsets for
+ * small problems, and cancelling negative cycles for larger ones.
+ */
 #include "harness.h"
 
 #define MAX_BY_SUBSETS 10
@@ -18,7 +21,10 @@ static double by_subsets(int size, double cost[MAX_REFERENCE][MAX_REFERENCE])
     return best[(1U << size) - 1];
 }
 
-/* Bellman and Ford's search for rows that gain by passing their columns round; -1 if none. */
+/*
+ * Uses Bellman-Ford to find a cycle of rows that gain by passing their columns round. Returns a row
+ * of the cycle, or -1 if there is none.
+ */
 static int find_cycle(int size, double cost[MAX_REFERENCE][MAX_REFERENCE], const int *column,
                       int *from)
 {

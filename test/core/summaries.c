@@ -1,4 +1,4 @@
-/* No bound of a summary, of a chunk or of a row, may pass over a set within the threshold. */
+/* A summary must never skip a set within the threshold, by a chunk's bound or by a row's. */
 #include "harness.h"
 
 #include "core/base/host.h"

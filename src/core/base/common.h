@@ -57,7 +57,7 @@ ALWAYS_INLINE bool is_finite(double x)
     return fabs(x) < INFINITY;
 }
 
-/* Returns nextafter(x, -INFINITY), without the cost of a library call. */
+/* Returns nextafter(x, -INFINITY) without the cost of a library call. x must not be NaN. */
 static inline double next_below(double x)
 {
     int64_t bits;

@@ -3,9 +3,7 @@
 #include "core/base/host.h"
 #include "core/base/simd.h"
 
-/*
- * The terms are scaled so that the sum's threshold is at most this, which leaves room to round up.
- */
+/* The terms are scaled so that the sum's threshold is at most this, leaving room to round up. */
 #define FULL_SUM 250
 
 void column_filter_init(ColumnFilter *filter, int dimensions, int levels)

@@ -33,9 +33,7 @@ static int64_t full_length(const Speculation *speculation)
 void speculation_begin(Speculation *speculation, const MatchLevels *exact, double total_rows,
                        double first_rows)
 {
-    /*
-     * A segment's nearest rows are read first, so the early rows include all of the first segment.
-     */
+    /* A segment's nearest rows are read first, so the whole first segment counts as early. */
     double share = max_double(first_rows / max_double(total_rows, 1), EARLY_SHARE);
     double expected = (double) exact->rankings[0].k * share;
 

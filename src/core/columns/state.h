@@ -51,6 +51,7 @@ bool column_codes_admit(ColumnSearch *search, const MatchLevels *levels, uint32_
 
 void column_load_filter(ColumnSearch *search);
 void column_refine(ColumnSearch *search, uint32_t row);
+
 /* Refines the deferred rows and sets `has_failed`. The search goes on with exact thresholds. */
 void column_end_speculation(ColumnSearch *search);
 

@@ -6,8 +6,9 @@
 #include "core/base/simd.h"
 
 /*
- * Classes with few attributes in common make a dense copy mostly zeros, and at the limits of a
- * graph it would take gigabytes. Beyond either of these the costs come from the sparse rows.
+ * If the classes have few attributes in common, a dense copy is mostly zeros, and for the largest
+ * graphs it would take gigabytes. Beyond either of these limits, the costs are computed from the
+ * sparse rows.
  */
 #define MAX_DENSE_NUMBERS ((size_t) 4 << 20)
 #define MAX_NUMBERS_PER_CELL 32
@@ -186,7 +187,7 @@ ALWAYS_INLINE bool walk_next(const AttributeSpace *space, AxisWalk *walk)
     return true;
 }
 
-/* The same to the bit as the dense kernel's sum, whose other terms are all zero. */
+/* The result is bit-identical to the dense kernel's, whose additional terms are all zero. */
 double attribute_space_cost(const AttributeSpace *space, int row, int column)
 {
     double cost = 0;

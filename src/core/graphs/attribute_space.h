@@ -1,4 +1,8 @@
-/* The attributes of two graphs, brought onto common axes. */
+/*
+ * Maps the attributes of two graphs onto common axes, so that their classes (graph.h) can be
+ * compared as vectors. The graphs are called the rows and the columns, after the sides of the cost
+ * matrix that they take.
+ */
 #ifndef SIMILARITY_CORE_GRAPHS_ATTRIBUTE_SPACE_H
 #define SIMILARITY_CORE_GRAPHS_ATTRIBUTE_SPACE_H
 
@@ -19,12 +23,13 @@ typedef struct Weights {
 typedef struct SpaceSide {
     const AttributeTable *table;
     int *axis;              /* by column of the table */
-    const int *word_number; /* in the vocabulary, by the graph's own number */
+    const int *word_number; /* maps the graph's word numbers to the vocabulary's */
 } SpaceSide;
 
 /*
- * A cost is the sum over the axes of weight * min(|x - y|, cap). A number has no cap; a category
- * is a whole number with cap 1. What is absent is 0 either way, so the blank is the origin.
+ * The cost of two classes is the sum over the axes of weight * min(abs(x - y), cap). A numeric axis
+ * has an infinite cap. A categorical one holds word numbers and has cap 1. An absent attribute is 0
+ * on either kind of axis, so the blank, the partner of an unmatched element, is the origin.
  */
 typedef struct AttributeSpace {
     int axes;
@@ -53,10 +58,10 @@ static inline double cell_coordinate(const AttributeSpace *space, const SpaceSid
     return space->cap[cell_axis(side, cell)] < INFINITY ? side->word_number[(int) value] : value;
 }
 
-/* Numbers the words of two graphs in their common order, from 1. */
+/* Numbers the words of both graphs together, in sorted order and from 1. */
 typedef struct Vocabulary {
     int count;
-    int *of_rows; /* by a graph's own number */
+    int *of_rows; /* indexed by that graph's own word number */
     int *of_columns;
 } Vocabulary;
 
@@ -76,7 +81,7 @@ void attribute_space_densify(AttributeSpace *space, Scratch *scratch);
 /* The cost of two classes. The class after the last is the blank, on either side. */
 double attribute_space_cost(const AttributeSpace *space, int row, int column);
 
-/* The costs of a class of the rows against every class of the columns, padded. */
+/* Fills the costs of one class of the rows against every class of the columns, and the padding. */
 void attribute_space_costs(const AttributeSpace *space, int row, double *costs);
 
 /* Ranks the classes of both graphs in their common order: equal ranks mean equal attributes. */

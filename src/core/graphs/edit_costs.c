@@ -25,7 +25,9 @@ static void gather_bundles(Bundles *bundles, const Graph *graph, Scratch *scratc
             graph->groups[edge->group].own;
 }
 
-/* Of edge i of one bundle and edge j of another. An edge past the end of its bundle is the blank.
+/*
+ * Returns the cost of edge i of bundle a against edge j of bundle b. An index past the end of its
+ * bundle stands for the blank.
  */
 static double edge_cost(const AttributeSpace *edges, const int *a, int a_size, int i, const int *b,
                         int b_size, int j)
@@ -35,7 +37,7 @@ static double edge_cost(const AttributeSpace *edges, const int *a, int a_size, i
                                 j < b_size ? b[j] : edges->column_classes);
 }
 
-/* Parallel edges are matched among themselves. */
+/* Returns the cost of the best matching between the parallel edges of two bundles. */
 static double match_bundles(const EditCosts *costs, const AttributeSpace *edges, int row_bundle,
                             int column_bundle)
 {

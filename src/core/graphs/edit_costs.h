@@ -8,16 +8,19 @@
 typedef struct Bundles {
     int vertices;
     int count;
-    uint16_t between[MAX_EDIT_VERTICES + 1]
-                    [MAX_EDIT_VERTICES + 1]; /* the vertex after the last has none */
-    int *first; /* by bundle, and one more: where its edges start in `classes` */
+    /* The bundle between two vertices. The index after the last vertex is the blank's. */
+    uint16_t between[MAX_EDIT_VERTICES + 1][MAX_EDIT_VERTICES + 1];
+    int *first; /* by bundle, with an end marker: where its edges start in `classes` */
     int *classes;
 } Bundles;
 
-/* The rows are the graph with fewer vertices. Its vertex after the last is the blank. */
+/*
+ * The rows are the graph with fewer vertices. The index after its last vertex is the blank, and
+ * matching a vertex of the columns with the blank means inserting it.
+ */
 typedef struct EditCosts {
     bool directed;
-    bool are_whole;
+    bool are_whole; /* every cost is an integer */
     Bundles rows;
     Bundles columns;
     double vertex[MAX_EDIT_VERTICES + 1][MAX_EDIT_VERTICES]; /* loops included */
@@ -33,14 +36,14 @@ static inline int bundle_size(const Bundles *bundles, int from, int to)
            bundles->first[bundles->between[from][to]];
 }
 
-/* Of the edges from row u to row w, when u becomes column v and w becomes column x. */
+/* Returns the cost of the edges from u to w, if row u maps to column v and row w to column x. */
 static inline double bundle_cost(const EditCosts *costs, int u, int w, int v, int x)
 {
     return costs
         ->bundle[costs->rows.between[u][w] * costs->columns.count + costs->columns.between[v][x]];
 }
 
-/* The same for both directions. */
+/* Like bundle_cost(), but in a directed graph it includes the edges from w to u. */
 static inline double link_cost(const EditCosts *costs, int u, int w, int v, int x)
 {
     return bundle_cost(costs, u, w, v, x) + (costs->directed ? bundle_cost(costs, w, u, x, v) : 0);

@@ -1,7 +1,11 @@
 /*
- * Branch and bound over the partners of the smaller graph's vertices: replacing a vertex never
- * costs more than deleting it and inserting another, so each has one. The bound is an assignment of
- * the open vertices, each paying for its edges to the placed ones and for half of its other edges.
+ * Branch and bound over the mappings of the smaller graph's vertices to the larger one's.
+ * Substituting a vertex never costs more than deleting it and inserting another, so every vertex of
+ * the smaller graph gets a partner.
+ *
+ * A vertex is placed once it has a partner, and open until then. The lower bound is an assignment
+ * problem over the open vertices, in which each is charged for its edges to placed vertices and for
+ * half of its other edges.
  */
 #include "core/graphs/edit_costs.h"
 
@@ -10,16 +14,17 @@
 
 #define SIDE MAX_EDIT_VERTICES
 
-/* A path that gains less than this share is not worth telling from rounding. */
+/* An improvement by less than this share may be mere rounding, and is not pursued. */
 #define ROUNDING 1e-13
 
-/* The state after some vertices are placed. Rows go by the order of placing, the blank last. */
+/* A node of the search tree. The rows are indexed in the order of placing, with the blank last. */
 typedef struct Node {
-    double spent;
+    double spent; /* the cost among the placed vertices */
     int open_count;
-    int open[SIDE];                    /* the columns without a partner */
-    double known_cost[SIDE + 1][SIDE]; /* by row and place in `open` */
-    int choices[SIDE];                 /* places in `open`, the likeliest first */
+    int open[SIDE]; /* the columns without a partner */
+    /* By row and position in `open`: the cost of that pair and of its edges to placed vertices. */
+    double known_cost[SIDE + 1][SIDE];
+    int choices[SIDE]; /* positions in `open`, the most promising first */
     int tried;
 } Node;
 
@@ -30,7 +35,10 @@ typedef struct Search {
     Node nodes[SIDE + 1];
 } Search;
 
-/* Each next vertex is the one most tied to those before it, since its cost is then best known. */
+/*
+ * Orders the vertices so that each has the most neighbours among those before it, which makes its
+ * cost known early.
+ */
 static void choose_order(Search *search)
 {
     const Bundles *rows = &search->costs.rows;
@@ -170,7 +178,10 @@ static void place(Search *search, int depth, int choice)
                           node->open[choice]);
 }
 
-/* The canonical order of a pair: here the structure counts too. */
+/*
+ * Returns whether `a` gets the columns, such that d(a, b) and d(b, a) are the same computation. The
+ * edit distance depends on more than the content, so the vertices and edges break a tie.
+ */
 static bool takes_columns(const Graph *a, const Graph *b)
 {
     int order = a->header->vertices - b->header->vertices;

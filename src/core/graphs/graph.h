@@ -1,9 +1,12 @@
 /*
  * The stored form of an attributed graph.
  *
- * Vertices with the same attributes form a class, and so do edges; classes are kept in the order
- * of their content. All that a distance reads (the "content") thus comes first and is the same
- * bytes however the graph was numbered, and two graphs' common parts are found by a merge.
+ * A class is all vertices, or all edges, that have the same attributes. A group is all edges of one
+ * class whose ends are also of the same classes. A word is a value of a categorical attribute.
+ *
+ * Classes, groups and words are stored sorted, so a merge finds what two graphs have in common.
+ * They come first, and make up the "content": all that the matching distances read. It has the same
+ * bytes however the graph's vertices and edges were numbered.
  */
 #ifndef SIMILARITY_CORE_GRAPHS_GRAPH_H
 #define SIMILARITY_CORE_GRAPHS_GRAPH_H
@@ -23,14 +26,17 @@ typedef enum AttributeKind {
     KIND_CATEGORY
 } AttributeKind;
 
-/* A name, which spans one column for each position of its longest array. Sorted by name. */
+/*
+ * A named attribute. It takes `width` columns, one for each position of its longest array. A
+ * table's attributes are sorted by name.
+ */
 typedef struct Attribute {
     uint32_t name; /* offset in `strings` */
     uint16_t kind;
     uint16_t width;
 } Attribute;
 
-/* Edges alike in their own attributes and in their ends'. If undirected, source <= target. */
+/* A group of `count` edges. In an undirected graph, source <= target. */
 typedef struct EdgeGroup {
     uint16_t source; /* vertex classes */
     uint16_t target;
@@ -50,7 +56,7 @@ typedef struct TableCounts {
     uint16_t classes;
 } TableCounts;
 
-/* Bits of GraphHeader.extras: what there is to print beside the attributes. */
+/* The bits of GraphHeader.extras, which say what the text form has besides the attributes. */
 #define HAS_MULTIGRAPH 0x01
 #define IS_MULTIGRAPH 0x02
 #define HAS_GRAPH_OBJECT 0x04
@@ -58,7 +64,7 @@ typedef struct TableCounts {
 #define HAS_KEYS 0x10
 
 typedef struct GraphHeader {
-    uint32_t length_word; /* the host's */
+    uint32_t length_word; /* the varlena header, which the host sets */
     uint8_t version;
     uint8_t extras;
     /* The content starts here. */
@@ -68,11 +74,14 @@ typedef struct GraphHeader {
     uint16_t groups;
     uint16_t unused;
     uint32_t words;
-    uint32_t string_bytes; /* even */
+    uint32_t string_bytes; /* padded to an even number */
     TableCounts tables[DOMAINS];
 } GraphHeader;
 
-/* Each class is a sparse row of cells. A category's value is its word's number, from 1. */
+/*
+ * The classes of the vertices or of the edges, as a compressed sparse row matrix. A cell is one
+ * stored entry of it. The value of a categorical cell is the number of its word, from 1.
+ */
 typedef struct AttributeTable {
     int attribute_count;
     int classes;
@@ -96,16 +105,16 @@ typedef struct Graph {
     char *extra_text;
 } Graph;
 
-/* The bytes of a graph up to its extra text. */
+/* Returns the size of a stored graph without its extra text. */
 size_t graph_fixed_size(const GraphHeader *header);
 
-/* Points `graph` at the arrays that follow the header, which is aligned for a double. */
+/* Points `graph` at the arrays that follow the header, which must be aligned for a double. */
 void graph_open(Graph *graph, const GraphHeader *header);
 
-/* A total order of contents; 0 for graphs that no distance can tell apart by their bytes. */
+/* Orders graphs by the bytes of their content, and returns 0 if those are identical. */
 int graph_compare_content(const Graph *a, const Graph *b);
 
-/* How often each class occurs among the edges: as their attributes, or as their ends. */
+/* Counts for each class how often the edges use it: as their own class, or as that of an end. */
 void graph_class_uses(const Graph *graph, Domain domain, int *uses);
 
 static inline const char *attribute_name(const Graph *graph, const Attribute *attribute)

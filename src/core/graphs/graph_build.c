@@ -178,7 +178,10 @@ static Row *make_rows(Builder *builder, Domain domain)
     return rows;
 }
 
-/* As dense vectors, which is the order of an AttributeSpace; then a written 0 after an absent. */
+/*
+ * Orders rows as dense vectors, as an AttributeSpace does. If they are equal as such, an absent
+ * attribute sorts before an explicit 0.
+ */
 static int compare_rows(const void *left, const void *right)
 {
     const Row *a = left;
@@ -254,7 +257,7 @@ static void form_groups(Builder *builder)
     }
 }
 
-/* Texts go through here twice: with no memory to measure them, then to store them. */
+/* Texts are written twice: first with `memory` NULL to measure them, then to store them. */
 typedef struct TextWriter {
     char *memory;
     size_t size;

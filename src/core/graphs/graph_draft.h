@@ -1,4 +1,7 @@
-/* A graph as it is written, element by element: the way into and out of the stored form. */
+/*
+ * A draft is a graph as plain lists of vertices and edges, which are its elements. Input builds the
+ * stored form (graph.h) from a draft, and output turns it back into one.
+ */
 #ifndef SIMILARITY_CORE_GRAPHS_GRAPH_DRAFT_H
 #define SIMILARITY_CORE_GRAPHS_GRAPH_DRAFT_H
 
@@ -16,7 +19,8 @@ typedef struct DraftAttribute {
 typedef struct DraftElement {
     int attribute_count;
     DraftAttribute *attributes; /* no name twice */
-    const char *label;          /* as JSON, an id other than the position, or a key; or NULL */
+    /* As JSON: an edge's key, or a vertex's id unless that is its position. Otherwise NULL. */
+    const char *label;
     int source;
     int target;
 } DraftElement;
@@ -32,7 +36,10 @@ typedef struct GraphDraft {
 typedef struct BuiltGraph {
     GraphHeader *header; /* in the host's memory; NULL if the draft is refused */
     size_t size;
-    /* Why not: a name of two kinds, or else more than MAX_DIMENSIONS attributes. */
+    /*
+     * Why it was refused: `ambiguous_name` is used with two `kinds`, or, if that is NULL, the
+     * domain `crowded` has more than MAX_DIMENSIONS attributes.
+     */
     const char *ambiguous_name;
     AttributeKind kinds[2];
     Domain crowded;
@@ -40,7 +47,10 @@ typedef struct BuiltGraph {
 
 BuiltGraph graph_build(const GraphDraft *draft);
 
-/* Elements of one class share their attributes, which come by name and point into the graph. */
+/*
+ * The elements of one class share their attributes, which are sorted by name and point into the
+ * graph.
+ */
 void graph_to_draft(const Graph *graph, GraphDraft *draft, Scratch *scratch);
 
 #endif

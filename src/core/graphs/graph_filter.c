@@ -1,9 +1,9 @@
-/* The paper's attribute filter for the edge matching distance. */
+/* The attribute filter of Kriegel et al., a lower bound of the edge matching distance. */
 #include "core/graphs/graph_pair.h"
 
 #include "core/base/host.h"
 
-/* A category in one class. The count is how often the edges use it, negated for the columns. */
+/* A word in one class. `count` is how often the edges use it, negated for the columns' graph. */
 typedef struct WordUse {
     int word;
     int count;
@@ -46,7 +46,10 @@ static void add_side(GraphPair *pair, Domain domain, bool is_columns, AxisTotals
     }
 }
 
-/* The larger of total surplus and total deficit. `balance` is zeros by word, before and after. */
+/*
+ * Compares how often the two graphs use each word, and returns the larger of the total surplus and
+ * the total deficit. `balance` is working space by word, all zeros before and after.
+ */
 static int category_gap(const WordUse *words, int *balance)
 {
     int surplus = 0;
@@ -94,6 +97,6 @@ double graph_pair_attribute_bound(GraphPair *pair)
         }
         steps += space->axes;
     }
-    /* Counts are added exactly, here and in the distance. */
+    /* Unweighted counts add up exactly, both here and in the distance, so they need no margin. */
     return whole_numbers ? bound : round_down(bound, magnitude, 2 * steps);
 }

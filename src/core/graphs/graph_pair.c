@@ -96,13 +96,16 @@ static void cancel_identical(GraphPair *pair, Problem *problem)
     }
 }
 
-/* A class of the rows against one or two classes of every column, kept for the next edge there. */
+/*
+ * Caches the costs of a class of the rows against every column of the matrix, since many edges
+ * share a class. It is direct-mapped by class. For the ends of edges, each column has two classes.
+ */
 typedef struct CostCache {
     const AttributeSpace *space;
     int length;
     const uint16_t *column_class;
-    int slots; /* and one spare, for an edge whose ends want the same slot */
-    int *held;
+    int slots; /* there is one more, for an edge whose two ends map to the same slot */
+    int *held; /* by slot: its class, or -1 */
     double *costs;
     double *by_class;
 } CostCache;
@@ -124,7 +127,7 @@ static CostCache cost_cache(const AttributeSpace *space, const uint16_t *column_
     return cache;
 }
 
-/* The result stays valid until the next call but one, if that call passes it as `keep`. */
+/* The next call may overwrite the result, unless it is passed to that call as `keep`. */
 static const double *cached_costs(CostCache *cache, int row_class, const double *keep)
 {
     int slot = row_class < cache->slots ? row_class : row_class % cache->slots;
@@ -167,7 +170,7 @@ static void fill_row(RowFiller *filler, EdgeGroup group, double *cost)
                        cost);
 }
 
-/* Gives each element that is left of the larger graph a column. */
+/* Gives a column to each element of the larger graph that was not paired with an identical one. */
 static void lay_out_columns(GraphPair *pair, Problem *problem, RowFiller *filler)
 {
     const Groups *groups = &problem->columns;
@@ -235,7 +238,10 @@ static void build_problem(GraphPair *pair, Problem *problem, double penalty)
     }
 }
 
-/* What every leftover pays whichever it is: added afterwards, so that it costs no precision. */
+/*
+ * Returns the part of the leftovers' cost that is the same for every matching. It is kept out of
+ * the matrix, where it would cost precision.
+ */
 static double fixed_cost(const GraphPair *pair, double penalty)
 {
     return pair->leftovers * (penalty == NO_PENALTY ? 1 : penalty);
@@ -247,12 +253,12 @@ double graph_pair_distance(GraphPair *pair, double penalty, double cutoff)
     double fixed = fixed_cost(pair, penalty);
 
     build_problem(pair, &problem, penalty);
-    /* The margin keeps an abandoned bound above the cutoff when the fixed cost is added back. */
+    /* With this margin, a bound above `rest` still exceeds the cutoff once `fixed` is added. */
     double rest = cutoff < INFINITY ? cutoff * (1 + 4 * DBL_EPSILON) - fixed : cutoff;
     return fixed + kernels.solve_assignment(&problem.assignment, rest, &pair->scratch);
 }
 
-/* Hands out the edges of each group in their written order. */
+/* Linked lists of the edges of each group, in their input order. */
 typedef struct Members {
     int *first; /* by group */
     int *next;  /* by edge */

@@ -1,17 +1,23 @@
-/* The edge matching distance (Kriegel et al. 2004, Definition 3), its filters and its kin. */
+/*
+ * The edge matching distance (Kriegel et al. 2004, Definition 3) with its lower bounds, and the
+ * vertex matching distance.
+ */
 #ifndef SIMILARITY_CORE_GRAPHS_GRAPH_PAIR_H
 #define SIMILARITY_CORE_GRAPHS_GRAPH_PAIR_H
 
 #include "core/assignment/assignment.h"
 #include "core/graphs/attribute_space.h"
 
-/* Two graphs in canonical order, ready for matching their vertices or their edges. */
+/*
+ * Two graphs, ready for matching their vertices or their edges. Which of them is `rows` does not
+ * depend on the order of the arguments, so that d(a, b) and d(b, a) are the same computation.
+ */
 typedef struct GraphPair {
     Domain matched;
     const Graph *rows;
     const Graph *columns; /* the larger one */
     bool a_is_columns;
-    int leftovers;
+    int leftovers; /* how many elements of the larger graph stay unmatched */
     Vocabulary vocabulary;
     AttributeSpace spaces[DOMAINS]; /* that of the edges only if they are matched */
     Scratch scratch;
@@ -26,15 +32,18 @@ static inline void graph_pair_close(GraphPair *pair)
     scratch_release(&pair->scratch);
 }
 
-/* The distance, or some lower bound above `cutoff` if the distance is. */
+/* Returns the distance. If that exceeds `cutoff`, it may return a lower bound above the cutoff. */
 double graph_pair_distance(GraphPair *pair, double penalty, double cutoff);
 
-/* The rest are for pairs that match edges. */
+/* The remaining functions need a pair that was opened to match edges. */
 
 /* Fills one pair for each edge of the larger graph. */
 void graph_pair_matching(GraphPair *pair, MatchedPair *pairs);
 
-/* The paper's attribute filter. Adding the size filter, `leftovers`, leaves it a lower bound. */
+/*
+ * The attribute filter of Kriegel et al. Its sum with their size filter, which is `leftovers`, is
+ * still a lower bound.
+ */
 double graph_pair_attribute_bound(GraphPair *pair);
 
 double graph_pair_matching_bound(GraphPair *pair);

@@ -5,16 +5,19 @@
 
 #define CHUNK_ROWS 128
 
-/* Features are hashed to this many places. A collision only lowers the bound. */
+/* Features are hashed to this many positions, called places. A collision only lowers the bound. */
 #define SIGNATURE_SIZE 1024
 
-/* Before each chunk of tiles: the places that any of its graphs uses, which are its dimensions. */
+/*
+ * This precedes each chunk of tiles, and is followed by `count` uint16: the places that any graph
+ * of the chunk uses. Only those are stored, as the dimensions of its tiles.
+ */
 typedef struct ChunkPlaces {
     uint16_t count;
-    uint16_t is_whole; /* no graph has a numeric attribute */
+    uint16_t is_whole; /* no graph has a numeric attribute, so distances are integers */
 } ChunkPlaces;
 
-/* FNV-1a. The places are stored, so this may never change. */
+/* FNV-1a. Indexes store the resulting places, so this function must never change. */
 static uint32_t hash_text(uint32_t hash, const char *text)
 {
     do
@@ -23,7 +26,7 @@ static uint32_t hash_text(uint32_t hash, const char *text)
     return hash;
 }
 
-/* Place 0 is the edge count's. */
+/* Never returns place 0, which holds the number of edges. */
 static int place_of(uint32_t hash, uint32_t variant)
 {
     hash = (hash ^ variant) * 2654435761U;
@@ -31,8 +34,12 @@ static int place_of(uint32_t hash, uint32_t variant)
 }
 
 /*
- * A number adds its size to one place if positive and another if negative. The larger of surplus
- * and deficit of a category is half the L1 distance of the counts, plus half that of their totals.
+ * Adds one domain's attributes to the signature, and returns whether all are categorical.
+ *
+ * A number adds its absolute value to one place if it is positive, and to another if negative. For
+ * a category the filter wants the larger of the total surplus and the total deficit of its words.
+ * That equals half the L1 distance of the word counts plus half the difference of their totals, so
+ * each use adds a half to the word's place and a half to the total's.
  */
 static bool add_features(const Graph *graph, Domain domain, double *signature)
 {
@@ -113,7 +120,10 @@ static void encode_chunk(Bytes *out, const Record *records, int rows, double *si
     tile_chunk_encode(out, signatures, sizes, rows, header.count);
 }
 
-/* How many times larger than the others' a graph's numbers are, roughly, and then its size. */
+/*
+ * Sorts graphs by the magnitude of their largest number, in factors of 64, then by their number of
+ * edges. An outlier would otherwise coarsen the quantisation of a whole chunk.
+ */
 static uint64_t sort_key(const Record *record)
 {
     double largest = 1;
@@ -157,7 +167,7 @@ typedef struct SummaryQuery {
     TileQuery tiles;
 } SummaryQuery;
 
-/* The paper's size filter. A chunk's one statistic is the number of edges. */
+/* The size filter of Kriegel et al. A chunk's only statistic is the number of edges. */
 static double chunk_bound(const ChunkQuery *chunks, const Span *spans, int statistics)
 {
     return span_gap(spans, ((const SummaryQuery *) chunks)->signature[0]);
@@ -176,7 +186,10 @@ static void scan_chunk(ChunkQuery *chunks, Stream *stream, size_t offset, uint32
         query->in_chunk[k] = query->signature[places[k]];
         inside += query->in_chunk[k];
     }
-    /* Elsewhere the chunk's graphs have zeros. The slack is for the rounding of all the sums. */
+    /*
+     * The chunk's graphs are zero in all other places, so the query's values there add to every
+     * distance. safely_below() covers the rounding of the sums.
+     */
     query->tiles.addend = safely_below(query->total) - inside;
     query->tiles.is_whole = query->is_whole && header.is_whole;
     offset = align_up(offset + sizeof(header) + size, sizeof(double));

@@ -1,6 +1,8 @@
 /*
- * The summary of a segment of graphs: the paper's filters as one vector a graph, its signature,
- * whose L1 distances are lower bounds. The signatures are stored as tiles of one-vector sets.
+ * The summary of a segment of graphs. A graph's signature is a vector into which the size and
+ * attribute filters of Kriegel et al. are hashed, so that the L1 distance of two signatures is a
+ * lower bound of the edge matching distance. The signatures are stored as chunks of tiles
+ * (core/tiles/tiles.h), each as a set of one vector.
  */
 #ifndef SIMILARITY_CORE_GRAPHS_GRAPH_SUMMARY_H
 #define SIMILARITY_CORE_GRAPHS_GRAPH_SUMMARY_H
@@ -8,7 +10,7 @@
 #include "core/graphs/graph.h"
 #include "core/tiles/chunk_list.h"
 
-/* A record is the content of a stored graph. Reorders the records. */
+/* Writes the summary and reorders the records. Each is a stored graph up to its content's end. */
 void graph_summary_encode(Bytes *out, Record *records, uint32_t count);
 
 ChunkQuery *graph_summary_query(const Graph *graph);

@@ -145,9 +145,7 @@ ALWAYS_INLINE bool price_rows_by_means(Solver *s, const int *supply, double boun
     return true;
 }
 
-/*
- * Prices the blank so that it gets, in one step, the columns for which it has the least extra cost.
- */
+/* Prices the blank so that it gets, in one step, the columns with its least reduced costs. */
 ALWAYS_INLINE void price_blank(Solver *s)
 {
     int blank = s->rows - 1;
@@ -367,9 +365,7 @@ double KERNEL(solve_assignment)(Assignment *problem, double cutoff, Scratch *scr
         waiting[count] = row;
         count += s.wanted[row] > 0;
     }
-    /*
-     * Adding the least reduced costs to the bound in advance only lets it exceed the cutoff sooner.
-     */
+    /* Counting the least reduced costs in advance only lets the bound exceed the cutoff sooner. */
     for (int i = 0; i < count; i++) {
         reduced_cost[i] = cutoff < INFINITY ? least_reduced_cost(&s, waiting[i]) : 0;
         bound += reduced_cost[i] * s.wanted[waiting[i]];

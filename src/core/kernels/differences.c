@@ -29,9 +29,7 @@ void KERNEL(differences)(const NMatchQuery *query, const Point *point, double *d
     if (first == count)
         return;
 
-    /*
-     * Reading past the point's end is unsafe, so the last register overlaps the one before, if any.
-     */
+    /* To avoid reading past the point, the last register overlaps the one before, if any. */
     lanes_store(differences + first, lanes_of(INFINITY));
     if (first > 0) {
         first = count - LANES;

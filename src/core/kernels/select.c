@@ -3,9 +3,7 @@
 #include "core/kernels/kernels.h"
 #include "core/kernels/lanes.h"
 
-/*
- * Up to this count, comparing all pairs is faster than quickselect with its mispredicted branches.
- */
+/* Up to this count, comparing all pairs beats quickselect, which mispredicts its branches. */
 #define MAX_RANKED (8 * LANES)
 
 /* Returns, for each candidate, how many of the values are at or below it. */

@@ -43,10 +43,10 @@ typedef struct Search {
     bool reflections;
     float *values;
     double cutoff;
-    double least; /* of the distances found, and of the bounds that passed the cutoff */
+    double least; /* the least distance found, or the least bound that exceeded the cutoff */
 } Search;
 
-/* Takes the least bound out of the list, and returns its place; -1 if it is beyond the cutoff. */
+/* Removes the least bound and returns its index, or -1 if none is left within the cutoff. */
 static int take_least(Search *search, double *bounds, int count)
 {
     int least = 0;
@@ -61,7 +61,7 @@ static int take_least(Search *search, double *bounds, int count)
     return least;
 }
 
-/* It is always the greater set that is turned, so that d(a, b) and d(b, a) are one computation. */
+/* Always turns the set that sorts later, so that d(a, b) and d(b, a) are the same computation. */
 static void solve(Search *search, Orientation orientation)
 {
     const VectorSet *query = &search->query->plain.set;
@@ -92,7 +92,7 @@ static void try_signs(Search *search, int permutation)
         solve(search, (Orientation){.permutation = permutation, .signs = signs});
 }
 
-/* Bounds the eight orientations of each permutation at once. `values` is room for the set. */
+/* Fills one bound for each permutation, for all its signs. `values` has room for the set. */
 static void bound_permutations(const OrientedQuery *query, const VectorSet *set, double cutoff,
                                float *values, double *bounds)
 {

@@ -1,4 +1,8 @@
-/* The least matching distance over the orientations of cover sets: centres turn, extents swap. */
+/*
+ * The least matching distance over all orientations of a cover set. Each vector of such a set
+ * describes a box (core/shapes/grid.h) by its centre and its extent. An orientation permutes the
+ * axes of both, and may negate those of the centre.
+ */
 #ifndef SIMILARITY_CORE_SETS_ORIENTED_H
 #define SIMILARITY_CORE_SETS_ORIENTED_H
 
@@ -9,21 +13,25 @@
 
 typedef struct OrientedQuery {
     SetQuery plain;
-    SetQuery folded; /* without the centres' signs, which bounds eight orientations at once */
+    /*
+     * The query with the absolute values of its centres. Comparing two sets that are folded in this
+     * way gives one lower bound for all eight patterns of signs.
+     */
+    SetQuery folded;
     float *folded_values;
 } OrientedQuery;
 
 void oriented_query_init(OrientedQuery *query, const VectorSet *set);
 void oriented_query_free(OrientedQuery *query);
 
-/* A cheap lower bound of the distance, which takes less time once it passes `cutoff`. */
+/* Returns a cheap lower bound of the distance. It stops early above `cutoff`. */
 double oriented_bound(const OrientedQuery *query, const VectorSet *set, double cutoff);
 
-/* The distance, or some lower bound above `cutoff` if the distance is above it. */
+/* Returns the distance. If that exceeds `cutoff`, it may return a lower bound above the cutoff. */
 double oriented_distance(const OrientedQuery *query, const VectorSet *set, bool reflections,
                          double cutoff);
 
-/* The paper's centroid filter, at its least. */
+/* Returns the minimum of centroid_bound() over all orientations. */
 double oriented_centroid_bound(const VectorSet *a, const VectorSet *b);
 
 #endif

@@ -5,15 +5,18 @@
 #include "core/base/simd.h"
 #include "core/base/split.h"
 
+/* A group holds up to about this many coordinates. */
 #define GROUP_VALUES 163840
 
-/* A tile of larger sets would be megabytes, even for one set. They are bounded from their records.
+/*
+ * A tile of larger sets would take megabytes even if it held only one. So the summary leaves such
+ * sets out, and a search bounds them from their records.
  */
 #define MAX_SET_VALUES 32768
 
 #define SAMPLE 63
 
-/* A sort key is a set's scale, then its size. */
+/* A sort key has a set's scale in its upper bits and its size in the lower 16. */
 #define SCALE_SHIFT 16
 #define UNCOVERED ((uint64_t) 1 << 32)
 
@@ -34,7 +37,7 @@ static double radius_from(const double *centre, const VectorSet *set)
     return radius;
 }
 
-/* Finds the centre of a sample of the sets, and returns how far from it a typical one reaches. */
+/* Finds the median point of a sample of the sets, and returns their median radius around it. */
 static double find_centre(const Record *records, uint32_t count, SetOfRecord *set_of,
                           double *centre)
 {
@@ -68,18 +71,21 @@ static uint64_t sort_key(const VectorSet *set, const double *centre, double typi
     double radius = radius_from(centre, set);
     double ratio = max_double(radius / (typical_radius > 0 ? typical_radius : 1), 0x1p-21);
 
-    /* Scales are a factor of four wide, and the typical one is in the middle of its own. */
+    /* Each scale spans a factor of four, with the typical radius in the middle of one. */
     return (uint64_t) ((ilogb(ratio) + 21) / 2) << SCALE_SHIFT | set->count;
 }
 
-/* How many of the sorted sets are of the first one's scale and roughly of its size. */
+/* Counts the leading sets that have the scale of the first one and roughly its size. */
 static uint32_t count_similar(const uint64_t *keys, uint32_t available)
 {
     int first = (uint16_t) keys[0];
     uint32_t rows = 1;
 
     for (; rows < available; rows++) {
-        /* Every set is padded to the largest; but so would a tile's empty lanes be. */
+        /*
+         * Every set is padded to the chunk's largest, so their sizes should be close. The first
+         * tile accepts a wider range, since its lanes would otherwise stay empty.
+         */
         int largest = rows < TILE_ROWS ? 2 * first + 8 : first + first / 8;
 
         if (keys[rows] >> SCALE_SHIFT != keys[0] >> SCALE_SHIFT || (uint16_t) keys[rows] > largest)

@@ -1,4 +1,7 @@
-/* Which sets of a segment share a chunk: those of one scale, of like size and with like sums. */
+/*
+ * Divides a segment's sets into groups, each of which becomes one chunk (core/tiles/tiles.h). The
+ * sets of a group have a similar scale, similar sizes and similar sums of their vectors.
+ */
 #ifndef SIMILARITY_CORE_SETS_SET_GROUPS_H
 #define SIMILARITY_CORE_SETS_SET_GROUPS_H
 
@@ -6,14 +9,14 @@
 
 #define MAX_GROUP_ROWS 3072
 
-/* Only so many dimensions' sums are compared, which keeps the list of chunks short. */
+/* Only this many dimensions are summed, which keeps the chunk list short. */
 #define MAX_SUMMED_DIMENSIONS 32
 
 typedef VectorSet SetOfRecord(const Record *record);
 
 /*
- * Reorders the records, and adds to `sizes` a uint32 for each group. Sets that are too
- * large for tiles come after the last group.
+ * Reorders the records into groups, and appends each group's row count to `sizes` as a uint32. Sets
+ * that are too large for tiles come after the last group.
  */
 void group_sets(Record *records, uint32_t count, SetOfRecord *set_of, int dimensions, Bytes *sizes);
 

@@ -2,7 +2,9 @@
 
 #include "core/base/host.h"
 
-/* A set's statistics: its distance from the empty set on each ground, then the sums of its vectors.
+/*
+ * The statistics of a set in the chunk list are its distance from the empty set under each ground
+ * distance, then the sum of its vectors in each dimension.
  */
 #define MAX_STATISTICS (GROUNDS + MAX_SUMMED_DIMENSIONS)
 
@@ -75,7 +77,10 @@ typedef struct SummaryQuery {
     TileQuery tiles[PERMUTATIONS];
 } SummaryQuery;
 
-/* The triangle inequality through the empty set, or else the paper's centroid filter. */
+/*
+ * Returns the larger of two bounds, rounded down: `of_sums`, which is the centroid filter, and the
+ * bound from the triangle inequality through the empty set.
+ */
 static double larger_bound(const SummaryQuery *query, const Span *spans, double of_sums)
 {
     Ground ground = query->tiles->ground;

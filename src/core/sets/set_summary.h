@@ -6,13 +6,16 @@
 #include "core/sets/set_groups.h"
 #include "core/tiles/chunk_list.h"
 
-/* Reorders the records, and returns how many of them, from the first on, the summary covers. */
+/*
+ * Writes the summary and reorders the records. Returns how many of them the summary covers: those
+ * that are too large for tiles come last, and are left out.
+ */
 uint32_t set_summary_encode(Bytes *out, Record *records, uint32_t count, SetOfRecord *set_of);
 
-/* `dimensions` are the index's, since an empty query has none. */
+/* `dimensions` are those of the index, since an empty query has none of its own. */
 ChunkQuery *set_summary_query(const SetQuery *set, int dimensions);
 
-/* For the least distance over the orientations. */
+/* Makes a query for the least distance over all orientations. */
 ChunkQuery *set_summary_oriented_query(const OrientedQuery *set);
 
 #endif

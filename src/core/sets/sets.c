@@ -3,7 +3,7 @@
 #include "core/base/host.h"
 #include "core/base/simd.h"
 
-/* From this many query vectors on, the centroid is much cheaper than the nearest vectors. */
+/* From this many query vectors on, the centroid filter is so much cheaper that it goes first. */
 #define CENTROID_FIRST 16
 
 static const double origin[MAX_DIMENSIONS];
@@ -20,7 +20,10 @@ int set_compare(const VectorSet *a, const VectorSet *b)
     return THREE_WAY(a->count, b->count);
 }
 
-/* The canonical order of a pair, which makes d(a, b) and d(b, a) the same computation. */
+/*
+ * Returns whether `a` gets the matrix's columns. The choice does not depend on the order of the
+ * arguments, so that d(a, b) and d(b, a) are the same computation.
+ */
 static bool takes_columns(const VectorSet *a, const VectorSet *b)
 {
     return a->count != b->count ? a->count > b->count : set_compare(a, b) > 0;
@@ -103,8 +106,9 @@ double set_sums(const VectorSet *set, int dimensions, double *sums)
 }
 
 /*
- * The paper's centroid filter. The sums cancel, so the slack follows the coordinates' size and not
- * the bound's.
+ * The centroid filter of Kriegel et al.: the distance between the sums of the two sets' vectors.
+ * Terms of the sums can cancel, so the rounding margin scales with the coordinates, not with the
+ * bound.
  */
 static double centroid_filter(const double *a_sums, double a_magnitude, int a_count,
                               const VectorSet *b, int dimensions, Ground ground)

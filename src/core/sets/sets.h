@@ -4,13 +4,14 @@
 
 #include "core/assignment/assignment.h"
 
-/* In a pair, the dimensions agree unless a set is empty. */
+/* Two sets that are compared must have the same dimensions, unless one is empty. */
 typedef struct VectorSet {
     int count;
     int dimensions;
     const PackedFloat *values;
 } VectorSet;
 
+/* The ground distance is the distance between two single vectors. */
 typedef enum Ground {
     GROUND_L2,
     GROUND_L1
@@ -18,21 +19,21 @@ typedef enum Ground {
 
 typedef struct SetCosts {
     Ground ground;
-    const double *omega; /* NULL for the origin */
-    double penalty;      /* or NO_PENALTY */
+    const double *omega; /* an unmatched vector costs its distance from this; NULL for the origin */
+    double penalty;      /* a constant cost to use instead, or NO_PENALTY */
 } SetCosts;
 
-/* A query laid out once for the bounds of many rows. */
+/* A query, prepared once for bounding its distance from many rows. */
 typedef struct SetQuery {
     VectorSet set;
     Ground ground;
-    double *norms; /* the one allocation, which the other arrays share */
-    double *sums;
-    double magnitude;
+    double *norms;    /* by vector; the other arrays share this allocation */
+    double *sums;     /* by dimension */
+    double magnitude; /* the sum of all absolute values, which bounds the rounding error */
     float *pairs; /* [group of MAX_LANES vectors][pair of dimensions][vector][2]; then the origin */
 } SetQuery;
 
-/* Where a query vector's first pair of dimensions is. */
+/* Returns the index in `pairs` of a query vector's first pair of dimensions. */
 static inline size_t query_pairs_at(int vector, int dimensions)
 {
     return (size_t) (vector & -MAX_LANES) * ((dimensions + 1) & -2) +
@@ -49,17 +50,17 @@ static inline SetCosts default_set_costs(Ground ground)
     return (SetCosts){.ground = ground, .penalty = NO_PENALTY};
 }
 
-/* By dimensions, then lexicographically. */
+/* Orders sets by their dimensions, then lexicographically. */
 int set_compare(const VectorSet *a, const VectorSet *b);
 
-/* The distance, or some lower bound above `cutoff` if the distance is. */
+/* Returns the distance. If that exceeds `cutoff`, it may return a lower bound above the cutoff. */
 double set_distance(const VectorSet *a, const VectorSet *b, const SetCosts *costs, double cutoff);
 
 /* Fills one pair for each vector of the larger set. */
 void set_matching(const VectorSet *a, const VectorSet *b, const SetCosts *costs,
                   MatchedPair *pairs);
 
-/* Fills the sum of the vectors, and returns that of all absolute values. */
+/* Fills `sums` with the sum of the vectors, and returns the sum of all their absolute values. */
 double set_sums(const VectorSet *set, int dimensions, double *sums);
 
 double centroid_bound(const VectorSet *a, const VectorSet *b, Ground ground);
@@ -68,10 +69,10 @@ double set_matching_bound(const VectorSet *a, const VectorSet *b, Ground ground)
 /* The query's values must outlive it; its arrays live in the host's memory. */
 void set_query_init(SetQuery *query, const VectorSet *set, Ground ground);
 
-/* A bound that takes a fraction of the distance's time, and less once it passes `cutoff`. */
+/* Returns a lower bound in a fraction of the distance's time. It stops early above `cutoff`. */
 double set_query_bound(const SetQuery *query, const VectorSet *set, double cutoff);
 
-/* Roughly the nanoseconds that it takes for a set as large as the query. */
+/* Estimates the nanoseconds that set_query_bound() takes for a set as large as the query. */
 static inline double set_query_bound_cost(const SetQuery *query)
 {
     return 20 + 0.08 * query->set.count * query->set.count * query->set.dimensions;

@@ -1,9 +1,12 @@
-/* The greedy cover sequence, worked out on the grid's content in its canonical orientation. */
+/*
+ * The greedy cover sequence. It is computed in the grid's canonical orientation, so that ties
+ * between boxes are broken alike however the object is oriented.
+ */
 #include "core/base/host.h"
 #include "core/base/simd.h"
 #include "core/shapes/orientation.h"
 
-/* Bits of a voxel */
+/* The bits of a voxel's state. */
 #define IN_OBJECT 1
 #define IN_COVERS 2
 
@@ -11,10 +14,10 @@ typedef struct Work {
     int size[3];
     uint8_t *state;
     int32_t *space;
-    int wrong[2]; /* the voxels that a removal could put right, and those that an addition could */
+    int wrong[2]; /* the number of voxels that subtracting [0] or adding [1] a box could correct */
 } Work;
 
-/* The bounds of the voxels that have a value, from the grid's projection along x. */
+/* Returns the bounding box of the voxels that equal `value`, using their projection along x. */
 static Box bounds_of(const int *size, const uint8_t *voxels, uint8_t value)
 {
     size_t plane = voxel_at(size, 1, 0, 0);
@@ -40,7 +43,7 @@ static Box bounds_of(const int *size, const uint8_t *voxels, uint8_t value)
     return bounds;
 }
 
-/* The search takes the grid's last axis for its y. */
+/* The kernel wants y to vary fastest, whereas in a grid z does. */
 static void swap_last_axes(int *values)
 {
     int last = values[2];
@@ -49,7 +52,7 @@ static void swap_last_axes(int *values)
     values[1] = last;
 }
 
-/* Replaces the cover if some box with this sign beats the search's best. */
+/* Replaces the cover if some box that adds, or else subtracts, beats the search's best. */
 static void improve_cover(const Work *work, bool adds, BoxSearch *search, Cover *cover)
 {
     BoxSearch before = *search;
@@ -79,7 +82,7 @@ static void improve_cover(const Work *work, bool adds, BoxSearch *search, Cover 
     }
 }
 
-/* False if no box reduces the error. */
+/* Finds and applies the next cover. Returns false if no box reduces the error. */
 static bool next_cover(Work *work, Cover *cover)
 {
     BoxSearch search = {.steps = {voxel_at(work->size, 1, 0, 0), work->size[2]},
@@ -108,7 +111,7 @@ static bool next_cover(Work *work, Cover *cover)
     return true;
 }
 
-/* Copies the content, turned, and returns its volume. */
+/* Copies the content in the given orientation, and returns its number of set voxels. */
 static int copy_content(Work *work, const Grid *grid, const Box *content, Orientation orientation)
 {
     const bool *origin = grid->voxels;

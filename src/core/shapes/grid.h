@@ -1,4 +1,8 @@
-/* From meshes to voxels to the cover sequence model (Kriegel et al. 2004, section 2.1). */
+/*
+ * From meshes to voxels to the cover sequence model (Kriegel et al. 2004, section 2.1). A cover is
+ * a box that is added to or subtracted from an approximation of the object. The error is the number
+ * of voxels in which the two differ, and each cover is chosen greedily to reduce it most.
+ */
 #ifndef SIMILARITY_CORE_SHAPES_GRID_H
 #define SIMILARITY_CORE_SHAPES_GRID_H
 
@@ -47,14 +51,16 @@ static inline Box whole_grid(const int *size)
 
 typedef double Triangle[3][3];
 
-/* Scales and moves the triangles so that their bounding box is centred in [0, side]^3. False for a
- * point. */
+/*
+ * Scales and moves the triangles so that their bounding box is centred in [0, side]^3. Returns
+ * false if all corners are the same point.
+ */
 bool fit_triangles(Triangle *triangles, size_t count, double side);
 
-/* Turns them to their principal axes, the longest first. */
+/* Rotates the triangles to their principal axes, the longest first. */
 void align_triangles(Triangle *triangles, size_t count);
 
-/* The triangles are fitted to the grid, which is an empty cube. */
+/* The grid must be an empty cube, and the triangles must have been fitted to it. */
 void voxelize(const Triangle *triangles, size_t count, Grid *grid);
 
 typedef struct Cover {
@@ -63,18 +69,18 @@ typedef struct Cover {
     int error; /* the symmetric volume difference after this step */
 } Cover;
 
-/* The widest register, in voxels: so many may be read past the end of a line. */
+/* A kernel may read this many voxels past the end of a line, to fill its widest register. */
 #define VOXEL_PADDING 16
 
-/* The search for a step's box, within a range of the voxels. */
+/* The search for the next cover's box, within a part of the grid. */
 typedef struct BoxSearch {
     int size[3];
     const uint8_t *states; /* with y varying fastest */
-    size_t steps[2];       /* along x and z */
-    int fixed_state;       /* the state that a box puts right */
-    int broken_state;
-    int32_t *space; /* box_search_space() of the whole grid */
-    /* The best so far: the least change of the error, then the least volume */
+    size_t steps[2];       /* the strides of `states` along x and z */
+    int fixed_state;       /* the state of the wrong voxels that the box would correct */
+    int broken_state;      /* the state of the correct voxels that it would make wrong */
+    int32_t *space;        /* working memory, as long as box_search_space() of the whole grid */
+    /* The best box so far has the most negative change of the error, then the least volume. */
     int change;
     int volume;
     Box box;
@@ -85,10 +91,13 @@ static inline size_t box_search_space(const int *size)
     return (size_t) (size[2] + VOXEL_PADDING) * size[1] * (2 * size[0] + 3);
 }
 
-/* Returns how many covers there are: at most `most`. */
+/* Fills up to `most` covers and returns their number, which is less if the error reaches 0. */
 int cover_sequence(const Grid *grid, int most, Cover *covers);
 
-/* Its centre relative to the grid's, then its extent, in units of the grid's longest side. */
+/*
+ * Fills the box's centre relative to the grid's, then its extent, both in units of the grid's
+ * longest side.
+ */
 void cover_features(const Grid *grid, const Box *box, double *features);
 
 #endif

@@ -1,10 +1,12 @@
-/* Placing a mesh: its bounding box and its principal axes. */
+/* Normalising a mesh's position: fitting its bounding box, and finding its principal axes. */
 #include "core/base/host.h"
 #include "core/shapes/grid.h"
 
 #define JACOBI_SWEEPS 32
 
-/* Coupling this weak is the rounding of a file's coordinates, and must not turn a symmetric part.
+/*
+ * An off-diagonal moment below this share of the trace comes from the rounding of a file's
+ * coordinates, and must not rotate a symmetric part.
  */
 #define NEGLIGIBLE_COUPLING 1e-6
 
@@ -21,7 +23,7 @@ bool fit_triangles(Triangle *triangles, size_t count, double side)
             most[k] = max_double(coordinates[3 * i + k], most[k]);
         }
     }
-    /* Halves, since the whole might overflow. */
+    /* Halve before subtracting, since the full extent might overflow. */
     for (int k = 0; k < 3; k++)
         half = max_double(half, most[k] / 2 - least[k] / 2);
     if (half == 0)

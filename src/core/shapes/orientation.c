@@ -51,7 +51,10 @@ static Line *line_at(const Lines *lines, int axis, bool is_reversed, const int *
                         [at[(axis + 1) % 3] * lines->extent[(axis + 2) % 3] + at[(axis + 2) % 3]];
 }
 
-/* Most grids need only one axis: the others lose on their size or place. */
+/*
+ * Builds the lines along an axis on first use. Most grids need only one axis, since
+ * compare_frames() rules out the other orientations.
+ */
 static void need_lines(Lines *lines, int axis)
 {
     const Box *content = lines->content;
@@ -99,7 +102,7 @@ static inline const Line *turned_line(const Lines *lines, Orientation orientatio
     return line_at(lines, order[2], orientation.signs & 4, at);
 }
 
-/* By the grid's size, then the content's place. */
+/* Orders orientations by their frame, which is the grid's size and the content's position in it. */
 static int compare_frames(const Lines *lines, Orientation a, Orientation b)
 {
     const int *size = lines->grid->size;
@@ -118,7 +121,7 @@ static int compare_frames(const Lines *lines, Orientation a, Orientation b)
     return 0;
 }
 
-/* For two orientations with one frame */
+/* Orders two orientations that have the same frame by their voxels. */
 static int compare_contents(Lines *lines, Orientation a, Orientation b)
 {
     const int *order = axis_orders[a.permutation];

@@ -1,4 +1,4 @@
-/* The 48 ways to turn and mirror a box-shaped thing along its axes. */
+/* The 48 orientations that rotate or mirror a grid onto its own axes. */
 #ifndef SIMILARITY_CORE_SHAPES_ORIENTATION_H
 #define SIMILARITY_CORE_SHAPES_ORIENTATION_H
 
@@ -23,10 +23,13 @@ static inline bool is_reflection(Orientation orientation)
 
 Orientation inverse_orientation(Orientation orientation);
 
-/* The orientation that makes the least grid: the same one, however the grid was turned before. */
+/*
+ * Returns the orientation under which the grid sorts first. Applying it gives the same grid however
+ * the input was oriented. `content` is the bounding box of the set voxels.
+ */
 Orientation canonical_orientation(const Grid *grid, const Box *content);
 
-/* Where a box of a grid of that size comes to lie. */
+/* Returns where a box lies after its grid, of the given size, is put in the orientation. */
 Box turn_box(const Box *box, const int *size, Orientation orientation);
 
 #endif

@@ -2,27 +2,34 @@
 #include "core/base/host.h"
 #include "core/shapes/grid.h"
 
-/* In voxels. A triangle that comes no further in only touches; files round their coordinates. */
+/*
+ * A triangle that enters a voxel by less than this share of its side only touches it. The tolerance
+ * is needed because files round their coordinates.
+ */
 #define TOUCH 1e-4
 
-/* Rays meet triangles in integers of this many to a voxel, so that no edge is hit twice or missed.
+/*
+ * Rays are intersected with triangles in fixed point, with this many units to a voxel, so that an
+ * edge that two triangles share is neither hit twice nor missed.
  */
 #define SUBSTEPS (1 << 20)
 
-/* Bits of the working grid */
-#define PIERCED 0x01
+/* The bits of a voxel in the working grid. */
+#define PIERCED 0x01 /* a triangle passes through the voxel */
 #define CROSSING(axis)                                                                             \
     (0x02 << (axis)) /* rays cross an odd number of triangles just before this centre */
 #define ON_FACE(axis) (0x10 << (axis)) /* a triangle lies in the voxel's lower face */
 
-/* One voxel larger than the grid each way, for what lies in or beyond the last faces. */
+/* The working grid is one voxel longer on each axis, for marks in or beyond the last faces. */
 typedef struct Marks {
     int resolution;
     size_t stride[3];
     uint8_t *bits;
 } Marks;
 
-/* The separating axis theorem: a box meets the triangle if its corner's dot products are in range.
+/*
+ * By the separating axis theorem, a box meets a triangle if and only if the dot product of its
+ * corner with each test direction is in a certain range.
  */
 #define TESTS 10
 
@@ -38,7 +45,7 @@ static void cross(const double *a, const double *b, double *product)
         product[k] = a[(k + 1) % 3] * b[(k + 2) % 3] - a[(k + 2) % 3] * b[(k + 1) % 3];
 }
 
-/* For boxes that reach from `from` to `to` beyond a whole-numbered corner. */
+/* Prepares the tests for boxes that span from corner + `from` to corner + `to`. */
 static void prepare_overlap(Overlap *overlap, const Triangle t, const double *from,
                             const double *to)
 {
@@ -65,7 +72,10 @@ static void prepare_overlap(Overlap *overlap, const Triangle t, const double *fr
     }
 }
 
-/* Marks a line of boxes along axis w. Each test is linear in w, so they leave one run. */
+/*
+ * Marks the boxes of one line along axis w that meet the triangle. Each test is linear in w, so
+ * those boxes are consecutive.
+ */
 static void mark_line(const Marks *marks, const Overlap *overlap, const Box *range, int w, int u_at,
                       int v_at, int bit)
 {
@@ -150,7 +160,10 @@ static void mark_crossings(const Marks *marks, const Triangle t, int64_t fixed[3
                 const int64_t *b = fixed[(i + 2) % 3];
                 int64_t side = (b[u] - a[u]) * ((int64_t) v_at * SUBSTEPS + SUBSTEPS / 2 - a[v]) -
                                (b[v] - a[v]) * ((int64_t) u_at * SUBSTEPS + SUBSTEPS / 2 - a[u]);
-                /* A ray on the edge counts as moved a little up in u, and far less in v. */
+                /*
+                 * Break a tie on the edge as if the ray were moved slightly in u, and far less in
+                 * v.
+                 */
                 int64_t sign = side ? side : a[v] != b[v] ? a[v] - b[v] : b[u] - a[u];
 
                 turns += THREE_WAY(sign, 0);
@@ -165,7 +178,10 @@ static void mark_crossings(const Marks *marks, const Triangle t, int64_t fixed[3
     }
 }
 
-/* A ray that crosses an odd number of triangles in all has found a hole, and gets no vote. */
+/*
+ * Gives a vote to each voxel that the ray finds inside the surface. A ray that crosses an odd
+ * number of triangles in all has gone through a hole in the mesh, and gives none.
+ */
 static void vote_on_ray(const Marks *marks, int w, size_t start, uint8_t *votes)
 {
     int n = marks->resolution;
@@ -194,7 +210,10 @@ static bool is_solid(const Marks *marks, const uint8_t *votes, size_t at)
     return (marks->bits[at] & PIERCED) || votes[at] >= 2;
 }
 
-/* A sheet between two voxels belongs to neither, so it takes both; a solid's face takes none. */
+/*
+ * A sheet is a surface without thickness. One that lies exactly between two voxels pierces neither,
+ * so it sets both. A face of a solid in such a place sets no further voxel.
+ */
 static bool borders_sheet(const Marks *marks, const uint8_t *votes, size_t at, const int *position)
 {
     for (int k = 0; k < 3; k++) {

@@ -35,9 +35,7 @@ void chunk_list_begin(Bytes *out, uint32_t chunks, int statistics);
  */
 Span *chunk_list_enter(Bytes *out, uint32_t chunk, uint32_t first_row);
 
-/*
- * The callbacks of a query against a summary. Each kind of query embeds this as its first member.
- */
+/* The callbacks of a query against a summary. Each kind of query has this as its first member. */
 typedef struct ChunkQuery ChunkQuery;
 struct ChunkQuery {
     /* Returns a lower bound of the distance of every row in a chunk with these spans. */

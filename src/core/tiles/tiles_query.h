@@ -19,9 +19,7 @@ typedef uint32_t TileRows; /* one bit for each row of a tile */
 /* This many steps cover the rounding of doubles while the codes were computed. */
 #define CODING_SLACK 1e-4F
 
-/*
- * Stands in for infinity: it exceeds any sum of costs in the kernels, but adds up without overflow.
- */
+/* Stands in for infinity: it exceeds any sum of costs, but can be added without overflow. */
 #define TILE_MAX_NORM 1e30F
 
 /*
@@ -93,8 +91,8 @@ struct BoundSink {
 typedef struct TileQuery {
     Ground ground;
     int count;
-    int dimensions;       /* may vary by chunk, but never exceeds the initial value */
-    const double *values; /* may also vary by chunk */
+    int dimensions;       /* of `values`; a chunk may have fewer */
+    const double *values; /* the owner may rewrite them between chunks */
     const double *norms;
     double *norm_sums; /* [i] is the sum of the i smallest norms */
     /* A row's bound is that from its tile plus `addend`, rounded up to an integer if `is_whole`. */

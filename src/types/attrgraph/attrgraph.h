@@ -21,28 +21,33 @@ static inline void attrgraph_argument(Graph *graph, FunctionCallInfo fcinfo, int
     attrgraph_open(graph, PointerGetDatum(packed_argument(fcinfo, number)));
 }
 
-/* Starts `scratch`, which then holds the draft. */
+/* Initialises `scratch` and puts the draft in it. The caller releases it. */
 void draft_argument(GraphDraft *draft, FunctionCallInfo fcinfo, int number, Scratch *scratch);
 
 /* Returns 0 after a soft error. */
 Datum attrgraph_of_draft(const GraphDraft *draft, Node *error_context);
 
-/* The graph in the first argument, after `rule` has changed each attribute or refused to keep it.
+/*
+ * rewrite_attributes() returns a copy of the graph in the first argument, with `rule` applied to
+ * each attribute. The rule may modify the attribute, and returns false to drop it.
  */
 typedef bool AttributeRule(DraftAttribute *attribute, Domain domain, const void *context);
 Datum rewrite_attributes(FunctionCallInfo fcinfo, AttributeRule *rule, const void *context);
 
-/* Only graphs of one directedness can be compared, so that takes the place of a dimension. */
+/*
+ * Directed and undirected graphs cannot be compared, just as vectors of different dimensions
+ * cannot. So a graph reports one of these constants as its dimensions.
+ */
 #define UNDIRECTED_GRAPHS 1
 #define DIRECTED_GRAPHS 2
 uint32 attrgraph_dimensions(Datum value);
 
 void check_same_directedness(bool a_is_directed, bool b_is_directed);
 
-/* A jsonb object of names and factors, in the current memory context. NULL gives NULL. */
+/* Parses a jsonb object of names and factors, in the current memory context. NULL gives NULL. */
 Weights *parse_weights(struct varlena *jsonb);
 
-/* Answers a call with the arguments (a, b, weights) or (a, b, weights, penalty). */
+/* Implements an SQL function with the arguments (a, b, weights) or (a, b, weights, penalty). */
 Datum weighted_graph_distance(FunctionCallInfo fcinfo, Domain matched);
 
 extern PGDLLEXPORT Datum attrgraph_in(PG_FUNCTION_ARGS);

@@ -70,7 +70,7 @@ static void open_graphs(GraphCall *call, FunctionCallInfo fcinfo)
     check_same_directedness(call->a.header->directed, call->b.header->directed);
 }
 
-/* False if a graph is null. */
+/* Returns false if either graph is null. */
 static bool open_pair(GraphCall *call, FunctionCallInfo fcinfo, Domain matched,
                       const Weights *weights)
 {

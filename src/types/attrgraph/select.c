@@ -68,7 +68,7 @@ static void *derive_distinct_names(struct varlena *const *arguments)
     return list;
 }
 
-/* Goes by classes, so that the sums do not depend on how the graph was numbered. */
+/* Sums by class, so that the rounding does not depend on how the graph was numbered. */
 static void add_absolute_sums(const Graph *graph, Domain domain, const NameList *list, double *sums)
 {
     const AttributeTable *table = &graph->tables[domain];

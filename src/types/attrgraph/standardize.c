@@ -1,4 +1,4 @@
-/* standardize: rescales numeric attributes by the figures of attribute_stats, and by weights. */
+/* standardize() rescales numeric attributes by the result of attribute_stats(), and by weights. */
 #include "types/attrgraph/attrgraph.h"
 
 #include "core/base/host.h"

@@ -5,7 +5,7 @@
 #include "miscadmin.h"
 #include "utils/json.h"
 
-/* Welford's running moments, which are exact for a constant. */
+/* Running moments by Welford's method, which gives a constant a deviation of exactly zero. */
 typedef struct Moments {
     double count;
     double mean;

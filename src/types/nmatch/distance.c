@@ -16,7 +16,10 @@ static void *derive_query(struct varlena *const *arguments)
     return query;
 }
 
-/* For the functions of (p, q, something, scale). NULL if one of the first three is null. */
+/*
+ * Returns the prepared query of a call with the arguments (p, q, n or tolerance, scale), or NULL if
+ * any of the first three is null.
+ */
 static const NMatchQuery *query_arguments(FunctionCallInfo fcinfo)
 {
     if (PG_ARGISNULL(0) || PG_ARGISNULL(1) || PG_ARGISNULL(2))

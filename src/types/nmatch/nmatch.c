@@ -72,7 +72,7 @@ static Datum make_nmatch(const Point *target, int n, const Point *scale, Node *e
     for (int i = 0; i < count; i++) {
         double value = point_value(target, i);
 
-        /* One spelling for zero and one for missing, so that equal values are equal bytes. */
+        /* Normalise -0 and the missing values, so that equal values have equal bytes. */
         stored->values[i] = is_finite(value) ? value + 0.0 : NAN;
         if (scale)
             stored->values[count + i] = point_value(scale, i);
@@ -168,7 +168,9 @@ static Datum parse_nmatch(const char *text, Node *error_context)
     Point scale = {0};
     double n = NAN;
 
-    /* A bare array is the usual mistake, and the JSON parser's complaint about it would not help.
+    /*
+     * A bare array is the usual mistake, and the JSON parser's error for it would not help. Text
+     * without a quote cannot have the keys, so it gets the hint below instead.
      */
     bool has_keys = strchr(text, '"') != NULL;
 

@@ -19,18 +19,18 @@ void nmatch_query_of_arrays(NMatchQuery *query, Datum target, const struct varle
 void nmatch_open(NMatch *nmatch, Datum value);
 Datum nmatch_value(const NMatchQuery *query, int n);
 
-/* The nmatch value for the arguments (q, n, scale); 0 if q or n is null. */
+/* Makes an nmatch from the arguments (q, n, scale). Returns 0 if q or n is null. */
 Datum nmatch_of_arguments(const NullableDatum *arguments);
 
 extern PGDLLEXPORT Datum nmatch_in(PG_FUNCTION_ARGS);
 extern PGDLLEXPORT Datum nmatch_nth_difference(PG_FUNCTION_ARGS);
 
-/* `name` is the argument's, for the message. */
+/* Checks that n is from 1 to `dimensions`. `name` is the argument's name, for the message. */
 bool check_n(const char *name, int n, int dimensions, Node *error_context);
 
 void different_lengths(int a, int b) __attribute__((noreturn));
 
-/* A row's array, checked against the query. */
+/* Opens a row's array, and checks that it has the query's dimensions. */
 static inline Point point_for(const NMatchQuery *query, Datum array)
 {
     Point point = array_point(array);
@@ -41,8 +41,8 @@ static inline Point point_for(const NMatchQuery *query, Datum array)
 }
 
 /*
- * PostgreSQL cannot choose between real[] and float8[] for a literal, so each function takes any
- * array, and has a twin for text, which is what an untyped literal resolves to.
+ * PostgreSQL cannot choose between real[] and float8[] for an untyped literal. So each function is
+ * declared for any array, and a second time for text, which is what such a literal resolves to.
  */
 #define POINT_FUNCTIONS(name, number, implementation)                                              \
     SQL_FUNCTION(name)                                                                             \

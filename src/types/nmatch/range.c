@@ -13,7 +13,10 @@ static ArrayType *empty_range(int dimensions)
     return state;
 }
 
-/* Any role can build an aggregate on these functions, and so start them from a state of its own. */
+/*
+ * Validates the state, since any role can create an aggregate on these functions with an initial
+ * state of its own.
+ */
 static int state_dimensions(const ArrayType *state)
 {
     int length = ARR_NDIM(state) == 1 ? ARR_DIMS(state)[0] : 0;

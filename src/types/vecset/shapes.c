@@ -15,7 +15,7 @@ static void check_resolution(int resolution)
                 errmsg("resolution must be between 1 and %d, not %d", MAX_RESOLUTION, resolution));
 }
 
-/* A copy, which may be changed. */
+/* Returns a copy of the triangles, which the caller may modify. */
 static Triangle *triangles_argument(FunctionCallInfo fcinfo, size_t *count)
 {
     ArrayType *array = PG_GETARG_ARRAYTYPE_P(0);
@@ -46,7 +46,7 @@ SQL_FUNCTION(similarity_voxelize)
     Grid grid = {.size = {resolution, resolution, resolution}};
     ArrayType *voxels = new_shaped_array(BOOLOID, 3, grid.size);
 
-    /* Fitting comes first in any case, so that the moments cannot overflow. */
+    /* Fit the triangles even if they are aligned next, so that their moments cannot overflow. */
     if (!fit_triangles(triangles, count, resolution))
         ereport(ERROR, errcode(ERRCODE_DATA_EXCEPTION),
                 errmsg("all corners of the triangles are the same point"));
@@ -67,7 +67,7 @@ typedef struct Covers {
     Cover *list;
 } Covers;
 
-/* From the arguments (voxels, covers). */
+/* Computes the cover sequence for a call with the arguments (voxels, covers). */
 static Covers find_covers(FunctionCallInfo fcinfo)
 {
     Covers covers = {.array = PG_GETARG_ARRAYTYPE_P(0), .most = PG_GETARG_INT32(1)};

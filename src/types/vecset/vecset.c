@@ -162,7 +162,7 @@ SQL_FUNCTION(vecset_dims)
 {
     VectorSet set = vecset_argument(fcinfo, 0);
 
-    /* The empty set goes with every dimension. */
+    /* The empty set is compatible with any dimensions, so it has none to report. */
     if (set.count == 0)
         PG_RETURN_NULL();
     PG_RETURN_INT32(set.dimensions);

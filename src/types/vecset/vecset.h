@@ -8,7 +8,7 @@
 
 #define VECSET_FORMAT ((TypeFormat){.name = "vecset", .version = 1})
 
-/* What follows the length word; then come count x dimensions floats. */
+/* This follows the varlena header, and is followed by count x dimensions floats. */
 typedef struct __attribute__((packed)) VecsetHeader {
     uint8 version;
     uint8 unused[3];
@@ -32,7 +32,7 @@ static inline VectorSet vecset_argument(FunctionCallInfo fcinfo, int number)
     return vecset_open(packed_argument(fcinfo, number));
 }
 
-/* 0 for the empty set. */
+/* Returns 0 for the empty set. */
 uint32 vecset_dimensions(Datum value);
 
 void different_dimensions(int a, int b) __attribute__((noreturn));
@@ -52,12 +52,12 @@ static inline VectorSet vecset_open_like(Datum value, const VectorSet *query)
     return set;
 }
 
-/* For the distance over orientations; the empty set passes. */
+/* Raises an error unless the dimensions are those of a cover set, or 0 for the empty set. */
 void check_cover_dimensions(int dimensions);
 
 /*
- * Collects a set some numbers at a time, and checks it on the way. The functions that return false
- * have reported an error to `error_context`; without one they throw it.
+ * Builds a set incrementally, and validates it on the way. A function that returns false has
+ * reported a soft error to `error_context`. If that is NULL, errors are thrown.
  */
 typedef struct VecsetBuilder {
     Node *error_context;
