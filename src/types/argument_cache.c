@@ -32,6 +32,7 @@ static bool refresh(FunctionCallInfo fcinfo, CallCache *cache, int number)
     struct varlena *passed = is_given(fcinfo, number) ? PG_GETARG_RAW_VARLENA_P(number) : NULL;
     struct varlena *detoasted = NULL;
 
+    Assert(number < CACHED_ARGUMENTS);
     /*
      * Only an on-disk TOAST pointer identifies its value. An indirect or expanded one may point to
      * a different value by now.
@@ -72,6 +73,7 @@ void *derived_from_arguments(FunctionCallInfo fcinfo, unsigned which, Deriver *d
 {
     CallCache *cache = get_cache(fcinfo);
 
+    Assert(which < ARGUMENT(CACHED_ARGUMENTS));
     for (int number = 0; number < CACHED_ARGUMENTS; number++)
         if ((which & ARGUMENT(number)) && refresh(fcinfo, cache, number))
             cache->derived = NULL;

@@ -37,6 +37,7 @@ void return_row(FunctionCallInfo fcinfo, Datum *values, bool *nulls)
 {
     ReturnSetInfo *result = (ReturnSetInfo *) fcinfo->resultinfo;
 
+    Assert(result->returnMode == SFRM_Materialize);
     tuplestore_putvalues(result->setResult, result->setDesc, values, nulls);
 }
 

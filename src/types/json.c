@@ -59,6 +59,7 @@ bool json_next_member(JsonbIterator **iterator, char **name, JsonbValue *value)
 
 bool json_member(const JsonbValue *object, const char *name, JsonbValue *value)
 {
+    Assert(json_is_object(object));
     return getKeyJsonValueFromContainer(object->val.binary.data, name, (int) strlen(name), value);
 }
 

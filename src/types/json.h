@@ -24,6 +24,7 @@ static inline bool json_is_array(const JsonbValue *json)
 
 static inline int json_size(const JsonbValue *json)
 {
+    Assert(json->type == jbvBinary);
     return (int) JsonContainerSize(json->val.binary.data);
 }
 

@@ -37,17 +37,29 @@ static inline double *assignment_row(const Assignment *problem, int row)
     return problem->cost + (size_t) row * padded(problem->columns);
 }
 
+static inline int assignment_total_supply(const Assignment *problem)
+{
+    int total = 0;
+
+    for (int row = 0; row < problem->rows; row++)
+        total += problem->supply[row];
+    return total;
+}
+
 /* Returns the new row's costs, for the caller to fill. */
 static inline double *assignment_add_row(Assignment *problem, int supply)
 {
+    assert(supply > 0 && !problem->has_blank);
     problem->supply[problem->rows] = supply;
     return assignment_row(problem, problem->rows++);
 }
 
 static inline double *assignment_add_blank(Assignment *problem, int leftovers)
 {
+    double *costs = assignment_add_row(problem, leftovers);
+
     problem->has_blank = true;
-    return assignment_add_row(problem, leftovers);
+    return costs;
 }
 
 /*

@@ -23,6 +23,7 @@ static inline void bytes_append(Bytes *bytes, const void *data, size_t size)
 
 static inline size_t align_up(size_t size, size_t alignment)
 {
+    assert(alignment > 0 && (alignment & (alignment - 1)) == 0);
     return (size + alignment - 1) & -alignment;
 }
 

@@ -2,6 +2,7 @@
 #ifndef SIMILARITY_CORE_BASE_COMMON_H
 #define SIMILARITY_CORE_BASE_COMMON_H
 
+#include <assert.h>
 #include <float.h>
 #include <math.h>
 #include <stdbool.h>
@@ -62,6 +63,7 @@ static inline double next_below(double x)
 {
     int64_t bits;
 
+    assert(!isnan(x));
     if (x == 0 || x == -INFINITY)
         return x - DBL_TRUE_MIN;
     memcpy(&bits, &x, sizeof(bits));

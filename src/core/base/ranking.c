@@ -1,7 +1,5 @@
 #include "core/base/ranking.h"
 
-#include <assert.h>
-
 #include "core/base/heap.h"
 #include "core/base/host.h"
 

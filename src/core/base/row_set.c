@@ -1,7 +1,5 @@
 #include "core/base/row_set.h"
 
-#include <assert.h>
-
 #include "core/base/host.h"
 #include "core/base/radix.h"
 

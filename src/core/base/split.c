@@ -82,6 +82,7 @@ void split_records(const Splitter *splitter, Record *records, uint32_t count, By
     uint32_t *waiting = host_alloc(sizeof(uint32_t) * (count / splitter->unit + 1));
     int depth = 0;
 
+    assert(splitter->most_rows > 0 && splitter->most_rows % splitter->unit == 0);
     for (waiting[depth++] = count; depth > 0;) {
         uint32_t rows = waiting[--depth];
 
@@ -91,6 +92,7 @@ void split_records(const Splitter *splitter, Record *records, uint32_t count, By
         } else {
             uint32_t cut = halve(splitter, records, keys, rows);
 
+            assert(cut > 0 && cut < rows && cut % splitter->unit == 0);
             waiting[depth++] = rows - cut;
             waiting[depth++] = cut;
         }

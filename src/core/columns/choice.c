@@ -46,6 +46,7 @@ void survey_segment(ColumnSearch *search)
 {
     double radius = level_ranking(search->levels, search->levels->n1)->threshold;
 
+    assert(search->has_filter);
     search->tied = count_ties(search);
     search->in_radius = radius < INFINITY ? matches_within(&search->filter, radius) : INFINITY;
 }

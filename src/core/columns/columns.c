@@ -44,6 +44,7 @@ static int cut_cells(const KeyedRow *sorted, uint32_t count, int room, uint32_t 
             distinct--;
         } while (end < count && end - first < share);
     }
+    assert(cells <= room);
     return cells;
 }
 
@@ -146,6 +147,8 @@ static void cluster_rows(Record *records, const ColumnShape *shape)
 
 void columns_encode(Bytes *out, Record *records, const ColumnShape *shape)
 {
+    assert(out->size == 0);
+    assert(shape->rows <= MAX_COLUMN_ROWS);
     if (shape->rows >= MIN_CLUSTERED_ROWS)
         cluster_rows(records, shape);
 
@@ -190,6 +193,7 @@ int columns_read_run(Stream *stream, const ColumnShape *shape, const ColumnInfo 
     uint32_t size = runs[1].at - runs[0].at;
     Run run = runs[0];
 
+    assert(index >= 0 && length > 0);
     kernels.unpack_run(stream->view(stream, run.at, size), size, length, run.first_key,
                        shape->is_single, values, rows);
     return length;

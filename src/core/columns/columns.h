@@ -29,12 +29,17 @@
 #define MAX_BLOCKS (MAX_COLUMN_ROWS / BLOCK_ROWS)
 #define MIN_ZONED_BLOCKS 16 /* a segment with fewer blocks stores no zones */
 
+_Static_assert(MAX_COLUMN_ROWS - 1 <= UINT16_MAX, "a run stores row numbers as uint16");
+_Static_assert(MAX_CELLS - 1 < MISSING_CODE, "no cell may have the code of a missing value");
+
 typedef struct ColumnInfo {
     uint32_t present; /* the number of values that are not missing */
     uint32_t list_at; /* the list's offset: a Run for each run, an end marker, then the data */
     uint16_t cells;
     uint16_t shift; /* code = cell << shift, which spreads a few cells over the upper four bits */
 } ColumnInfo;
+
+_Static_assert(sizeof(ColumnInfo) == 12, "ColumnInfo is stored");
 
 /*
  * The directory entry of a run. The data at offset `at` is the row numbers as uint16, then each key
@@ -45,6 +50,8 @@ typedef struct __attribute__((packed)) Run {
     uint64_t first_key;
     uint32_t at;
 } Run;
+
+_Static_assert(sizeof(Run) == 12, "Run is stored");
 
 typedef struct ColumnShape {
     uint32_t rows;

@@ -192,6 +192,7 @@ void column_scan(ColumnSearch *search, int n0)
     int blocks = (int) block_count(&search->shape);
     Scan scan = {.search = search, .n0 = n0, .since_update = INT32_MAX};
 
+    assert(search->has_filter);
     for (int first = 0; first < blocks; first += BLOCK_ROWS)
         scan.unread[first / BLOCK_ROWS] = UINT64_MAX >> max_int(first + BLOCK_ROWS - blocks, 0);
     update_filter(&scan);

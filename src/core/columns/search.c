@@ -83,6 +83,8 @@ void column_search_segment(ColumnSearch *search, int segment, Stream *stream,
 {
     size_t info_size = sizeof(ColumnInfo) * shape->dimensions;
 
+    assert(shape->dimensions == search->query->dimensions);
+    assert(shape->rows > 0 && shape->rows <= MAX_COLUMN_ROWS);
     search->segment = segment;
     search->stream = stream;
     search->shape = *shape;

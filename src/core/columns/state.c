@@ -21,12 +21,15 @@ bool column_codes_admit(ColumnSearch *search, const MatchLevels *levels, uint32_
 
 void column_refine(ColumnSearch *search, uint32_t row)
 {
+    assert(row < search->shape.rows);
+    assert(!(search->settled[row / BLOCK_ROWS] >> (row % BLOCK_ROWS) & 1));
     search->settled[row / BLOCK_ROWS] |= (uint64_t) 1 << (row % BLOCK_ROWS);
     search->refine(search->segment, row, search->context);
 }
 
 void column_end_speculation(ColumnSearch *search)
 {
+    assert(search->is_speculative);
     search->has_failed = !speculation_verify(&search->speculation, search->refine, search->context);
     search->is_speculative = false;
 }

@@ -77,6 +77,9 @@ void edit_costs_init(EditCosts *costs, const Graph *rows, const Graph *columns,
     Vocabulary vocabulary;
     AttributeSpace spaces[DOMAINS];
 
+    assert(rows->header->directed == columns->header->directed);
+    assert(rows->header->vertices <= columns->header->vertices);
+    assert(columns->header->vertices <= MAX_EDIT_VERTICES);
     costs->directed = rows->header->directed;
     costs->are_whole = true;
     gather_bundles(&costs->rows, rows, scratch);

@@ -1,7 +1,5 @@
 #include "core/graphs/graph.h"
 
-_Static_assert(sizeof(GraphHeader) == 40, "the stored header has no padding");
-
 /* Defines the stored order of the arrays: widest first, so that each is aligned. */
 #define FOR_EACH_ARRAY(DO)                                                                         \
     DO(tables[VERTICES].cell_value, header->tables[VERTICES].cells)                                \
@@ -32,6 +30,7 @@ void graph_open(Graph *graph, const GraphHeader *header)
 {
     char *next = (char *) (header + 1);
 
+    assert((uintptr_t) header % _Alignof(double) == 0);
 #define POINT_AT(array, count)                                                                     \
     graph->array = (void *) next;                                                                  \
     next += sizeof(graph->array[0]) * (count);

@@ -36,6 +36,8 @@ typedef struct Attribute {
     uint16_t width;
 } Attribute;
 
+_Static_assert(sizeof(Attribute) == 8, "Attribute is stored");
+
 /* A group of `count` edges. In an undirected graph, source <= target. */
 typedef struct EdgeGroup {
     uint16_t source; /* vertex classes */
@@ -44,17 +46,23 @@ typedef struct EdgeGroup {
     uint16_t count;
 } EdgeGroup;
 
+_Static_assert(sizeof(EdgeGroup) == 8, "EdgeGroup is stored");
+
 typedef struct Edge {
     uint16_t source; /* vertices */
     uint16_t target;
     uint16_t group;
 } Edge;
 
+_Static_assert(sizeof(Edge) == 6, "Edge is stored");
+
 typedef struct TableCounts {
     uint32_t cells;
     uint16_t attributes;
     uint16_t classes;
 } TableCounts;
+
+_Static_assert(sizeof(TableCounts) == 8, "TableCounts is stored");
 
 /* The bits of GraphHeader.extras, which say what the text form has besides the attributes. */
 #define HAS_MULTIGRAPH 0x01
@@ -77,6 +85,8 @@ typedef struct GraphHeader {
     uint32_t string_bytes; /* padded to an even number */
     TableCounts tables[DOMAINS];
 } GraphHeader;
+
+_Static_assert(sizeof(GraphHeader) == 40, "GraphHeader is stored");
 
 /*
  * The classes of the vertices or of the edges, as a compressed sparse row matrix. A cell is one

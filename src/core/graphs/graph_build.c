@@ -389,6 +389,7 @@ BuiltGraph graph_build(const GraphDraft *draft)
 {
     Builder builder;
 
+    assert(draft->count[VERTICES] <= MAX_ELEMENTS && draft->count[EDGES] <= MAX_ELEMENTS);
     memset(&builder, 0, offsetof(Builder, scratch));
     builder.draft = draft;
     scratch_init(&builder.scratch);

@@ -73,6 +73,7 @@ double graph_pair_attribute_bound(GraphPair *pair)
     double steps = 2.0 * pair->columns->header->edges;
     bool whole_numbers = true;
 
+    assert(pair->matched == EDGES);
     for (Domain domain = VERTICES; domain <= EDGES; domain++) {
         const AttributeSpace *space = &pair->spaces[domain];
         AxisTotals *totals = SCRATCH_ZEROS(&pair->scratch, AxisTotals, space->axes);

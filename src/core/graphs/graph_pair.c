@@ -16,6 +16,7 @@ void graph_pair_open(GraphPair *pair, const Graph *a, const Graph *b, Domain mat
 {
     int surplus = matched_count(a, matched) - matched_count(b, matched);
 
+    assert(a->header->directed == b->header->directed);
     pair->matched = matched;
     pair->a_is_columns = surplus ? surplus > 0 : graph_compare_content(a, b) > 0;
     pair->rows = pair->a_is_columns ? b : a;
@@ -293,6 +294,7 @@ void graph_pair_matching(GraphPair *pair, MatchedPair *pairs)
     Members rows = members_of(pair->rows, &pair->scratch);
     Members columns = members_of(pair->columns, &pair->scratch);
 
+    assert(pair->matched == EDGES);
     build_problem(pair, &problem, NO_PENALTY);
     kernels.solve_assignment(&problem.assignment, INFINITY, &pair->scratch);
 

@@ -17,6 +17,8 @@ typedef struct ChunkPlaces {
     uint16_t is_whole; /* no graph has a numeric attribute, so distances are integers */
 } ChunkPlaces;
 
+_Static_assert(sizeof(ChunkPlaces) == 4, "ChunkPlaces is stored");
+
 /* FNV-1a. Indexes store the resulting places, so this function must never change. */
 static uint32_t hash_text(uint32_t hash, const char *text)
 {

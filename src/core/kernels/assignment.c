@@ -58,6 +58,8 @@ ALWAYS_INLINE void solver_init(Solver *s, Assignment *problem, Scratch *scratch)
     size_t stride = padded(problem->columns);
     size_t rows = padded(problem->rows);
 
+    assert(problem->columns <= MAX_ELEMENTS);
+    assert(assignment_total_supply(problem) == problem->columns);
     s->cost = problem->cost;
     s->stride = stride;
     s->rows = problem->rows;

@@ -71,6 +71,7 @@ static double quickselect(double *values, int count, int n)
 
 double KERNEL(nth_smallest)(double *values, int count, int n)
 {
+    assert(n >= 1 && n <= count);
     return count <= MAX_RANKED ? select_by_rank(values, count, n) : quickselect(values, count, n);
 }
 

@@ -6,6 +6,7 @@
 void match_levels_init(MatchLevels *levels, int dimensions, int n0, int n1, int64_t k,
                        double threshold, TieRule rule)
 {
+    assert(1 <= n0 && n0 <= n1 && n1 <= dimensions);
     *levels = (MatchLevels){.dimensions = dimensions,
                             .n0 = n0,
                             .n1 = n1,
@@ -71,6 +72,7 @@ bool match_levels_enter(MatchLevels *levels, const double *differences, Ranked r
     int dimensions = levels->dimensions;
     bool entered = false;
 
+    assert(highest >= levels->n0 && highest <= levels->n1);
     if (highest > levels->n0) {
         sort_differences(levels, differences);
     } else {

@@ -21,6 +21,7 @@ void match_levels_init(MatchLevels *levels, int dimensions, int n0, int n1, int6
 
 static inline Ranking *level_ranking(const MatchLevels *levels, int n)
 {
+    assert(n >= levels->n0 && n <= levels->n1);
     return &levels->rankings[n - levels->n0];
 }
 

@@ -8,6 +8,8 @@ void nmatch_query_init(NMatchQuery *query, const Point *target, const Point *sca
     int count = target->dimensions;
     size_t stride = padded(count);
 
+    assert(count <= MAX_DIMENSIONS);
+    assert(!scale || scale->dimensions == count);
     query->dimensions = count;
     query->target = host_alloc(sizeof(double) * 3 * stride);
     query->rounded = query->target + stride;
@@ -24,6 +26,7 @@ double nmatch_difference(const NMatchQuery *query, const Point *point, int n)
 {
     _Alignas(CACHE_LINE) double differences[MAX_DIMENSIONS];
 
+    assert(point->dimensions == query->dimensions);
     kernels.differences(query, point, differences);
     return kernels.nth_smallest(differences, query->dimensions, n);
 }
@@ -32,6 +35,7 @@ int nmatch_count(const NMatchQuery *query, const Point *point, double tolerance)
 {
     _Alignas(CACHE_LINE) double differences[MAX_DIMENSIONS];
 
+    assert(point->dimensions == query->dimensions);
     kernels.differences(query, point, differences);
     return kernels.count_within(differences, query->dimensions, tolerance);
 }

@@ -7,6 +7,7 @@ ALWAYS_INLINE VectorSet turn_set(const VectorSet *set, Orientation orientation, 
 {
     const int *order = axis_orders[orientation.permutation];
 
+    assert(set->count == 0 || set->dimensions == COVER_DIMENSIONS);
     for (int k = 0; k < 3; k++) {
         float sign = orientation.signs >> k & 1 ? -1 : 1;
 

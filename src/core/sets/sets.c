@@ -38,6 +38,7 @@ static void build_problem(Assignment *problem, const VectorSet *a, const VectorS
     int leftovers = columns->count - rows->count;
     const double *blank = NULL;
 
+    assert(rows->count == 0 || rows->dimensions == columns->dimensions);
     assignment_init(problem, rows->count, columns->count, scratch);
     for (int i = 0; i < rows->count; i++)
         assignment_add_row(problem, 1);
@@ -177,6 +178,7 @@ void set_query_init(SetQuery *query, const VectorSet *set, Ground ground)
 
 double set_query_bound(const SetQuery *query, const VectorSet *set, double cutoff)
 {
+    assert(query->set.count == 0 || set->count == 0 || query->set.dimensions == set->dimensions);
     if (query->set.count == 0)
         return 0;
     if (query->set.count >= CENTROID_FIRST) {

@@ -26,6 +26,7 @@ static Box bounds_of(const int *size, const uint8_t *voxels, uint8_t value)
     int last_x = -1;
     Box bounds = EMPTY_BOX;
 
+    assert(max_int(max_int(size[0], size[1]), size[2]) <= MAX_RESOLUTION);
     memset(projection, 0, plane);
     for (int x = 0; x < size[0]; x++, voxels += plane) {
         if (!memchr(voxels, value, plane))

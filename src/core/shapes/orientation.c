@@ -36,6 +36,8 @@ typedef struct Line {
     uint64_t bits[MAX_RESOLUTION / 64];
 } Line;
 
+_Static_assert(MAX_RESOLUTION == 2 * 64, "compare_contents() compares two words of a line");
+
 /* The content as lines of bits along each axis, in each direction. */
 typedef struct Lines {
     const Grid *grid;

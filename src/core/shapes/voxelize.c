@@ -237,6 +237,7 @@ void voxelize(const Triangle *triangles, size_t count, Grid *grid)
                    .bits = memset(host_alloc(2 * volume), 0, 2 * volume)};
     uint8_t *votes = marks.bits + volume;
 
+    assert(grid->size[1] == grid->size[0] && grid->size[2] == grid->size[0]);
     for (size_t n = 0; n < count; n++) {
         int64_t fixed[3][3];
 

@@ -8,10 +8,14 @@ typedef struct ListHeader {
     uint32_t statistics;
 } ListHeader;
 
+_Static_assert(sizeof(ListHeader) == 8, "ListHeader is stored");
+
 typedef struct ChunkEntry {
     uint32_t offset;
     uint32_t first_row;
 } ChunkEntry;
+
+_Static_assert(sizeof(ChunkEntry) == 8, "ChunkEntry is stored");
 
 /* Each entry is followed by its spans. */
 static size_t entry_at(const ListHeader *header, uint32_t chunk)
@@ -23,6 +27,7 @@ void chunk_list_begin(Bytes *out, uint32_t chunks, int statistics)
 {
     ListHeader header = {.chunks = chunks, .statistics = statistics};
 
+    assert(out->size == 0);
     memcpy(bytes_extend(out, entry_at(&header, chunks)), &header, sizeof(header));
 }
 
@@ -32,6 +37,8 @@ Span *chunk_list_enter(Bytes *out, uint32_t chunk, uint32_t first_row)
     ChunkEntry *entry = (ChunkEntry *) (out->data + entry_at(header, chunk));
     Span *spans = (Span *) (entry + 1);
 
+    assert(chunk < header->chunks);
+    assert(out->size <= UINT32_MAX);
     *entry = (ChunkEntry){.offset = out->size, .first_row = first_row};
     for (uint32_t i = 0; i < header->statistics; i++)
         spans[i] = (Span){.least = INFINITY, .most = -INFINITY};

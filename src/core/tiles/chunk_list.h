@@ -15,6 +15,8 @@ typedef struct Span {
     double most;
 } Span;
 
+_Static_assert(sizeof(Span) == 16, "Span is stored");
+
 static inline void span_include(Span *span, double value)
 {
     *span = (Span){.least = min_double(span->least, value), .most = max_double(span->most, value)};

@@ -73,6 +73,7 @@ static void encode_set(TileChunk *chunk, const double *corner, const double *val
             int code = (int) (steps + 0.5); /* NOLINT(bugprone-incorrect-roundings): not negative */
             double halved = code + code % 2 - 0.5;
 
+            assert(code >= 0 && code <= MAX_CODE);
             codes[k / 2 * TILE_PAIR_BYTES + k % 2] = code;
             squares += (steps - code) * (steps - code);
             absolutes += fabs(steps - code);
@@ -96,6 +97,8 @@ void tile_chunk_encode(Bytes *out, const double *values, const int *counts, int 
     double *corner = host_alloc(sizeof(double) * dimensions);
     size_t vectors = 0;
 
+    assert(rows > 0 && rows <= UINT16_MAX);
+    assert(out->size % sizeof(double) == 0);
     for (int i = 0; i < rows; i++) {
         chunk.vectors = max_int(chunk.vectors, counts[i]);
         chunk.fewest_vectors = min_int(chunk.fewest_vectors, counts[i]);

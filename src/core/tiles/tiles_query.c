@@ -114,6 +114,7 @@ double tile_query_prepare(TileQuery *query, const TileChunk *chunk, const double
     double prefilter_error = 0;
     double bound = 0;
 
+    assert(chunk->dimensions <= query->dimensions);
     probe->ground = query->ground;
     probe->origin_error = 0;
     probe->prefilter_offset = 0;

@@ -15,6 +15,8 @@ typedef struct StoredNMatch {
     double values[FLEXIBLE_ARRAY_MEMBER]; /* the query with NaN where missing, then the scale */
 } StoredNMatch;
 
+_Static_assert(sizeof(StoredNMatch) == 16, "StoredNMatch is stored");
+
 void different_lengths(int a, int b)
 {
     ereport(ERROR, errcode(ERRCODE_DATA_EXCEPTION),

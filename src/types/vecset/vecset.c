@@ -123,6 +123,8 @@ Datum vecset_finish(const VecsetBuilder *builder)
     VecsetHeader *header = (VecsetHeader *) VARDATA(stored);
     const char **vectors = palloc(sizeof(char *) * builder->count);
 
+    Assert(builder->filled == 0);
+    Assert((size_t) builder->values.len == vector_bytes * builder->count);
     SET_VARSIZE(stored, size);
     *header = (VecsetHeader){
         .version = VECSET_FORMAT.version, .count = builder->count, .dimensions = dimensions};
@@ -139,6 +141,7 @@ Datum vector_array(const VectorSet *set, int index)
 {
     ArrayType *array = new_array(FLOAT4OID, set->dimensions, 0);
 
+    Assert(index >= 0 && index < set->count);
     memcpy(ARR_DATA_PTR(array), set_vector(set, index), sizeof(float) * set->dimensions);
     return PointerGetDatum(array);
 }

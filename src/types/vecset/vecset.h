@@ -16,11 +16,14 @@ typedef struct __attribute__((packed)) VecsetHeader {
     uint16 dimensions; /* 0 if the set is empty */
 } VecsetHeader;
 
+_Static_assert(sizeof(VecsetHeader) == 8, "VecsetHeader is stored");
+
 /* `stored` is detoasted, and may have a short header. */
 static inline VectorSet vecset_open(const struct varlena *stored)
 {
     const VecsetHeader *header = (const VecsetHeader *) VARDATA_ANY(stored);
 
+    Assert(!VARATT_IS_EXTERNAL(stored) && !VARATT_IS_COMPRESSED(stored));
     check_version(VECSET_FORMAT, header->version);
     return (VectorSet){.count = header->count,
                        .dimensions = header->dimensions,
