@@ -130,6 +130,9 @@ static const struct {
     {.name = "edit distance", .run = test_edit_distance},
     {.name = "covers", .run = test_covers},
     {.name = "orientations", .run = test_orientations},
+    {.name = "next below", .run = test_next_below},
+    {.name = "row set", .run = test_row_set},
+    {.name = "ranking", .run = test_ranking},
 };
 
 int main(void)

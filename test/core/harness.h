@@ -41,5 +41,8 @@ void test_covers(void);
 void test_orientations(void);
 void test_nmatch(void);
 void test_ad(void);
+void test_next_below(void);
+void test_row_set(void);
+void test_ranking(void);
 
 #endif
