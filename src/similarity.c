@@ -17,11 +17,11 @@ PGDLLEXPORT void _PG_init(void);
 static int simd_setting = SIMD_AUTO;
 
 static const struct config_enum_entry simd_levels[] = {
-    [SIMD_AUTO] = {"auto", SIMD_AUTO, false},
-    [SIMD_BASELINE] = {"baseline", SIMD_BASELINE, false},
-    [SIMD_AVX2] = {"avx2", SIMD_AVX2, false},
-    [SIMD_AVX512] = {"avx512", SIMD_AVX512, false},
-    {NULL, 0, false},
+    [SIMD_AUTO] = {.name = "auto", .val = SIMD_AUTO, .hidden = false},
+    [SIMD_BASELINE] = {.name = "baseline", .val = SIMD_BASELINE, .hidden = false},
+    [SIMD_AVX2] = {.name = "avx2", .val = SIMD_AVX2, .hidden = false},
+    [SIMD_AVX512] = {.name = "avx512", .val = SIMD_AVX512, .hidden = false},
+    {.name = NULL, .val = 0, .hidden = false},
 };
 
 static bool check_simd(int *level, void **extra, GucSource source)
@@ -77,5 +77,5 @@ static int call_comparator(const void *a, const void *b, void *comparator)
 
 void host_sort(void *items, size_t count, size_t size, int (*compare)(const void *, const void *))
 {
-    qsort_interruptible(items, count, size, call_comparator, &(Comparator){compare});
+    qsort_interruptible(items, count, size, call_comparator, &(Comparator){.compare = compare});
 }

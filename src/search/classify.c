@@ -42,8 +42,10 @@ static bool note_label(double rank, const Row *row, void *context)
         type = TEXTOID;
     }
     getTypeOutputInfo(type, &output, &flag);
-    ballot->tallies[(int64) rank] = (Tally){
-        MemoryContextStrdup(ballot->memory, OidOutputFunctionCall(output, label)), 1, (int64) rank};
+    ballot->tallies[(int64) rank] =
+        (Tally){.label = MemoryContextStrdup(ballot->memory, OidOutputFunctionCall(output, label)),
+                .votes = 1,
+                .first = (int64) rank};
     return true;
 }
 
@@ -66,8 +68,9 @@ static void return_votes(FunctionCallInfo fcinfo, RowStore *store, Ranking *near
     Tally *tallies = host_alloc(sizeof(Tally) * nearest->count);
     int64 labels = 0;
 
-    row_store_visit(store, answers_of_ranking(nearest), nearest->count, note_label,
-                    &(Ballot){store->source, CurrentMemoryContext, tallies});
+    row_store_visit(
+        store, answers_of_ranking(nearest), nearest->count, note_label,
+        &(Ballot){.source = store->source, .memory = CurrentMemoryContext, .tallies = tallies});
     host_sort(tallies, nearest->count, sizeof(Tally), compare_labels);
     for (int64 i = 0; i < nearest->count; i++) {
         if (labels > 0 && strcmp(tallies[labels - 1].label, tallies[i].label) == 0)

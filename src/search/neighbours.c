@@ -263,7 +263,9 @@ void find_neighbours(Neighbourhood *all, const bool *wanted, NeighbourVisitor *v
     Leader leader = {.visit = visit, .context = context, .caller_memory = CurrentMemoryContext};
     bool may_launch = !wanted && max_parallel_workers_per_gather > 0 && workers_are_available();
     Progress progress = {0};
+    instr_time started;
 
+    INSTR_TIME_SET_CURRENT(started);
     SPI_connect();
     finder_init(&leader.finder, all, true);
     for (uint32 position = 0, searches = 0; position < all->count; position++) {
@@ -272,8 +274,7 @@ void find_neighbours(Neighbourhood *all, const bool *wanted, NeighbourVisitor *v
 
         double remaining = progress_remaining(&progress, all->count - position);
 
-        if (may_launch && searches > 0 &&
-            is_worth_workers(seconds_since(progress.started), remaining)) {
+        if (may_launch && searches > 0 && is_worth_workers(seconds_since(started), remaining)) {
             finish_in_parallel(&leader, position);
             break;
         }

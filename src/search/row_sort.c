@@ -76,12 +76,12 @@ void row_sort_finish(RowSort *sort, SortedRowVisitor *visit, void *context)
 
         tuple->t_len = VARSIZE(tuple);
         ExecStoreMinimalTuple(tuple, slot, false);
-        more =
-            visit(DatumGetFloat8(values[KEY]),
-                  &(Row){slot,
-                         slot_getattr(slot, sort->source->column + 1, &is_null),
-                         {DatumGetUInt64(values[PLACE_TABLE]), DatumGetUInt64(values[PLACE_ROW])}},
-                  context);
+        more = visit(DatumGetFloat8(values[KEY]),
+                     &(Row){.slot = slot,
+                            .value = slot_getattr(slot, sort->source->column + 1, &is_null),
+                            .place = {.table = DatumGetUInt64(values[PLACE_TABLE]),
+                                      .row = DatumGetUInt64(values[PLACE_ROW])}},
+                     context);
         MemoryContextSwitchTo(caller);
         MemoryContextReset(row_memory);
     }

@@ -7,7 +7,8 @@
 
 void row_store_init(RowStore *store, const RowSource *source)
 {
-    *store = (RowStore){source, tuplestore_begin_heap(false, false, work_mem), 0};
+    *store = (RowStore){
+        .source = source, .rows = tuplestore_begin_heap(false, false, work_mem), .count = 0};
 }
 
 void row_store_add(RowStore *store, const Row *row)
@@ -50,7 +51,7 @@ void row_store_visit(RowStore *store, const Answer *answers, int64 count, Sorted
     for (int64 i = 0, next = 0; i < count; next = wanted[i++]->row + 1) {
         tuplestore_skiptuples(store->rows, wanted[i]->row - next, true);
         tuplestore_gettupleslot(store->rows, true, true, slot);
-        row_sort_add(by_rank, (double) (wanted[i] - answers), &(Row){slot});
+        row_sort_add(by_rank, (double) (wanted[i] - answers), &(Row){.slot = slot});
         CHECK_FOR_INTERRUPTS();
     }
     ExecDropSingleTupleTableSlot(slot);

@@ -78,7 +78,7 @@ static void fill_table(Table *table, int fewest, int most, int dimensions, int s
     }
     for (int row = 0; row < table->rows; row++)
         table->records[row] = (Record){.data = &table->sets[row]};
-    CHECK(set_summary_encode(&table->summary, table->records, table->rows, set_of) ==
+    CHECK(set_summary_encode(&table->summary, table->records, table->rows, set_of, SIZE_MAX) ==
           (uint32_t) table->rows);
 }
 

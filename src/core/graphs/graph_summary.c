@@ -138,8 +138,9 @@ static uint64_t sort_key(const Record *record)
     return (uint64_t) (ilogb(largest) / 6) << 16 | graph.header->edges;
 }
 
-void graph_summary_encode(Bytes *out, Record *records, uint32_t count)
+uint32_t graph_summary_encode(Bytes *out, Record *records, uint32_t count, size_t most_bytes)
 {
+    uint32_t first = 0;
     uint64_t *keys = host_alloc(sizeof(uint64_t) * count);
     double *signatures =
         host_alloc(sizeof(double) * SIGNATURE_SIZE * min_int((int) count, CHUNK_ROWS));
@@ -148,7 +149,7 @@ void graph_summary_encode(Bytes *out, Record *records, uint32_t count)
         keys[i] = sort_key(&records[i]);
     sort_records(records, keys, count);
     chunk_list_begin(out, (count + CHUNK_ROWS - 1) / CHUNK_ROWS, 1);
-    for (uint32_t first = 0; first < count; first += CHUNK_ROWS) {
+    for (; first < count && (first == 0 || out->size < most_bytes); first += CHUNK_ROWS) {
         int rows = min_int((int) (count - first), CHUNK_ROWS);
         Span *edges = chunk_list_enter(out, first / CHUNK_ROWS, first);
 
@@ -156,8 +157,10 @@ void graph_summary_encode(Bytes *out, Record *records, uint32_t count)
             span_include(edges, (uint16_t) keys[first + i]);
         encode_chunk(out, records + first, rows, signatures);
     }
+    chunk_list_end(out, first / CHUNK_ROWS);
     host_free(signatures);
     host_free(keys);
+    return first < count ? first : count;
 }
 
 typedef struct SummaryQuery {

@@ -10,8 +10,11 @@
 #include "core/graphs/graph.h"
 #include "core/tiles/chunk_list.h"
 
-/* Writes the summary and reorders the records. Each is a stored graph up to its content's end. */
-void graph_summary_encode(Bytes *out, Record *records, uint32_t count);
+/*
+ * Writes the summary and reorders the records, each of which is a stored graph up to its content's
+ * end. Returns how many it covers: it stops after the chunk that brings it to `most_bytes`.
+ */
+uint32_t graph_summary_encode(Bytes *out, Record *records, uint32_t count, size_t most_bytes);
 
 ChunkQuery *graph_summary_query(const Graph *graph);
 

@@ -35,10 +35,12 @@ static void widen(const VectorSet *set, double *values)
         values[i] = set->values[i];
 }
 
-uint32_t set_summary_encode(Bytes *out, Record *records, uint32_t count, SetOfRecord *set_of)
+uint32_t set_summary_encode(Bytes *out, Record *records, uint32_t count, SetOfRecord *set_of,
+                            size_t most_bytes)
 {
     int dimensions = 0;
     uint32_t first = 0;
+    uint32_t chunk = 0;
     Bytes groups = {0};
     Bytes values = {0};
 
@@ -47,7 +49,8 @@ uint32_t set_summary_encode(Bytes *out, Record *records, uint32_t count, SetOfRe
     group_sets(records, count, set_of, dimensions, &groups);
     chunk_list_begin(out, groups.size / sizeof(uint32_t), statistic_count(dimensions));
 
-    for (uint32_t chunk = 0; chunk < groups.size / sizeof(uint32_t); chunk++) {
+    for (; chunk < groups.size / sizeof(uint32_t) && (chunk == 0 || out->size < most_bytes);
+         chunk++) {
         uint32_t rows = ((const uint32_t *) groups.data)[chunk];
         Span *spans = chunk_list_enter(out, chunk, first);
         int sizes[MAX_GROUP_ROWS];
@@ -66,6 +69,7 @@ uint32_t set_summary_encode(Bytes *out, Record *records, uint32_t count, SetOfRe
         tile_chunk_encode(out, (const double *) values.data, sizes, (int) rows, dimensions);
         first += rows;
     }
+    chunk_list_end(out, chunk);
     bytes_free(&values);
     bytes_free(&groups);
     return first;

@@ -8,9 +8,11 @@
 
 /*
  * Writes the summary and reorders the records. Returns how many of them the summary covers: those
- * that are too large for tiles come last, and are left out.
+ * that are too large for tiles come last, and are left out. It also stops after the chunk that
+ * brings it to `most_bytes`.
  */
-uint32_t set_summary_encode(Bytes *out, Record *records, uint32_t count, SetOfRecord *set_of);
+uint32_t set_summary_encode(Bytes *out, Record *records, uint32_t count, SetOfRecord *set_of,
+                            size_t most_bytes);
 
 /* `dimensions` are those of the index, since an empty query has none of its own. */
 ChunkQuery *set_summary_query(const SetQuery *set, int dimensions);

@@ -31,6 +31,12 @@ void chunk_list_begin(Bytes *out, uint32_t chunks, int statistics)
     memcpy(bytes_extend(out, entry_at(&header, chunks)), &header, sizeof(header));
 }
 
+void chunk_list_end(Bytes *out, uint32_t chunks)
+{
+    assert(chunks <= ((ListHeader *) out->data)->chunks);
+    ((ListHeader *) out->data)->chunks = chunks;
+}
+
 Span *chunk_list_enter(Bytes *out, uint32_t chunk, uint32_t first_row)
 {
     const ListHeader *header = (const ListHeader *) out->data;

@@ -37,6 +37,9 @@ void chunk_list_begin(Bytes *out, uint32_t chunks, int statistics);
  */
 Span *chunk_list_enter(Bytes *out, uint32_t chunk, uint32_t first_row);
 
+/* Notes how many chunks were written, which may be fewer than the list has room for. */
+void chunk_list_end(Bytes *out, uint32_t chunks);
+
 /* The callbacks of a query against a summary. Each kind of query has this as its first member. */
 typedef struct ChunkQuery ChunkQuery;
 struct ChunkQuery {

@@ -35,8 +35,7 @@ static void refuse(Relation index, uint32 dimensions, Datum value)
 static uint32 summarize(Bytes *summary, Record *records, uint32 count, uint32 dimensions,
                         size_t most_bytes)
 {
-    graph_summary_encode(summary, records, count);
-    return count;
+    return graph_summary_encode(summary, records, count, most_bytes);
 }
 
 const IndexKind attrgraph_kind = {

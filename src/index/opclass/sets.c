@@ -32,7 +32,7 @@ static void refuse(Relation index, uint32 dimensions, Datum value)
 static uint32 summarize(Bytes *summary, Record *records, uint32 count, uint32 dimensions,
                         size_t most_bytes)
 {
-    return set_summary_encode(summary, records, count, set_of_record);
+    return set_summary_encode(summary, records, count, set_of_record, most_bytes);
 }
 
 const IndexKind vecset_kind = {

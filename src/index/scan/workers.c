@@ -33,13 +33,18 @@ bool workers_are_available(void)
     return max_parallel_workers > 0 && IsUnderPostmaster && !IsInParallelMode();
 }
 
+/* The first window is left out: items take longest at first, while the threshold is still high. */
 double progress_remaining(Progress *progress, int64 items_left)
 {
-    if (progress->done++ > 0)
-        return seconds_since(progress->started) / (double) (progress->done - 1) *
-               (double) items_left;
-    INSTR_TIME_SET_CURRENT(progress->started);
-    return 0;
+    double seconds = progress->items > 0 ? seconds_since(progress->window_start) : 0;
+
+    if (seconds > OBSERVED_SHARE / 2 * parallel_setup_cost * SECONDS_PER_COST) {
+        progress->pace = progress->windows++ > 0 ? seconds / (double) progress->items : 0;
+        progress->items = 0;
+    }
+    if (progress->items++ == 0)
+        INSTR_TIME_SET_CURRENT(progress->window_start);
+    return progress->pace * (double) items_left;
 }
 
 bool is_worth_workers(double elapsed, double remaining)

@@ -35,8 +35,10 @@ static inline double seconds_since(instr_time start)
 
 /* How a loop over items is getting on. It is all zeros before the first. */
 typedef struct Progress {
-    instr_time started;
-    int64 done;
+    instr_time window_start;
+    int64 items; /* begun in the current window of time */
+    int windows; /* that have ended */
+    double pace; /* seconds an item */
 } Progress;
 
 /* Call it before each item. Returns the seconds that the remaining items will probably take. */
