@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from bench import growth, indexed, methods, shapes, structures, unindexed, writes
+from bench import filters, growth, indexed, methods, parallel, plans, shapes, structures, unindexed, writes
 from bench.database import Database
 from bench.datasets import DataFolder
 from bench.parts import run_parts
@@ -23,6 +23,8 @@ TARGETS = {
     "S10": writes.inserts,
     "S11": writes.grown_index,
     "S12": shapes.covers,
+    "S20": parallel.searches,
+    "plans": plans.statements,
     "growth": growth.growth,
     "turned": shapes.oriented_search,
     "loader": shapes.loader,
@@ -44,8 +46,9 @@ def print_lines(
 
 if __name__ == "__main__":
     print_header(*HEADER)
-    run_parts(
-        __doc__,
-        {name: partial(print_lines, name, lines) for name, lines in TARGETS.items()},
-        TARGETS,
-    )
+    parts: dict[str, Callable[[Database, DataFolder], None]] = {
+        name: partial(print_lines, name, lines) for name, lines in TARGETS.items()
+    }
+    # It has a table of its own, and so comes last.
+    parts["S19"] = filters.print_filters
+    run_parts(__doc__, parts, parts)

@@ -37,7 +37,8 @@ static inline RowWord *row_set_slot(const RowSet *set, uint64_t group)
 {
     size_t at = (group * 0x9E3779B97F4A7C15) >> (64 - __builtin_ctzll(set->capacity));
 
-    while (set->slots[at].members && set->slots[at].group != group)
+    /* One branch for both tests, since it is taken rarely and each of them often. */
+    while ((set->slots[at].members != 0) & (set->slots[at].group != group))
         at = (at + 1) & (set->capacity - 1);
     return &set->slots[at];
 }

@@ -83,6 +83,7 @@ typedef struct TileFold {
 typedef struct BoundSink BoundSink;
 struct BoundSink {
     double threshold;
+    const TileRows *wanted; /* by tile of the chunk: the only rows of interest; or NULL for all */
     void (*add)(BoundSink *sink, uint32_t row, double bound); /* must not use the stream */
     /* Called after each batch of tiles with its number of rows. It may lower the threshold. */
     void (*pause)(BoundSink *sink, uint32_t rows_passed);

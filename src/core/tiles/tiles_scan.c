@@ -39,37 +39,38 @@ static double plan_fold(TileFold *fold, double *corner, double step)
 }
 
 /* Finds the rows within the threshold, and fills their bounds. */
-static void bound_tiles(TileProbe *probe, const void *tiles, int count, float *bounds,
-                        TileRows *within)
+static void bound_tiles(TileProbe *probe, const void *tiles, int count, const TileRows *wanted,
+                        float *bounds, TileRows *within)
 {
-    if (probe->has_prefilter && probe->threshold < FLT_MAX) {
-        TileRows any = 0;
+    TileRows any = 0;
 
+    if (probe->has_prefilter && probe->threshold < FLT_MAX) {
         kernels.prefilter_tiles(probe, tiles, count, within);
         probe->ahead = NULL;
-        for (int tile = 0; tile < count; tile++)
-            any |= within[tile];
-        if (!any)
-            return;
     } else {
         memset(within, UINT8_MAX, sizeof(TileRows) * count);
     }
-    kernels.tile_bounds(probe, tiles, count, bounds, within);
+    for (int tile = 0; wanted && tile < count; tile++)
+        within[tile] &= wanted[tile];
+    for (int tile = 0; tile < count; tile++)
+        any |= within[tile];
+    if (any)
+        kernels.tile_bounds(probe, tiles, count, bounds, within);
 }
 
 /* Folds the tiles, and gives each row its least bound over the variants of the query. */
 static void bound_folded(TileQuery *query, const TileFold *fold, const void *tiles, int count,
-                         float *bounds, TileRows *within)
+                         const TileRows *wanted, float *bounds, TileRows *within)
 {
     float own_bounds[MAX_TILES * TILE_ROWS];
     TileRows own_within[MAX_TILES];
 
     bytes_reserve(&query->folded, count * query->probe.tile_size);
     kernels.fold_tiles(fold, tiles, count, &query->probe, query->folded.data);
-    bound_tiles(&query->probe, query->folded.data, count, bounds, within);
+    bound_tiles(&query->probe, query->folded.data, count, wanted, bounds, within);
     for (TileQuery *variant = query + 1; variant < query + query->variants; variant++) {
         variant->probe.threshold = query->probe.threshold;
-        bound_tiles(&variant->probe, query->folded.data, count, own_bounds, own_within);
+        bound_tiles(&variant->probe, query->folded.data, count, wanted, own_bounds, own_within);
         for (int tile = 0; tile < count; tile++) {
             for (TileRows lanes = own_within[tile]; lanes; lanes &= lanes - 1) {
                 int at = tile * TILE_ROWS + __builtin_ctz(lanes);
@@ -95,14 +96,15 @@ static void scan_tiles(TileQuery *query, const TileChunk *chunk, const TileFold 
         count = place_tiles(&offset, size, min_int(tiles - done, MAX_TILES));
 
         const void *codes = stream->view_items(stream, offset, size, &count);
+        const TileRows *wanted = sink->wanted ? sink->wanted + done : NULL;
 
         query->probe.threshold = (float) min_double(
             (sink->threshold - query->addend) / chunk->step * (1 + 1e-6) + FLT_MIN, FLT_MAX);
         query->probe.ahead = stream->ahead;
         if (fold)
-            bound_folded(query, fold, codes, count, bounds, within);
+            bound_folded(query, fold, codes, count, wanted, bounds, within);
         else
-            bound_tiles(&query->probe, codes, count, bounds, within);
+            bound_tiles(&query->probe, codes, count, wanted, bounds, within);
         for (int tile = 0; tile < count; tile++) {
             for (TileRows lanes = within[tile]; lanes; lanes &= lanes - 1) {
                 int at = tile * TILE_ROWS + __builtin_ctz(lanes);

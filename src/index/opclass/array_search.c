@@ -31,18 +31,12 @@ static void refine(int number, uint32 row, void *context)
 /* Sets a bit for each row that the filter's bitmap rules out. False if that is all of them. */
 static bool find_skipped_rows(Pass *pass, const Segment *segment, uint64 *skipped)
 {
-    RowEntry *entries = segment_read_table(&pass->layout, segment);
-    bool has_others = false;
+    uint32 allowed[MAX_COLUMN_ROWS / 32] = {0};
+    bool has_any = pass_mask_rows(pass, segment, 0, segment->values, allowed);
 
-    memset(skipped, 0, MAX_COLUMN_ROWS / 8);
-    for (uint32 row = 0; row < segment->values; row++) {
-        bool is_skipped = !filter_allows(pass->search->filter, row_id(entries[row].tid));
-
-        skipped[row / 64] |= (uint64) is_skipped << row % 64;
-        has_others |= !is_skipped;
-    }
-    pfree(entries);
-    return has_others;
+    for (size_t i = 0; i < MAX_COLUMN_ROWS / 64; i++)
+        skipped[i] = ~(allowed[2 * i] | (uint64) allowed[2 * i + 1] << 32);
+    return has_any;
 }
 
 static void search_segment(ArraySearch *self, int number)
@@ -70,10 +64,13 @@ static bool search_segments(ArraySearch *self, bool is_speculative)
 
     self->columns.is_speculative = is_speculative;
     column_search_begin(&self->columns, self->first_rows);
-    for (int64 i; !self->columns.has_failed && collector_threshold(search->collector) >= 0 &&
-                  (i = claim_item(search, PHASE_SUMMARIES)) < layout->count;) {
-        if (!is_speculative && workers_would_pay(search, &progress, layout->count - i))
-            parallel_launch(search);
+    while (!self->columns.has_failed && collector_threshold(search->collector) >= 0) {
+        /* Rows that a speculative threshold has turned away cannot be left to others to verify. */
+        int64 i = is_speculative ? claim_item(search, PHASE_SUMMARIES)
+                                 : next_item(search, PHASE_SUMMARIES, &progress, layout->count);
+
+        if (i >= layout->count)
+            break;
         if (pass_searches(self->pass, &layout->segments[i]))
             search_segment(self, (int) i);
     }

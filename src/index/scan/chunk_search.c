@@ -30,10 +30,10 @@ typedef struct ChunkSearch {
     uint32 segment; /* that is being scanned */
     Bytes heap;     /* of candidates, with the least bound on top */
     size_t count;
-    Bytes unchecked; /* candidates that have yet to be looked up in the filter's bitmap */
+    Bytes wanted; /* a bit for each row of the chunk that the filter's bitmap allows */
     int64 rows_passed;
     int64 next_refinement;
-    Bytes space; /* for a record, or for entries of a row table */
+    Bytes space; /* for a record */
     Bytes value_space;
 } ChunkSearch;
 
@@ -47,8 +47,11 @@ static bool is_nearer(const void *a, const void *b)
     return ((const Candidate *) a)->bound < ((const Candidate *) b)->bound;
 }
 
-static void push_candidate(ChunkSearch *self, Candidate candidate)
+static void add_candidate(BoundSink *sink, uint32 row, double bound)
 {
+    ChunkSearch *self = (ChunkSearch *) sink;
+    Candidate candidate = {.bound = bound, .segment = self->segment, .row = row};
+
     if (sizeof(Candidate) * (self->count + 1) > self->heap.capacity)
         bytes_reserve(&self->heap, sizeof(Candidate) * Max(2 * self->count, 256));
     heap_sift_up(self->heap.data, sizeof(Candidate), is_nearer, self->count++, &candidate);
@@ -65,56 +68,16 @@ static Candidate pop_candidate(ChunkSearch *self)
     return nearest;
 }
 
-static void add_candidate(BoundSink *sink, uint32 row, double bound)
+/* Tells the scan which rows of the chunk the filter's bitmap allows. False if there is none. */
+static bool mask_chunk(ChunkSearch *self, const BoundedChunk *chunk)
 {
-    ChunkSearch *self = (ChunkSearch *) sink;
-    Candidate candidate = {.bound = bound, .segment = self->segment, .row = row};
-
-    if (self->search->filter->has_bitmap)
-        bytes_append(&self->unchecked, &candidate, sizeof(candidate));
-    else
-        push_candidate(self, candidate);
-}
-
-static const RowEntry *read_entries(ChunkSearch *self, uint32 segment, uint32 first, uint32 count)
-{
-    bytes_reserve(&self->space, sizeof(RowEntry) * count);
-    segment_read_entries(&self->pass->layout, segment_at(self, segment), first, count,
-                         (RowEntry *) self->space.data);
-    return (const RowEntry *) self->space.data;
-}
-
-/* They come from neighbouring tiles, by ascending row. */
-static void check_against_bitmap(ChunkSearch *self)
-{
-    const Candidate *rows = (const Candidate *) self->unchecked.data;
-    size_t count = self->unchecked.size / sizeof(Candidate);
-    uint32 first = rows[0].row;
-    const RowEntry *entries =
-        read_entries(self, self->segment, first, rows[count - 1].row - first + 1);
-
-    for (size_t i = 0; i < count; i++)
-        if (filter_allows(self->search->filter, row_id(entries[rows[i].row - first].tid)))
-            push_candidate(self, rows[i]);
-    self->search->overhead += CANDIDATE_COST * (double) count;
-    self->unchecked.size = 0;
-}
-
-/* Rows near the query often fail a filter together, and their bounds are then not worth computing.
- */
-static bool bitmap_allows_chunk(ChunkSearch *self, const BoundedChunk *chunk)
-{
-    for (uint32 first = chunk->first_row, count = 64; first < chunk->end_row;
-         first += count, count = 512) {
-        count = Min(count, chunk->end_row - first);
-
-        const RowEntry *entries = read_entries(self, chunk->segment, first, count);
-
-        for (uint32 i = 0; i < count; i++)
-            if (filter_allows(self->search->filter, row_id(entries[i].tid)))
-                return true;
-    }
-    return false;
+    if (!self->search->filter->has_bitmap)
+        return true;
+    self->wanted.size = 0;
+    self->sink.wanted =
+        bytes_extend(&self->wanted, align_up(chunk->end_row - chunk->first_row, 64) / 8);
+    return pass_mask_rows(self->pass, segment_at(self, chunk->segment), chunk->first_row,
+                          chunk->end_row, (TileRows *) self->wanted.data);
 }
 
 static void prefetch(ChunkSearch *self, uint32 segment, size_t offset, size_t size)
@@ -143,15 +106,18 @@ static int refine(ChunkSearch *self, const Candidate *rows, int count, Scoring s
     }
     for (int i = 0; i < count; i++) {
         Record record = {.size = entries[i][1].record_at - entries[i][0].record_at};
+        uint64 id = row_id(entries[i][0].tid);
 
-        if (rows[i].bound > self->ranking->threshold || !row_is_live(entries[i]))
+        if (rows[i].bound > self->ranking->threshold || !row_is_live(entries[i]) ||
+            !pass_test_row(self->pass, id, false))
             continue;
         bytes_reserve(&self->space, record.size);
         record.data = self->space.data;
         segment_open(layout, segment_at(self, rows[i].segment));
         reader_copy(&layout->reader, entries[i][0].record_at, record.size, self->space.data);
-        scored += pass_offer(self->pass, row_id(entries[i][0].tid),
-                             layout->kind->record_value(&record, &self->value_space), scoring);
+        pass_rank_row(self->pass, id, layout->kind->record_value(&record, &self->value_space),
+                      scoring);
+        scored++;
     }
     return scored;
 }
@@ -178,9 +144,6 @@ static void refine_nearest(ChunkSearch *self, int64 wanted)
 static void between_tiles(BoundSink *sink, uint32 rows)
 {
     ChunkSearch *self = (ChunkSearch *) sink;
-
-    if (self->unchecked.size > 0)
-        check_against_bitmap(self);
 
     /* Without an order the threshold cannot fall, so there is no reason to wait. */
     bool refines_all =
@@ -226,15 +189,12 @@ static void scan_chunks(ChunkSearch *self)
     const BoundedChunk *chunks = (const BoundedChunk *) list.data;
     Progress progress = {0};
 
-    for (int64 i; (i = claim_item(search, PHASE_SUMMARIES)) < end;) {
+    for (int64 i; (i = next_item(search, PHASE_SUMMARIES, &progress, end)) < end;) {
         pass_checkpoint(self->pass);
         self->sink.threshold = self->ranking->threshold;
         while (end > i && chunks[end - 1].bound > self->sink.threshold)
             end--;
-        if (workers_would_pay(search, &progress, end - i))
-            parallel_launch(search);
-        if (chunks[i].bound > self->sink.threshold ||
-            (search->filter->has_bitmap && !bitmap_allows_chunk(self, &chunks[i])))
+        if (chunks[i].bound > self->sink.threshold || !mask_chunk(self, &chunks[i]))
             continue;
         /* Within a chunk the scan prefetches by itself. */
         if (i + 1 < end)
@@ -280,33 +240,38 @@ static void refine_remaining(ChunkSearch *self)
         refine(self, &shared[i], 1, SCORE_WITH_CUTOFF);
 }
 
+static uint32 unsummarized_rows(const ChunkSearch *self, uint32 number)
+{
+    const Segment *segment = segment_at(self, number);
+
+    return pass_searches(self->pass, segment)
+               ? segment->values - segment_summarized(&self->pass->layout, segment)
+               : 0;
+}
+
 /* Rows that are too large for the summary, or whose summary is outdated, are bounded one by one. */
 static void refine_unsummarized(ChunkSearch *self)
 {
     const Layout *layout = &self->pass->layout;
     Progress progress = {0};
-    int64 left = 0;
+    int64 total = 0;
 
     for (int i = 0; i < layout->count; i++)
-        if (pass_searches(self->pass, &layout->segments[i]))
-            left += layout->segments[i].values - segment_summarized(layout, &layout->segments[i]);
+        total += unsummarized_rows(self, i);
 
-    int64 total = left;
-    int64 item = claim_item(self->search, PHASE_RECORDS);
+    /* The rows are numbered through all segments, and `first` is the number of a segment's first.
+     */
+    for (int64 item, segment = 0, first = 0;
+         (item = next_item(self->search, PHASE_RECORDS, &progress, total)) < total;) {
+        while (item >= first + unsummarized_rows(self, segment))
+            first += unsummarized_rows(self, segment++);
 
-    for (int i = 0; i < layout->count; i++) {
-        const Segment *segment = &layout->segments[i];
+        Candidate row = {.bound = -INFINITY,
+                         .segment = segment,
+                         .row = segment_summarized(layout, segment_at(self, segment)) +
+                                (item - first)};
 
-        for (uint32 row = segment_summarized(layout, segment);
-             pass_searches(self->pass, segment) && row < segment->values; row++, left--) {
-            if (total - left != item)
-                continue;
-            if (workers_would_pay(self->search, &progress, left))
-                parallel_launch(self->search);
-            refine(self, &(Candidate){.bound = -INFINITY, .segment = i, .row = row}, 1,
-                   SCORE_WITH_BOUND);
-            item = claim_item(self->search, PHASE_RECORDS);
-        }
+        refine(self, &row, 1, SCORE_WITH_BOUND);
     }
 }
 

@@ -40,6 +40,7 @@ struct Job {
     SharedBytes excluded;    /* RowWords */
     SharedBytes bitmap;      /* RowWords */
     SharedBytes candidates;
+    SharedBytes buffer_hints;
 
     pg_atomic_uint64 generation; /* of the layout that the items are numbered by; 0 until known */
     pg_atomic_uint64 claims[PHASES];

@@ -5,6 +5,8 @@
 #include "utils/lsyscache.h"
 #include "utils/rel.h"
 
+#include "index/storage/cache.h"
+
 struct Team {
     Workers workers;
     List *owners; /* the Search of each job */
@@ -23,6 +25,32 @@ bool workers_would_pay(const Search *search, Progress *progress, int64 items_lef
 
     return is_worth_workers(elapsed,
                             remaining + later * (elapsed + remaining) / group->searches_begun);
+}
+
+/*
+ * The leader has to wait for a worker to exit, which takes long if it has mapped many buffers. So a
+ * worker leaves the last items to the leader, and exits while those are done.
+ */
+static bool is_time_to_exit(Search *search, Phase phase, Progress *progress, int64 end)
+{
+    Job *job = search->job;
+    int64 left = end - (int64) pg_atomic_read_u64(&job->claims[phase]);
+    double remaining = progress_remaining(progress, left);
+
+    return job->number == job_shared(job)->job_count - 1 && remaining > 0 &&
+           remaining < worker_exit_time();
+}
+
+int64 next_item(Search *search, Phase phase, Progress *progress, int64 end)
+{
+    if (search->is_worker && is_time_to_exit(search, phase, progress, end))
+        return end;
+
+    int64 item = claim_item(search, phase);
+
+    if (item < end && workers_would_pay(search, progress, end - item))
+        parallel_launch(search);
+    return Min(item, end);
 }
 
 /* A worker has no executor around it, so it gets the parameters' values in their place. */
@@ -65,6 +93,7 @@ static Job describe_job(const SearchSpec *spec, Bytes *image)
     const char *expressions = nodeToString(
         replace_parameters((Node *) lcons(spec->value, list_copy(spec->filter)), spec->context));
     const void *operand = DatumGetPointer(spec->query->operand);
+    Bytes hints = spec->index ? index_buffer_hints(spec->index) : (Bytes){0};
 
     return (Job){.table = RelationGetRelid(spec->table),
                  .index = spec->index ? RelationGetRelid(spec->index) : InvalidOid,
@@ -74,6 +103,7 @@ static Job describe_job(const SearchSpec *spec, Bytes *image)
                  .most_rows = ALL_ROWS,
                  .filter_cost = spec->filter_cost,
                  .shares_sweep = !spec->has_filter_index,
+                 .buffer_hints = share(image, hints.data, hints.size),
                  .operand = share(image, operand, VARSIZE(operand)),
                  .expressions = share(image, expressions, strlen(expressions) + 1)};
 }

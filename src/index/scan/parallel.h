@@ -17,6 +17,12 @@ static inline bool may_launch_workers(const Search *search)
 /* Call it before each item. Whether the rest of the search is long enough to gain from workers. */
 bool workers_would_pay(const Search *search, Progress *progress, int64 items_left);
 
+/*
+ * The number of the next item of the phase that this backend is to do, or `end` if there is none.
+ * In the leader it launches workers once they would pay.
+ */
+int64 next_item(Search *search, Phase phase, Progress *progress, int64 end);
+
 /* Shares the current round, from its next items on, and those of the group's later searches. */
 void parallel_launch(Search *search);
 

@@ -16,7 +16,9 @@
 #define REVIEW_INTERVAL 30e3
 
 /* What it costs to skip a row of the index by the filter's bitmap. */
-#define MASKED_ROW_COST 5.0
+#define MASKED_ROW_COST 2.0
+
+#define ENTRIES_AT_ONCE 512
 
 #define PASS_ENDED (PAGES_REUSED + 1)
 
@@ -35,6 +37,8 @@ static void review_strategy(Pass *pass)
         filter_consider_bitmap(filter, search->table, search->table_rows, search->overhead);
     double sweep_cost = search_sweep_cost(search);
 
+    /* What was spent without the bitmap says nothing of how the pass will go with it. */
+    search->overhead = has_new_bitmap ? 0 : search->overhead;
     pass->budget = search->overhead + REVIEW_INTERVAL;
     /* A caller that names a method is given that method. */
     if (search->goal.method != 0)
@@ -65,32 +69,60 @@ void pass_checkpoint(Pass *pass)
     review_strategy(pass);
 }
 
-bool pass_offer(Pass *pass, uint64 id, Datum value, Scoring scoring)
+/* The filter comes before the distance, so that a row which the caller may not see raises no error.
+ */
+bool pass_test_row(Pass *pass, uint64 id, bool needs_value)
 {
     Search *search = pass->search;
-    TableReader *table = search->table;
-    bool reads_table = !value || table->filter;
-    bool passes = true;
 
     CHECK_FOR_INTERRUPTS();
     search->overhead += RECORD_COST;
     if (search_skips(search, id))
         return false;
+    if (!needs_value && !search->table->filter)
+        return true;
+    search->overhead += RANDOM_FETCH_COST;
+    if (table_reader_fetch(search->table, id) && search_test_row(search, id))
+        return true;
+    row_set_add(&search->excluded, id);
+    pass_checkpoint(pass);
+    return false;
+}
+
+void pass_rank_row(Pass *pass, uint64 id, Datum value, Scoring scoring)
+{
+    Search *search = pass->search;
+    TableReader *table = search->table;
+    bool is_fetched = !value || table->filter;
+
     ResetExprContext(table->context);
-    /* The filter comes first, so that a row which the caller may not see raises no error. */
-    if (reads_table) {
-        search->overhead += RANDOM_FETCH_COST;
-        passes = table_reader_fetch(table, id) && search_test_row(search, id) &&
-                 (value || (value = table_reader_value(table)));
-    }
-    if (!passes)
-        row_set_add(&search->excluded, id);
-    else
-        search_rank_row(search, id, value, scoring, reads_table);
+    value = value ? value : table_reader_value(table);
+    if (!value)
+        elog(ERROR, "index \"%s\" has a value for a row that is null",
+             RelationGetRelationName(search->index));
+    search_rank_row(search, id, value, scoring, is_fetched);
     if (search->is_repeating)
         row_set_add(&search->visited, id);
     pass_checkpoint(pass);
-    return passes;
+}
+
+bool pass_mask_rows(Pass *pass, const Segment *segment, uint32 first, uint32 end, uint32 *allowed)
+{
+    const RowSet *bitmap = &pass->search->filter->bitmap;
+    RowEntry entries[ENTRIES_AT_ONCE];
+    uint32 any = 0;
+
+    for (uint32 count; first < end; first += count, allowed += ENTRIES_AT_ONCE / 32) {
+        count = Min(end - first, ENTRIES_AT_ONCE);
+        segment_read_entries(&pass->layout, segment, first, count, entries);
+        pass->layout.reader.stream.prefetch(&pass->layout.reader.stream,
+                                            row_entry_at(segment, first + count), sizeof(entries));
+        for (uint32 i = 0; i < count; i++)
+            allowed[i / 32] |= (uint32) row_set_has(bitmap, row_id(entries[i].tid)) << i % 32;
+        for (uint32 i = 0; i < count; i += 32)
+            any |= allowed[i / 32];
+    }
+    return any != 0;
 }
 
 static bool fits_query(const Pass *pass, uint32 dimensions)
@@ -111,7 +143,7 @@ bool pass_searches(const Pass *pass, const Segment *segment)
 static void list_rows(Layout *layout, const Segment *segment, uint32 first, uint32 end,
                       RowSet *rows)
 {
-    RowEntry entries[512];
+    RowEntry entries[ENTRIES_AT_ONCE];
 
     for (uint32 count; first < end; first += count) {
         count = Min(end - first, lengthof(entries));

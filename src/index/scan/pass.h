@@ -29,10 +29,26 @@ PassResult pass_run(Search *search);
 bool pass_searches(const Pass *pass, const Segment *segment);
 
 /*
- * Tests a row, and ranks it if it passes. The value is 0 if it has to come from the table. Returns
- * whether the row was scored. No page may be locked, and the call may end the pass by longjmp.
+ * Whether a row is to be ranked, as far as the filter says. With `needs_value` or with a filter, it
+ * is then the table's current row. No page may be locked, and the call may end the pass by longjmp.
  */
-bool pass_offer(Pass *pass, uint64 id, Datum value, Scoring scoring);
+bool pass_test_row(Pass *pass, uint64 id, bool needs_value);
+
+/* Ranks the row just tested, under the same conditions. The value is 0 to take it from the table.
+ */
+void pass_rank_row(Pass *pass, uint64 id, Datum value, Scoring scoring);
+
+static inline void pass_offer(Pass *pass, uint64 id, Datum value, Scoring scoring)
+{
+    if (pass_test_row(pass, id, !value))
+        pass_rank_row(pass, id, value, scoring);
+}
+
+/*
+ * Sets a bit of `allowed`, which is zeros, for each row in [first, end) of the segment that the
+ * filter's bitmap allows. Returns whether there is any.
+ */
+bool pass_mask_rows(Pass *pass, const Segment *segment, uint32 first, uint32 end, uint32 *allowed);
 
 /* Reviews the strategy and hears from parallel workers, under the same conditions. */
 void pass_checkpoint(Pass *pass);

@@ -48,10 +48,9 @@ static void sweep_table(Search *search)
 
     search_begin_sweep(search, &sweep);
     search->sweep_items = sweep.items;
-    for (int64 item; !search_has_enough(search) && search_goes_on(search) &&
-                     (item = claim_item(search, PHASE_SWEEP)) < sweep.items;) {
-        if (workers_would_pay(search, &progress, sweep.items - item))
-            parallel_launch(search);
+    for (int64 item;
+         !search_has_enough(search) && search_goes_on(search) &&
+         (item = next_item(search, PHASE_SWEEP, &progress, sweep.items)) < sweep.items;) {
         if (search->job)
             job_synchronize(search);
         sweep_seek(&sweep, item);

@@ -10,8 +10,12 @@
 #define SAMPLE_ROWS 32
 #define ENOUGH_HITS 4
 
-/* In nanoseconds: reading a row from another index, and adding it to the bitmap. */
+/* In nanoseconds: what each row and each page of the table add to the cost of a bitmap. */
 #define BITMAP_ROW_COST 14.0
+#define BITMAP_PAGE_COST 120.0
+
+/* A bitmap that costs no more is built before the index has been tried. */
+#define TRIFLING_COST 300e3
 
 void filter_begin(RowFilter *filter)
 {
@@ -25,7 +29,8 @@ void filter_forget_bitmap(RowFilter *filter)
 {
     if (filter->has_bitmap)
         row_set_free(&filter->bitmap);
-    filter->has_bitmap = filter->is_sampled = false;
+    filter->has_bitmap = false;
+    filter->bitmap_cost = 0;
 }
 
 /*
@@ -50,8 +55,10 @@ static double sample_share(const RowFilter *filter, TableReader *table, double t
             hits += ExecQual(filter->bitmap_condition, table->context);
         }
     }
-    /* A single hit says too little. */
-    return hits > 1 ? (double) hits / tried : 0;
+    if (hits > 1)
+        return (double) hits / tried;
+    /* The share is too small for the sample to tell, so the estimate may as well be believed. */
+    return Min(filter->bitmap_plan->plan->plan_rows / Max(table_rows, 1), 1.0 / SAMPLE_ROWS);
 }
 
 /* `offsets` is NULL for a lossy page, of which any row may be meant. */
@@ -99,10 +106,14 @@ static void copy_bitmap(TIDBitmap *bitmap, RowSet *rows)
 bool filter_consider_bitmap(RowFilter *filter, TableReader *table, double table_rows, double spent)
 {
     Assert(filter_may_build_bitmap(filter));
-    if (!filter->is_sampled)
-        filter->bitmap_share = sample_share(filter, table, table_rows);
-    filter->is_sampled = true;
-    if (filter->bitmap_share * table_rows * BITMAP_ROW_COST > 2 * spent)
+    if (filter->bitmap_cost == 0) {
+        double rows = sample_share(filter, table, table_rows) * table_rows;
+
+        filter->bitmap_cost =
+            1 + rows * BITMAP_ROW_COST +
+            Min(rows, RelationGetNumberOfBlocks(table->relation)) * BITMAP_PAGE_COST;
+    }
+    if (filter->bitmap_cost > TRIFLING_COST + 2 * spent)
         return false;
 
     MemoryContext caller = MemoryContextSwitchTo(filter->bitmap_memory);

@@ -20,9 +20,8 @@ typedef struct RowFilter {
 
     /* These last until the bitmap plan's parameters change */
     bool has_bitmap;
-    RowSet bitmap; /* a superset of the rows that pass */
-    bool is_sampled;
-    double bitmap_share; /* of the table's rows, by the sample */
+    RowSet bitmap;      /* a superset of the rows that pass */
+    double bitmap_cost; /* the estimated nanoseconds to build it; 0 until they are needed */
 
     /* These last for one search */
     int64 rows_tested;
@@ -61,7 +60,7 @@ static inline bool filter_may_build_bitmap(const RowFilter *filter)
 }
 
 /*
- * Builds the bitmap if a sample of the table says that it has few rows, or that it will cost little
+ * Builds the bitmap if, going by a sample of the table, that costs little in itself, or little
  * beside the `spent` nanoseconds that have gone into testing rows. Returns whether it did.
  */
 bool filter_consider_bitmap(RowFilter *filter, TableReader *table, double table_rows, double spent);

@@ -8,6 +8,7 @@
 
 #include "index/scan/round.h"
 #include "index/scan/workers.h"
+#include "index/storage/cache.h"
 
 static char *shared_bytes(Job *job, SharedBytes bytes)
 {
@@ -54,6 +55,8 @@ static void help_with(Job *job, Worker *worker)
     Bytes message = {0};
 
     open_table(&table, job);
+    adopt_buffer_hints(search.index, (const Buffer *) shared_bytes(job, job->buffer_hints),
+                       job->buffer_hints.size);
     search_state_init(&search);
     search.table_rows = job->table_rows > 0 ? job->table_rows : search.table_rows;
     /* The leader's pass has counted the rows. */

@@ -6,7 +6,7 @@
 
 #define SEQUENTIAL_ROW_COST 18.0
 #define BITMAP_ROW_COST 70.0
-#define PAGE_COST 200.0
+#define PAGE_COST 400.0
 
 /* A bitmap with more of the rows is slower to follow than the table is to read. */
 #define MOST_BITMAP_SHARE 0.25

@@ -110,8 +110,8 @@ struct Search {
 };
 
 /* Rough times in nanoseconds, by which a search decides between its strategies. */
-#define RANDOM_FETCH_COST 250.0
-#define RECORD_COST 120.0
+#define RANDOM_FETCH_COST 350.0
+#define RECORD_COST 200.0
 #define CANDIDATE_COST 12.0
 
 /* The caller has set its part of the search. The rest is put in the current memory context. */

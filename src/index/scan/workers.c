@@ -22,6 +22,10 @@ enum {
 /* Work must have run for this share of the setup time before its pace is trusted. */
 #define OBSERVED_SHARE (1.0 / 8)
 
+/* What it takes a process to exit, and what each buffer that it has touched adds to that. */
+#define EXIT_SECONDS 1e-3
+#define UNMAP_SECONDS 0.4e-6
+
 /* What a worker has read, for EXPLAIN (BUFFERS) and pg_stat_statements. */
 typedef struct Usage {
     BufferUsage buffers;
@@ -137,6 +141,12 @@ void worker_begin(Worker *worker, dsm_segment *segment, shm_toc *contents)
                        .shared = shm_toc_lookup(contents, KEY_SHARED, false),
                        .queue = shm_mq_attach(queue, segment, NULL)};
     InstrStartParallelQuery();
+}
+
+double worker_exit_time(void)
+{
+    return EXIT_SECONDS + UNMAP_SECONDS * (double) (pgBufferUsage.shared_blks_hit +
+                                                    pgBufferUsage.shared_blks_read);
 }
 
 /* If the leader has stopped listening, it no longer needs the message. */

@@ -72,6 +72,10 @@ typedef struct Worker {
 } Worker;
 
 void worker_begin(Worker *worker, dsm_segment *segment, shm_toc *contents);
+
+/* Roughly the seconds that this worker will take to exit. */
+double worker_exit_time(void);
+
 void worker_send(Worker *worker, const Bytes *message);
 void worker_end(Worker *worker);
 

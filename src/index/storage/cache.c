@@ -30,3 +30,22 @@ void remember_buffer(Relation index, BlockNumber block, Buffer buffer)
     }
     cache->recent_buffers[block] = buffer;
 }
+
+Bytes index_buffer_hints(Relation index)
+{
+    IndexCache *cache = index->rd_amcache;
+
+    return cache ? (Bytes){.data = (char *) cache->recent_buffers,
+                           .size = sizeof(Buffer) * cache->blocks}
+                 : (Bytes){0};
+}
+
+void adopt_buffer_hints(Relation index, const Buffer *hints, size_t size)
+{
+    if (size == 0)
+        return;
+    /* These make the cache, and room in it. */
+    index_kind(index);
+    remember_buffer(index, size / sizeof(Buffer) - 1, InvalidBuffer);
+    memcpy(((IndexCache *) index->rd_amcache)->recent_buffers, hints, size);
+}

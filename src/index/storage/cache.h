@@ -23,6 +23,10 @@ static inline Buffer recent_buffer(Relation index, BlockNumber block)
     return cache && block < cache->blocks ? cache->recent_buffers[block] : InvalidBuffer;
 }
 
+/* The hints for all blocks, which a parallel worker takes over from its leader. */
+Bytes index_buffer_hints(Relation index);
+void adopt_buffer_hints(Relation index, const Buffer *hints, size_t size);
+
 void remember_buffer(Relation index, BlockNumber block, Buffer buffer);
 
 #endif
