@@ -33,15 +33,24 @@ def searches(database: Database, data: DataFolder) -> Iterator[Line]:
     knn_search = partial(database.search, "knn_search", "items", arguments=f"{K}")
 
     queries = load_sets(database, 1_000_000, 7, 6)
-    yield with_worker(database, "`knn_search` without an index, 1M sets of 7 x 6", knn_search, queries)
+    yield with_worker(
+        database, "`knn_search` without an index, 1M sets of 7 x 6", knn_search, queries
+    )
     database.create_index()
     rare = f"SELECT id FROM items WHERE id %% 100000 < 2 ORDER BY value <-> %s LIMIT {K}"
-    yield with_worker(database, "the same with the index, and a filter that keeps 20 rows", partial(database.run, rare), queries)
+    yield with_worker(
+        database,
+        "the same with the index, and a filter that keeps 20 rows",
+        partial(database.run, rare),
+        queries,
+    )
 
     for rows, shape in ((400_000, (16, 16)), (3000, (100, 6))):
         queries = load_sets(database, rows, *shape)
         database.create_index()
-        yield with_worker(database, f"10-NN, {rows:,} sets of {shape[0]} x {shape[1]}", nearest, queries)
+        yield with_worker(
+            database, f"10-NN, {rows:,} sets of {shape[0]} x {shape[1]}", nearest, queries
+        )
 
     vectors = uniform(1_000_000 + QUERIES, 64)
     database.load_numbers("items", vectors[:-QUERIES])
@@ -55,4 +64,6 @@ def searches(database: Database, data: DataFolder) -> Iterator[Line]:
     load_sets(database, 20_000, 3, 3)
     database.create_index()
     clusters = "SELECT count(cluster), sum(cluster) FROM density_clusters(NULL::items, 'value', %s::float8)"
-    yield with_worker(database, "`density_clusters`, 20,000 sets", partial(database.run, clusters), ["0.3"] * 3)
+    yield with_worker(
+        database, "`density_clusters`, 20,000 sets", partial(database.run, clusters), ["0.3"] * 3
+    )

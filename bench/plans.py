@@ -14,12 +14,19 @@ PARTITIONS = 40
 NEAREST = f"SELECT value <-> QUERY FROM items ORDER BY 1 LIMIT {K}"
 
 
-def time_statement(database: Database, topics: Topics, sql: str, count: int = QUERIES) -> Timed[Rows]:
+def time_statement(
+    database: Database, topics: Topics, sql: str, count: int = QUERIES
+) -> Timed[Rows]:
     return timed(lambda query: database.run(sql.replace("QUERY", query)), topics.operands[:count])
 
 
 def compare(
-    database: Database, topics: Topics, work: str, sql: str, peer: tuple[str, str], count: int = QUERIES
+    database: Database,
+    topics: Topics,
+    work: str,
+    sql: str,
+    peer: tuple[str, str],
+    count: int = QUERIES,
 ) -> Line:
     ours, best = (time_statement(database, topics, text, count) for text in (sql, peer[1]))
     np.testing.assert_equal(ours.answers, best.answers)
@@ -36,10 +43,16 @@ def top_k_statements(database: Database, topics: Topics) -> Iterator[Line]:
         f"{select} WHERE value <-> QUERY < 0.05 ORDER BY 1 LIMIT {K}",
         ("`dwithin` alone", f"{select} WHERE dwithin(value, QUERY, 0.05)"),
     )
-    yield compare(database, topics, "`LIMIT` from a subquery", f"{select} ORDER BY 1 LIMIT (SELECT {K})", bare)
-    yield compare(database, topics, "`ORDER BY distance, id`", f"{select} ORDER BY 1, id LIMIT {K}", bare)
+    yield compare(
+        database, topics, "`LIMIT` from a subquery", f"{select} ORDER BY 1 LIMIT (SELECT {K})", bare
+    )
+    yield compare(
+        database, topics, "`ORDER BY distance, id`", f"{select} ORDER BY 1, id LIMIT {K}", bare
+    )
     database.run("SET plan_cache_mode = force_generic_plan")
-    database.run("PREPARE nearest(vecset, bigint) AS SELECT value <-> $1 FROM items ORDER BY 1 LIMIT $2")
+    database.run(
+        "PREPARE nearest(vecset, bigint) AS SELECT value <-> $1 FROM items ORDER BY 1 LIMIT $2"
+    )
     database.run(f"EXECUTE nearest({topics.operands[0]}, 100000)")
     work = "`LIMIT $2` in a generic plan, after a deep scan"
     yield compare(database, topics, work, f"EXECUTE nearest(QUERY, {K})", bare)
@@ -57,13 +70,17 @@ def joins(database: Database, topics: Topics) -> Iterator[Line]:
     for name, kept, where in (("half", "50%", "share < 5000"), ("7777", "0.01%", "share = 7777")):
         joined = f"items JOIN names USING (share) WHERE name = (SELECT '{name}')"
         peer = ("the same filter without a join", NEAREST.replace("items", f"items WHERE {where}"))
-        yield compare(database, topics, f"a join that keeps {kept}", NEAREST.replace("items", joined), peer)
+        yield compare(
+            database, topics, f"a join that keeps {kept}", NEAREST.replace("items", joined), peer
+        )
 
 
 def whole_table(database: Database, topics: Topics) -> Line:
     def read_all(table: str, query: str) -> Rows:
         with database.connection.transaction():
-            database.run(f"DECLARE walk CURSOR FOR SELECT id, value <-> {query} FROM {table} ORDER BY 2")
+            database.run(
+                f"DECLARE walk CURSOR FOR SELECT id, value <-> {query} FROM {table} ORDER BY 2"
+            )
             database.run("MOVE 999990 walk")
             return database.run("FETCH ALL walk")
 
@@ -77,7 +94,9 @@ def whole_table(database: Database, topics: Topics) -> Line:
 
 def partitions(database: Database, topics: Topics) -> Line:
     """Both statements are prepared, which leaves the planning out."""
-    database.run("DROP TABLE IF EXISTS parted; CREATE TABLE parted (LIKE items) PARTITION BY HASH (id)")
+    database.run(
+        "DROP TABLE IF EXISTS parted; CREATE TABLE parted (LIKE items) PARTITION BY HASH (id)"
+    )
     for i in range(PARTITIONS):
         bounds = f"MODULUS {PARTITIONS}, REMAINDER {i}"
         database.run(f"CREATE TABLE parted_{i} PARTITION OF parted FOR VALUES WITH ({bounds})")
@@ -86,7 +105,9 @@ def partitions(database: Database, topics: Topics) -> Line:
     database.run("VACUUM ANALYZE parted")
     database.run("SET plan_cache_mode = force_generic_plan")
     for table in ("items", "parted"):
-        database.run(f"PREPARE {table}(vecset) AS {NEAREST.replace('items', table).replace('QUERY', '$1')}")
+        database.run(
+            f"PREPARE {table}(vecset) AS {NEAREST.replace('items', table).replace('QUERY', '$1')}"
+        )
     peer = ("one table", "EXECUTE items(QUERY)")
     result = compare(database, topics, f"{PARTITIONS} partitions", "EXECUTE parted(QUERY)", peer)
     database.run("DEALLOCATE ALL; RESET plan_cache_mode; DROP TABLE parted")

@@ -3,7 +3,18 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from bench import filters, growth, indexed, methods, parallel, plans, shapes, structures, unindexed, writes
+from bench import (
+    filters,
+    growth,
+    indexed,
+    methods,
+    parallel,
+    plans,
+    shapes,
+    structures,
+    unindexed,
+    writes,
+)
 from bench.database import Database
 from bench.datasets import DataFolder
 from bench.parts import run_parts

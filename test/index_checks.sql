@@ -38,8 +38,10 @@ CREATE FUNCTION index_scans() RETURNS numeric LANGUAGE sql AS $$
 
 -- Fails unless the query ran in the way asked for. EXPLAIN does not show what a search function does,
 -- so that is asked afterwards. It may report 'ad' without an index, so the index's scans are counted too.
-CREATE FUNCTION run_by(use_index boolean, query text, as_bitmap boolean DEFAULT false) RETURNS text[] LANGUAGE plpgsql AS $$
+CREATE FUNCTION run_by(use_index boolean, query text, as_bitmap boolean DEFAULT false, as_plain_scan boolean DEFAULT false)
+RETURNS text[] LANGUAGE plpgsql AS $$
 DECLARE
+    node text := CASE WHEN as_bitmap THEN 'Bitmap Index Scan' WHEN as_plain_scan THEN 'Index Scan' ELSE 'Similarity Scan' END;
     plan text;
     result text[];
     is_search boolean := query ~ '(knn|range)_search\(|k_n_match\(';
@@ -47,12 +49,14 @@ DECLARE
     method text;
 BEGIN
     PERFORM set_config('enable_indexscan', (use_index AND NOT as_bitmap)::text, true),
-            set_config('enable_bitmapscan', as_bitmap::text, true), set_config('enable_seqscan', (NOT use_index)::text, true);
+            set_config('enable_bitmapscan', as_bitmap::text, true), set_config('enable_seqscan', (NOT use_index)::text, true),
+            set_config('similarity.enable_custom_scan', (use_index AND node = 'Similarity Scan')::text, true);
     IF is_search THEN
         scans := index_scans();
     ELSE
         EXECUTE 'EXPLAIN (FORMAT JSON) ' || query INTO plan;
-        ASSERT (plan ~ 'Index Scan"') = use_index AND (plan ~ 'Bitmap') = as_bitmap, 'wrong plan for ' || query;
+        ASSERT CASE WHEN use_index THEN strpos(plan, to_json(node)::text) > 0 ELSE plan !~ '(Index|Similarity) Scan"' END,
+            'wrong plan for ' || query;
     END IF;
     EXECUTE format('SELECT ARRAY(SELECT r::text FROM (%s) r)', query) INTO result;
     IF is_search THEN
@@ -61,14 +65,17 @@ BEGIN
             format('wrong method %s for %s', method, left(query, 500));
     END IF;
     RETURN result;
-END $$ SET enable_indexscan = on SET enable_bitmapscan = on SET enable_seqscan = on SET jit = off;
+END $$ SET enable_indexscan = on SET enable_bitmapscan = on SET enable_seqscan = on
+    SET similarity.enable_custom_scan = on SET jit = off;
 
 CREATE FUNCTION check_same(query text, reference text DEFAULT NULL) RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
     indexed text[] := run_by(true, query);
+    plain text[] := CASE WHEN reference IS NULL THEN run_by(true, query, as_plain_scan => true) ELSE indexed END;
     scanned text[] := run_by(false, coalesce(reference, query));
 BEGIN
-    ASSERT indexed = scanned, format(E'%s\nindex: %s\nscan:  %s', left(query, 500), indexed[1:20], scanned[1:20]);
+    ASSERT indexed = scanned AND plain = scanned,
+        format(E'%s\nnode:  %s\nindex: %s\nscan:  %s', left(query, 500), indexed[1:20], plain[1:20], scanned[1:20]);
 END $$;
 
 -- Ties may come in any order under a bare ORDER BY, so those queries compare the distances.
