@@ -63,7 +63,8 @@ def searches(database: Database, data: DataFolder) -> Iterator[Line]:
 
     load_sets(database, 20_000, 3, 3)
     database.create_index()
-    clusters = "SELECT count(cluster), sum(cluster) FROM density_clusters(NULL::items, 'value', %s::float8)"
+    clusters = """SELECT count(cluster), sum(cluster)
+                  FROM density_clusters(NULL::items, 'value', %s::float8)"""
     yield with_worker(
         database, "`density_clusters`, 20,000 sets", partial(database.run, clusters), ["0.3"] * 3
     )

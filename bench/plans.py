@@ -63,7 +63,8 @@ def joins(database: Database, topics: Topics) -> Iterator[Line]:
     """The planner expects every name to have as many rows."""
     database.run(
         """DROP TABLE IF EXISTS names;
-           CREATE TABLE names AS SELECT share, CASE WHEN share < 5000 THEN 'half' ELSE share::text END AS name
+           CREATE TABLE names AS
+           SELECT share, CASE WHEN share < 5000 THEN 'half' ELSE share::text END AS name
            FROM generate_series(0, 9999) share;
            ALTER TABLE names ADD PRIMARY KEY (share); CREATE INDEX ON names (name); ANALYZE names"""
     )

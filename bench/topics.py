@@ -44,7 +44,8 @@ def load_topics(database: Database, *shape: int) -> Topics:
         database.run(f"DROP TABLE IF EXISTS {table}")
         database.run(
             f"""CREATE TABLE {table} AS
-                SELECT id, t.value AS topic, t.value AS loose_topic, share, share AS loose_share, s.value
+                SELECT id, t.value AS topic, t.value AS loose_topic, share,
+                       share AS loose_share, s.value
                 FROM source s JOIN topics t USING (id),
                      LATERAL (SELECT (hashint4(id) & 2147483647) % {SHARES}) shares(share)
                 ORDER BY id"""

@@ -1,4 +1,5 @@
-/* The minimal matching distance of vector sets: <-> on the Euclidean ground, <+> on the Manhattan.
+/*
+ * The minimal matching distance of vector sets: <-> on the Euclidean ground, <+> on the Manhattan.
  */
 #include "measures/measure.h"
 

@@ -6,7 +6,8 @@
 
 #include "nodes/pathnodes.h"
 
-/* The key in terms of the relation's columns, if it is an ascending float with nulls last; or NULL.
+/*
+ * The key in terms of the relation's columns, if it is an ascending float with nulls last; or NULL.
  */
 Expr *ordering_expression(PlannerInfo *root, RelOptInfo *rel);
 

@@ -5,7 +5,8 @@
 
 #include "index/scan/workers.h"
 
-/* Most searches of the index end within this many seconds, and should not pay for the other plan.
+/*
+ * Most searches of the index end within this many seconds, and should not pay for the other plan.
  */
 #define HEAD_START 1e-3
 

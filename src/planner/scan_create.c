@@ -20,8 +20,7 @@ static IndexOptInfo *index_of(const RelOptInfo *rel, Oid index)
     pg_unreachable();
 }
 
-/* The distance that the scan searches by. A radius from a join is what a parameterized path is for.
- */
+/* The distance that the scan searches by. A parameterized path prefers the radius of its join. */
 static DistanceCall find_distance(PlannerInfo *root, RelOptInfo *rel, const CustomPath *path,
                                   const List *conditions)
 {
@@ -43,7 +42,6 @@ static DistanceCall find_distance(PlannerInfo *root, RelOptInfo *rel, const Cust
             (!found.measure || !bms_is_subset(condition->clause_relids, rel->relids)))
             found = call;
     }
-    Assert(found.measure);
     return found;
 }
 
@@ -95,6 +93,10 @@ static Plan *create_scan_plan(PlannerInfo *root, RelOptInfo *rel, CustomPath *pa
 {
     CustomScan *plan = makeNode(CustomScan);
     DistanceCall call = find_distance(root, rel, path, conditions);
+
+    if (!call.measure)
+        elog(ERROR, "a similarity scan has no distance to search by");
+
     List *parts[SCAN_EXPRESSIONS] = {[SCAN_VALUE] = list_make1(call.value),
                                      [SCAN_QUERY] = call.query,
                                      [SCAN_DISTANCES] =

@@ -12,11 +12,13 @@
 #include "planner/distance_call.h"
 #include "types/ball.h"
 
-/* Without an order or a LIMIT in sight, the first round still ends early, for EXISTS and the like.
+/*
+ * Without an order or a LIMIT in sight, the first round still ends early, for EXISTS and the like.
  */
 #define FIRST_UNORDERED_ROWS 512
 
-/* The search has the distance of each row that it returns, so the target list need not compute it.
+/*
+ * The search has the distance of each row that it returns, so the target list need not compute it.
  */
 static Node *use_known_distance(Node *node, void *distances)
 {
@@ -42,7 +44,8 @@ static RowContents contents_for(List *targets, Index relid)
     return contents;
 }
 
-/* The executor has prepared the target list for a virtual slot, and the node uses the table's own.
+/*
+ * The executor has prepared the target list for a virtual slot, and the node uses the table's own.
  */
 static void init_projection(ScanNode *node, EState *estate)
 {

@@ -1,4 +1,5 @@
-/* The executor's side of the scan node: one search of one table, with the statement's conditions.
+/*
+ * The executor's side of the scan node: one search of one table, with the statement's conditions.
  */
 #ifndef SIMILARITY_PLANNER_SCAN_NODE_H
 #define SIMILARITY_PLANNER_SCAN_NODE_H

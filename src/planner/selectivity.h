@@ -4,7 +4,8 @@
 
 #include "planner/distance_call.h"
 
-/* The guess when nothing is known, as PostgreSQL makes it for the containment of geometric types.
+/*
+ * The guess when nothing is known, as PostgreSQL makes it for the containment of geometric types.
  */
 #define LEAST_SELECTIVITY 0.001
 

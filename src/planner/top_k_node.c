@@ -55,8 +55,7 @@ static void find_merged_scans(const MergeAppendState *merge, bool is_limited, Wa
             find_scans(merge->mergeplans[i], is_limited, walk);
 }
 
-/* Follows only the nodes that pass their input's order on, so the scans of subqueries are not
- * found. */
+/* Follows only the nodes that pass their input's order on, and so misses subqueries' scans. */
 static void find_scans(PlanState *state, bool is_limited, Walk *walk)
 {
     ScanNode *scan = as_scan_node(state);
@@ -76,8 +75,7 @@ static void find_scans(PlanState *state, bool is_limited, Walk *walk)
     }
 }
 
-/* Workers lower the threshold by the rows of a later scan, so that must be certain to return them.
- */
+/* Workers lower the threshold by the rows of a later scan, so that scan must be sure to run. */
 static List *list_later(SearchGroup *group, const Search *current)
 {
     TopK *top = top_k_of(group);

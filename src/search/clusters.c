@@ -65,7 +65,7 @@ static void find_sites(Clustering *self, Member *members, int64 count)
     Neighbourhood *all = &self->all;
 
     self->sites = host_alloc(sizeof(Site) * count);
-    all->values = host_alloc(sizeof(all->values[0]) * count);
+    all->values = host_alloc(sizeof(struct varlena *) * count);
     host_sort(members, count, sizeof(Member), compare_member_values);
     for (int64 i = 0; i < count; i++) {
         if (i == 0 || compare_member_values(&members[i - 1], &members[i]) != 0) {

@@ -44,7 +44,7 @@ static void add_neighbour(const Row *row, void *context)
     Finder *finder = context;
     const Neighbourhood *all = finder->all;
     struct varlena **match = bsearch(detoast_packed(row->value), all->values, all->count,
-                                     sizeof(all->values[0]), compare_to_value);
+                                     sizeof(struct varlena *), compare_to_value);
     uint32 searched = *(const uint32 *) finder->found.data;
 
     /* A view with a volatile column may give other values each time. */
@@ -167,7 +167,7 @@ void similarity_neighbours_worker(dsm_segment *segment, shm_toc *contents)
         all.scale = (struct varlena *) next;
         next += MAXALIGN(VARSIZE(next));
     }
-    all.values = host_alloc(sizeof(all.values[0]) * all.count);
+    all.values = host_alloc(sizeof(struct varlena *) * all.count);
     for (uint32 i = 0; i < all.count; next += MAXALIGN(VARSIZE(next)))
         all.values[i++] = (struct varlena *) next;
     if (shared->uses_index)

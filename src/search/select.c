@@ -99,7 +99,8 @@ static void no_cleanup(DestReceiver *receiver)
 static void run_select(const char *sql, SPIPlanPtr plan, ParamListInfo parameters,
                        Receiver receiver)
 {
-    /* A limit on the count keeps Gather nodes from launching workers, and so rows in their order.
+    /*
+     * A limit on the count keeps Gather nodes from launching workers, and so rows in their order.
      */
     SPIExecuteOptions options = {.params = parameters,
                                  .read_only = true,

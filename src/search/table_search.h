@@ -27,7 +27,8 @@ void table_search_begin(TableSearch *search, const RowSource *source, const Meas
 /* False if the top-k node cannot search the relation, or the goal's method needs an index. */
 bool search_by_top_k(TableSearch *search);
 
-/* The top-k node if it can, or else one pass in which each row's bound must beat the k-th distance.
+/*
+ * The top-k node if it can, or else one pass in which each row's bound must beat the k-th distance.
  */
 void search_quickly(TableSearch *search);
 

@@ -18,7 +18,9 @@ void *bytes_extend(Bytes *bytes, size_t size);
 
 static inline void bytes_append(Bytes *bytes, const void *data, size_t size)
 {
-    memcpy(bytes_extend(bytes, size), data, size);
+    /* An empty array may be a null pointer, which memcpy() must not be given. */
+    if (size > 0)
+        memcpy(bytes_extend(bytes, size), data, size);
 }
 
 static inline size_t align_up(size_t size, size_t alignment)

@@ -12,7 +12,8 @@
 
 #define REFINED_TOGETHER 16
 
-/* Refining starts after this many rows for each one wanted, and again whenever they have doubled.
+/*
+ * Refining starts after this many rows for each one wanted, and again whenever they have doubled.
  */
 #define FIRST_ROWS_PER_RESULT 24
 
@@ -259,7 +260,8 @@ static void refine_unsummarized(ChunkSearch *self)
     for (int i = 0; i < layout->count; i++)
         total += unsummarized_rows(self, i);
 
-    /* The rows are numbered through all segments, and `first` is the number of a segment's first.
+    /*
+     * The rows are numbered through all segments, and `first` is the number of a segment's first.
      */
     for (int64 item, segment = 0, first = 0;
          (item = next_item(self->search, PHASE_RECORDS, &progress, total)) < total;) {

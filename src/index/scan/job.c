@@ -62,7 +62,8 @@ void job_write_results(const Search *search, Bytes *message)
     }
 }
 
-/* Returns where the next ranking starts. A sweep may have found rows again that a pass had ranked.
+/*
+ * Returns where the next ranking starts. A sweep may have found rows again that a pass had ranked.
  */
 static const char *merge_ranking(Ranking *ranking, const char *next)
 {

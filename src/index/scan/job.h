@@ -80,7 +80,8 @@ bool job_has_generation(Job *job, uint64 generation);
 /* Lowers the shared threshold to a distance within which k rows are known. */
 void shared_tighten(SharedSearch *shared, double distance);
 
-/* Exchanges thresholds with the other participants. False if the pass is not worth going on with.
+/*
+ * Exchanges thresholds with the other participants. False if the pass is not worth going on with.
  */
 bool job_synchronize(Search *search);
 

@@ -69,8 +69,7 @@ void pass_checkpoint(Pass *pass)
     review_strategy(pass);
 }
 
-/* The filter comes before the distance, so that a row which the caller may not see raises no error.
- */
+/* The filter precedes the distance, so that a row hidden from the caller raises no error. */
 bool pass_test_row(Pass *pass, uint64 id, bool needs_value)
 {
     Search *search = pass->search;

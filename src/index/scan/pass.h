@@ -34,7 +34,8 @@ bool pass_searches(const Pass *pass, const Segment *segment);
  */
 bool pass_test_row(Pass *pass, uint64 id, bool needs_value);
 
-/* Ranks the row just tested, under the same conditions. The value is 0 to take it from the table.
+/*
+ * Ranks the row just tested, under the same conditions. The value is 0 to take it from the table.
  */
 void pass_rank_row(Pass *pass, uint64 id, Datum value, Scoring scoring);
 

@@ -1,4 +1,5 @@
-/* A round ranks the best rows that the search has not returned, by a pass, by a sweep, or by both.
+/*
+ * A round ranks the best rows that the search has not returned, by a pass, by a sweep, or by both.
  */
 #ifndef SIMILARITY_INDEX_SCAN_ROUND_H
 #define SIMILARITY_INDEX_SCAN_ROUND_H

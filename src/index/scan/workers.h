@@ -44,7 +44,8 @@ typedef struct Progress {
 /* Call it before each item. Returns the seconds that the remaining items will probably take. */
 double progress_remaining(Progress *progress, int64 items_left);
 
-/* Whether work that has taken `elapsed` seconds, and will take `remaining` more, is worth workers.
+/*
+ * Whether work that has taken `elapsed` seconds, and will take `remaining` more, is worth workers.
  */
 bool is_worth_workers(double elapsed, double remaining);
 

@@ -29,7 +29,8 @@ typedef struct Layout {
     Reader reader;
 } Layout;
 
-/* A scan gives `on_reuse`, as reader.h describes. A writer holds the layout lock, and gives NULL.
+/*
+ * A scan gives `on_reuse`, as reader.h describes. A writer holds the layout lock, and gives NULL.
  */
 void layout_read(Layout *layout, Relation index, jmp_buf *on_reuse);
 

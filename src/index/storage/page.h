@@ -44,7 +44,8 @@ static inline BlockNumber pages_for(size_t bytes)
 
 void index_is_damaged(Relation index, BlockNumber block) __attribute__((noreturn));
 
-/* Returns holding a pin and a share lock on the block. `is_known` says page_accept() has seen it.
+/*
+ * Returns holding a pin and a share lock on the block. `is_known` says page_accept() has seen it.
  */
 Buffer page_read(Relation index, BlockNumber block, bool *is_known);
 

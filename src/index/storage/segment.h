@@ -1,4 +1,5 @@
-/* A segment's extent holds the summary, a RowEntry for each row and one to end, then the records.
+/*
+ * A segment's extent holds the summary, a RowEntry for each row and one to end, then the records.
  */
 #ifndef SIMILARITY_INDEX_STORAGE_SEGMENT_H
 #define SIMILARITY_INDEX_STORAGE_SEGMENT_H

@@ -15,7 +15,8 @@ bool segment_is_small(const Segment *segment)
     return segment->rows <= MAX_SEGMENT_ROWS / 2 && segment->batch_size <= segment_budget() / 2;
 }
 
-/* The rows of a batch that are not yet in a segment. A record's `row` is its offset in the batch.
+/*
+ * The rows of a batch that are not yet in a segment. A record's `row` is its offset in the batch.
  */
 typedef struct Unwritten {
     const Bytes *batch;
