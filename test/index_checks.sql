@@ -64,9 +64,10 @@ BEGIN
         ASSERT (method IN ('index', 'ad', 'scan', 'ad+scan') AND index_scans() > scans) = use_index,
             format('wrong method %s for %s', method, left(query, 500));
     END IF;
+    -- A SET clause would do this, but version 0.1.0 of the upgrade test refuses one that it does not know.
+    PERFORM set_config('similarity.enable_custom_scan', 'on', true);
     RETURN result;
-END $$ SET enable_indexscan = on SET enable_bitmapscan = on SET enable_seqscan = on
-    SET similarity.enable_custom_scan = on SET jit = off;
+END $$ SET enable_indexscan = on SET enable_bitmapscan = on SET enable_seqscan = on SET jit = off;
 
 CREATE FUNCTION check_same(query text, reference text DEFAULT NULL) RETURNS void LANGUAGE plpgsql AS $$
 DECLARE
