@@ -10,16 +10,6 @@ SELECT setseed(0.25) \gset
 SET maintenance_work_mem = '1MB';
 SET jit = off;
 
-CREATE TABLE groups AS SELECT grp, grp % 3 = 0 AS is_wanted FROM generate_series(0, 29) grp;
-CREATE TABLE items (id integer, tag integer, grp integer, shape vecset, graph attrgraph, p real[])
-    WITH (fillfactor = 80, autovacuum_enabled = off);
-CREATE PROCEDURE add_items(first integer, last integer) LANGUAGE sql AS $$
-    INSERT INTO items
-    SELECT id, nullif(floor(random() * 100), 99), floor(random() * 40),
-           CASE WHEN id % 97 > 0 THEN random_set(3, 6, pick('uniform', 'ties')) END,
-           CASE WHEN id % 89 > 0 THEN random_graph(5, false, NULL) END,
-           CASE WHEN id % 83 > 0 THEN random_point(4, 'uniform', 'ties', 'missing') END
-    FROM generate_series(first, last) id $$;
 CALL add_items(1, 2500);
 CREATE TABLE parts (LIKE items) PARTITION BY HASH (id);
 SELECT format('CREATE TABLE part_%s PARTITION OF parts FOR VALUES WITH (MODULUS 4, REMAINDER %1$s)', i)

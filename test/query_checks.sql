@@ -1,9 +1,20 @@
 -- Random queries from every part that the planner's nodes serve, and a check that the nodes, a plain
--- index scan and a sequential scan give the same rows. It needs test/index_checks.sql, a table
--- groups (grp, is_wanted), and relations with the columns id, tag, grp, shape, graph and p.
+-- index scan and a sequential scan give the same rows. It needs test/index_checks.sql, and works on
+-- any relation with the columns of `items`.
 
 CREATE FUNCTION pick(VARIADIC choices text[]) RETURNS text LANGUAGE sql AS $$
     SELECT choices[1 + floor(random() * cardinality(choices))] $$;
+
+CREATE TABLE groups AS SELECT grp, grp % 3 = 0 AS is_wanted FROM generate_series(0, 29) grp;
+CREATE TABLE items (id integer, tag integer, grp integer, shape vecset, graph attrgraph, p real[])
+    WITH (fillfactor = 80, autovacuum_enabled = off);
+CREATE PROCEDURE add_items(first integer, last integer) LANGUAGE sql AS $$
+    INSERT INTO items
+    SELECT id, nullif(floor(random() * 100), 99), floor(random() * 40),
+           CASE WHEN id % 97 > 0 THEN random_set(3, 6, pick('uniform', 'ties')) END,
+           CASE WHEN id % 89 > 0 THEN random_graph(5, false, NULL) END,
+           CASE WHEN id % 83 > 0 THEN random_point(4, 'uniform', 'ties', 'missing') END
+    FROM generate_series(first, last) id $$;
 
 CREATE FUNCTION is_even_volatile(value integer) RETURNS boolean LANGUAGE plpgsql AS 'BEGIN RETURN value % 2 = 0; END';
 

@@ -10,11 +10,12 @@
 
 /*
  * A row's id is its TID as indexes hold it, encoded as one number. After a HOT update that is the
- * first TID of the chain, and not the ctid of the visible version.
+ * first TID of the chain, and not the ctid of the visible version. A TID that VACUUM has cleared
+ * gets an id that no row has.
  */
 static inline uint64 row_id(ItemPointerData tid)
 {
-    return itemptr_encode(&tid);
+    return (uint64) ItemPointerGetBlockNumberNoCheck(&tid) << 16 | tid.ip_posid;
 }
 
 typedef struct TableReader {

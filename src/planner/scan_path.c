@@ -186,7 +186,7 @@ static void add_range_path(PlannerInfo *root, RelOptInfo *rel, RestrictInfo *con
         condition->norm_selec = outer ? LEAST_SELECTIVITY : radius_selectivity(root, &call, 0);
     if (!outer && !call.spelling->is_dwithin)
         correct_row_estimates(root, rel);
-    if (condition->norm_selec > MOST_SELECTIVITY)
+    if (condition->norm_selec > MOST_SELECTIVITY && enable_seqscan)
         return;
 
     Cost most = OF_CHEAPEST * cost_without_index(rel);

@@ -11,6 +11,7 @@
 #include "utils/memutils.h"
 #include "utils/plancache.h"
 
+#include "index/table_reader.h"
 #include "planner/request.h"
 #include "search/distance_expression.h"
 
@@ -56,7 +57,7 @@ static RowPlace place_of(Receiver *self, const TupleTableSlot *slot)
         place.table = DatumGetObjectId(slot->tts_values[last - 1]);
         /* A foreign partition may have no ctid to give. */
         if (!slot->tts_isnull[last] && ItemPointerIsValid(tid))
-            place.row = (uint64) ItemPointerGetBlockNumberNoCheck(tid) << 16 | tid->ip_posid;
+            place.row = row_id(*tid);
     }
     return place;
 }

@@ -61,7 +61,20 @@ for server in primary standby; do
     ok "$server: the search met reused pages, and started again" has_restarted "$server"
 done
 
+sql --command='CREATE SCHEMA queries; SET search_path = queries, public' --file="$ROOT/test/query_checks.sql" --file=- <<'SQL' >/dev/null
+SELECT setseed(0.5);
+CALL add_items(1, 2000);
+SELECT 'CREATE INDEX ON items USING ' || unnest('{similarity (shape),similarity (graph),similarity (p),btree (tag)}'::text[]) \gexec
+DELETE FROM items WHERE id % 5 = 0;
+VACUUM ANALYZE items;
+CALL add_items(2001, 2300);
+UPDATE items SET tag = 7 WHERE id % 4 = 0;
+SQL
+
 await_replay standby
+prints "standby: node = plain index scan = sequential scan for random queries" t on standby sql <<<"
+    SET search_path = queries, public; SELECT setseed(0.5) \\gset
+    SELECT check_queries('items', 100) > 0.7"
 ok "standby: index = scan once it has caught up" on standby verify
 control primary stop --mode=immediate
 control standby promote

@@ -31,6 +31,33 @@ for shard in shard{0,1,2}; do
     report ok "$shard used its indexes for each"
 done
 
+# The same recipe for the table that random queries are made for.
+tables=(--command='CREATE SCHEMA queries; SET search_path = queries, public' --file="$ROOT/test/query_checks.sql" --file=-)
+for shard in shard{0,1,2}; do
+    on "$shard" sql --file="$ROOT/test/index_checks.sql" "${tables[@]}" <<<"SELECT 'CREATE INDEX ON items USING ' ||
+        unnest('{similarity (shape),similarity (graph),similarity (p),btree (tag)}'::text[]) \\gexec"
+done
+ok "random queries give one server's rows" sql "${tables[@]}" <<'SQL'
+SELECT setseed(0.5);
+CALL add_items(1, 1500);
+CREATE TABLE sharded (LIKE items) PARTITION BY HASH (id);
+SELECT format($$CREATE FOREIGN TABLE part%s PARTITION OF sharded FOR VALUES WITH (MODULUS 3, REMAINDER %1$s)
+                SERVER shard%1$s OPTIONS (table_name 'items', fetch_size '100')$$, generate_series(0, 2)) \gexec
+INSERT INTO sharded TABLE items;
+ANALYZE sharded, groups;
+DO $$
+DECLARE
+    query text;
+BEGIN
+    FOR i IN 1..60 LOOP
+        query := random_query('items');
+        ASSERT (rows_by('node', replace(query, 'FROM items', 'FROM sharded'))).rows = (rows_by('table', query)).rows, query;
+    END LOOP;
+END $$;
+SQL
+await on shard0 is_true "SELECT sum(idx_scan) >= 10 FROM pg_stat_user_indexes WHERE schemaname = 'queries' AND indexrelname !~ 'tag'"
+report ok "and the shards answered them from their indexes"
+
 control shard1 stop --mode=immediate
 fails "a lost shard fails a k-NN query" 'could not connect to server "shard1"' sql --command="SELECT id FROM items $nearest"
 fails "and a k-n-match" 'could not connect to server "shard1"' sql --command="SELECT gather_matches($point, 10, 1, 4)"

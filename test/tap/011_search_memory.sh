@@ -42,6 +42,10 @@ for call in "k_n_match(NULL::sparse, 'p', $origin, 10, 8" "frequent_k_n_match(NU
     done
 done
 
+# It may take work_mem, which is 4 MB, and 8 bytes for each row.
+output=$(measured "SELECT count(*) FROM (SELECT id FROM sparse ORDER BY p <-> nmatch($origin, 16) OFFSET 0) s")
+uses_under "reading the whole table in order" $((4 + 3)) "$output" 400000
+
 # The index's expression waits for a lock, which holds the search in the middle of its pass.
 sql <<'SQL' >/dev/null
 SELECT setseed(0.5);

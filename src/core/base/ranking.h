@@ -61,6 +61,12 @@ static inline const Ranked *ranking_worst(const Ranking *ranking)
     return ranking->count < ranking->k ? NULL : &ranking->rows[0];
 }
 
+/* The distance of the rows in `ties`, if there are any. */
+static inline double ranking_tie_distance(const Ranking *ranking)
+{
+    return ranking->count < ranking->k ? 0 : ranking->rows[0].distance;
+}
+
 static inline bool ranking_admits(const Ranking *ranking, const Ranked *row)
 {
     return row->distance <= ranking->threshold &&

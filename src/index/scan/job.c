@@ -53,8 +53,7 @@ void job_write_results(const Search *search, Bytes *message)
         const Ranking *ranking = &search->collector->rankings[i];
         RankingHeader sizes = {.rows = ranking->count,
                                .tie_words = ranking->ties.used,
-                               .tie_distance =
-                                   ranking_worst(ranking) ? ranking_worst(ranking)->distance : 0};
+                               .tie_distance = ranking_tie_distance(ranking)};
 
         bytes_append(message, &sizes, sizeof(sizes));
         bytes_append(message, ranking->rows, sizeof(Ranked) * ranking->count);

@@ -109,7 +109,7 @@ static void take_results(Search *search)
     RowSet unranked = ranking->ties;
 
     output->ranked = output->ranked_end = ranking->rows;
-    output->tie_distance = ranking_worst(ranking) ? ranking_worst(ranking)->distance : 0;
+    output->tie_distance = ranking_tie_distance(ranking);
     if (search->collector->count > 1) {
         /* The rows of several rankings have no one order, so the caller has to rank them again. */
         row_set_init(&unranked);
