@@ -68,7 +68,8 @@ BEGIN
         FOREACH col IN ARRAY '{shape,graph,query}'::text[] LOOP
             EXECUTE format('INSERT INTO %I SELECT * FROM %1$I WHERE id %% 100 = 1 LIMIT 5', t);
             ASSERT run_by(true, format('SELECT bool_and((SELECT bool_or(b.id = a.id) FROM %I b WHERE b.%I = a.%2$I) IS TRUE) FROM %1$I a',
-                                       t, col)) = '{(t)}', format('the index of %s on %s misses a value', t, col);
+                                       t, col), as_plain_scan => true) = '{(t)}',
+                format('the index of %s on %s misses a value', t, col);
         END LOOP;
     END LOOP;
 END $$;
