@@ -1,7 +1,7 @@
 # make, make install and make installcheck are PostgreSQL's own (PGXS) and install no packages.
 # The tasks below fetch what they need and run on a throwaway server; docs/development.md has more.
 
-TASKS = test tap demo psql lint format bench surface accuracy efficiency plot verify \
+TASKS = test tap demo psql lint format bench embeddings surface accuracy efficiency plot verify \
 	versions cassert sanitize fuzz stress upgrade aarch64 packages
 
 ROOT := $(patsubst %/,%,$(dir $(firstword $(MAKEFILE_LIST))))
@@ -14,10 +14,11 @@ $(TASKS):
 
 else
 
-EXTENSION = similarity
+# The second is only SQL, so it is installed whether or not pgvector is there yet.
+EXTENSION = similarity similarity_pgvector
 EXTVERSION := $(shell sed -n "s/^default_version = '\(.*\)'/\1/p" $(ROOT)/similarity.control)
 DATA = $(patsubst $(ROOT)/%,%,$(wildcard $(ROOT)/sql/similarity--*--*.sql))
-DATA_built = sql/similarity--$(EXTVERSION).sql
+DATA_built = $(EXTENSION:%=sql/%--$(EXTVERSION).sql)
 
 PG_CONFIG ?= pg_config
 TARGET_MACHINE := $(shell $(CC) -dumpmachine)
@@ -32,7 +33,7 @@ PG_CPPFLAGS = -I$(ROOT)/src '-DPGDLLEXPORT=__attribute__((visibility("default"))
 PG_CFLAGS = $(CORE_CFLAGS) -fvisibility=hidden -Wno-declaration-after-statement
 
 names_of = $(sort $(basename $(notdir $(wildcard $(ROOT)/$(1)))))
-REGRESS = $(filter-out similarity--%,$(call names_of,sql/*.sql))
+REGRESS = $(filter-out similarity--% similarity_pgvector--%,$(call names_of,sql/*.sql))
 REGRESS_OPTS = --load-extension=similarity --encoding=UTF8 --no-locale
 ISOLATION = $(call names_of,specs/*.spec)
 ISOLATION_OPTS = --load-extension=similarity
@@ -48,8 +49,11 @@ include $(PGXS)
 
 $(OBJS) $(CORE_TEST_OBJS): $(shell find $(ROOT)/src $(ROOT)/test/core -name '*.h')
 
-$(DATA_built): $(wildcard $(ROOT)/sql/install/*)
+sql/similarity--$(EXTVERSION).sql: $(wildcard $(ROOT)/sql/install/*)
 	sh $(ROOT)/sql/install/assemble.sh > $@
+
+sql/similarity_pgvector--$(EXTVERSION).sql: $(wildcard $(ROOT)/sql/install/*)
+	sh $(ROOT)/sql/install/assemble_pgvector.sh > $@
 
 test/core/run: $(CORE_TEST_OBJS) $(CORE_OBJS)
 	$(CC) $(CFLAGS) -o $@ $^ -lm

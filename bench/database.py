@@ -36,7 +36,7 @@ class Database:
         cursor = self.connection.execute(sql.encode(), parameters or None)
         return cursor.fetchall() if cursor.description else []
 
-    def load(self, table: str, column_type: str, literals: Iterable[str]) -> None:
+    def load(self, table: str, column_type: str, literals: Iterable[object]) -> None:
         """Makes table(id, value), the ids counting from 0."""
         self.run(f"DROP TABLE IF EXISTS {table}")
         self.run(f"CREATE TABLE {table} (id integer, value {column_type})")
@@ -45,7 +45,7 @@ class Database:
                 copy.write_row(row)
         self.settle(table)
 
-    def load_numbers(self, table: str, values: Floats) -> None:
+    def load_numbers(self, table: str, values: Floats, column_type: str = "") -> None:
         """The same for millions of vectors or of equally large sets, by binary COPY."""
         rank, size = values.ndim - 1, values[0].size
         header = [rank, 0, psycopg.postgres.types["float4"].oid]
@@ -71,8 +71,8 @@ class Database:
                 rows["header"] = [4 * len(header) + 8 * size, *header]
                 rows["numbers"]["value"] = part.reshape(len(part), -1)
                 copy.write(rows.tobytes())
-        if rank > 1:
-            self.run(f"ALTER TABLE {table} ALTER value TYPE vecset USING value::vecset")
+        if column_type := column_type or ("vecset" if rank > 1 else ""):
+            self.run(f"ALTER TABLE {table} ALTER value TYPE {column_type}")
         self.settle(table)
 
     def settle(self, table: str) -> None:
@@ -112,6 +112,11 @@ class Database:
     def index_share(self, table: str = "items") -> float:
         """The size of the index, relative to the table's."""
         sizes = f"SELECT pg_indexes_size('{table}')::float8 / pg_table_size('{table}')"
+        return float(self.run(sizes)[0][0])
+
+    def index_share_of_values(self) -> float:
+        """The size of the index of `items`, relative to that of its values, which none compresses."""
+        sizes = "SELECT pg_indexes_size('items')::float8 / sum(pg_column_size(value)) FROM items"
         return float(self.run(sizes)[0][0])
 
     def nearest(self, query: str, k: int, table: str = "items") -> Rows:

@@ -19,12 +19,11 @@ from numpy.typing import NDArray
 from rdkit import Chem
 from rdkit.rdBase import BlockLogs
 
-Floats = NDArray[np.floating[Any]]
+from bench.embeddings import Floats as Floats
+from bench.embeddings import MissingDataError as MissingDataError
+from bench.embeddings import Sets
+
 Integers = NDArray[np.integer[Any]]
-
-
-class MissingDataError(Exception):
-    pass
 
 
 @dataclass
@@ -79,6 +78,12 @@ class DataFolder:
 
     def covertype(self) -> Floats:
         return self.vectors("covertype_92962_scaled.csv.gz")[0].astype(np.float32)
+
+    def mxbai(self) -> list[Floats]:
+        stored = np.load(self.file("embeddings/mxbai_arxiv500_4bit.npz"))
+        tokens = stored["low"] + stored["codes"] * (stored["high"] - stored["low"]) / 15
+        tokens /= np.linalg.norm(tokens, axis=1, keepdims=True)
+        return Sets(tokens.astype(np.float32), stored["offsets"]).split()
 
     def hiv(self) -> list[Graph]:
         """The molecules that RDKit can read, labelled by element and bond type."""

@@ -54,7 +54,7 @@ task_fuzz() {
     start_server fuzz
     cd "$ROOT" || exit
     sql <<<'CREATE EXTENSION similarity'
-    for parser in {vecset,attrgraph,nmatch}-{text,binary}; do
+    for parser in {vecset,attrgraph,nmatch,similarity_measure}-{text,binary}; do
         FUZZ_SECONDS=${FUZZ_SECONDS:-600} PYTHONDONTWRITEBYTECODE=1 \
             "$PYTHON_TOOLS/pytest" --quiet --capture=no "test/test_fuzz.py::test_parser[$parser]" &
         fuzzers+=($!)

@@ -183,7 +183,7 @@ fetch_conda() {
 # need_conda NAME PACKAGE...: an environment from conda-forge, in $CACHE/NAME.
 need_conda() {
     command -v micromamba >/dev/null || fail "this task takes $1 from conda-forge; install micromamba first"
-    once "$1-$(cksum <<<"$*" | cut -d' ' -f1)" fetch_conda "$CACHE/$1" "${@:2}"
+    once "${1##*/}-$(cksum <<<"$*" | cut -d' ' -f1)" fetch_conda "$CACHE/$1" "${@:2}"
 }
 
 # Debian's own Python, whole, so that neither the system's nor one on the PATH plays a part.
@@ -236,5 +236,5 @@ need_pip() {
 PYTHON_LIBRARIES=(numpy 'psycopg[binary]' tqdm trimesh matplotlib gemmi freesasa rdkit networkx)
 
 need_python_tools() {
-    need_pip python-tools "${PYTHON_LIBRARIES[@]}" pytest scikit-learn 'ruff==0.16.*' 'mypy==1.20.*'
+    need_pip python-tools "${PYTHON_LIBRARIES[@]}" pytest scikit-learn pot 'ruff==0.16.*' 'mypy==1.20.*'
 }

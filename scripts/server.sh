@@ -82,7 +82,8 @@ install_extension() {
     rm -rf "$WORK/build"
     mkdir "$WORK/build"
     tar --create --directory="$ROOT" --exclude='*.o' --exclude="similarity--$(extension_version).sql" \
-        Makefile similarity.control expected specs sql src test | tar --extract --directory="$WORK/build"
+        --exclude="similarity_pgvector--$(extension_version).sql" \
+        Makefile similarity{,_pgvector}.control expected specs sql src test | tar --extract --directory="$WORK/build"
     make_in_copy --jobs="$(nproc)" "$@" all
     make_in_copy install
 }

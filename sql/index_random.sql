@@ -10,6 +10,7 @@ SET maintenance_work_mem = '1MB';
 SET work_mem = '64kB';
 SET jit = off;
 
+\i test/random_measure.sql
 CREATE TABLE sorts (name text, type text, batch integer, value text, query text, operator text DEFAULT '<->', checks integer DEFAULT 0);
 INSERT INTO sorts (name, type, batch, value, operator) VALUES
     ('sets', 'vecset', 900, $$random_set(7, 6, 'uniform')$$, '<->'),
@@ -29,9 +30,16 @@ INSERT INTO sorts (name, type, batch, value, operator) VALUES
     ('graphs', 'attrgraph', 400, $$random_graph(9, false, NULL)$$, '<->'),
     ('graphs_numeric', 'attrgraph', 300, $$random_graph(6, true, 'outliers')$$, '<->'),
     ('graphs_wild', 'attrgraph', 200, $$random_graph(4, false, 'wild')$$, '<->');
--- Some of these sets are too large to have a summary, or to fit into the tail.
+-- Some of these sets are too large for the tail.
 INSERT INTO sorts (name, type, batch, value, query) VALUES
     ('sets_huge', 'vecset', 6, $$random_set(CASE WHEN random() < 0.5 THEN 1000 ELSE 30 END, 64, 'uniform')$$, $$random_set(30, 64, 'uniform')$$);
+INSERT INTO sorts (name, type, batch, value, query)
+SELECT name, type, batch, value, format('random_measure(%s, %s)', value, cap)
+FROM (VALUES ('measured_sets', 'vecset', 200, $$random_set(6, 3, 'outliers')$$, 0.5),
+             ('measured_ties', 'vecset', 200, $$random_set(4, 2, 'ties')$$, 1),
+             ('measured_wide', 'vecset', 25, $$random_set(12, 40, 'uniform')$$, 2.6),
+             ('measured_graphs', 'attrgraph', 100, $$neighborhood_labels(random_graph(6, false, NULL), 1)$$, 3),
+             ('measured_numeric', 'attrgraph', 100, $$random_graph(6, true, 'uniform')$$, 2)) v(name, type, batch, value, cap);
 INSERT INTO sorts (name, type, batch, value, query)
 SELECT name, type, batch, point,
        format('nmatch(%s, 1 + floor(random() ^ 2 * %s)::integer, CASE WHEN random() < 0.4 THEN ARRAY(SELECT 0.5 + x FROM unnest(random_point(%2$s, ''uniform'')) x) END)', point, dimensions)

@@ -2,6 +2,8 @@
 -- index scan and a sequential scan give the same rows. It needs test/index_checks.sql, and works on
 -- any relation with the columns of `items`.
 
+\ir random_measure.sql
+
 CREATE FUNCTION pick(VARIADIC choices text[]) RETURNS text LANGUAGE sql AS $$
     SELECT choices[1 + floor(random() * cardinality(choices))] $$;
 
@@ -21,7 +23,13 @@ CREATE FUNCTION is_even_volatile(value integer) RETURNS boolean LANGUAGE plpgsql
 -- Gives a query value, and a distance from it in which QUERY stands for that value.
 CREATE FUNCTION random_distance(OUT operand text, OUT distance text) LANGUAGE plpgsql AS $$
 BEGIN
-    CASE pick('shape', 'shape', 'graph', 'p')
+    CASE pick('shape', 'shape', 'graph', 'p', 'shape by measure', 'graph by measure')
+    WHEN 'shape by measure' THEN
+        operand := format('%L::similarity_measure', random_measure(random_set(3, 6, pick('uniform', 'ties')), 1.5));
+        distance := pick('t.shape <-> QUERY', 'QUERY <-> t.shape');
+    WHEN 'graph by measure' THEN
+        operand := format('%L::similarity_measure', random_measure(random_graph(5, false, NULL), 2));
+        distance := pick('t.graph <-> QUERY', 'QUERY <-> t.graph');
     WHEN 'shape' THEN
         operand := format('%L::vecset', random_set(3, 6, pick('uniform', 'ties')));
         distance := pick('t.shape <-> QUERY', 'QUERY <-> t.shape', 't.shape <+> QUERY', 'matching_distance(t.shape, QUERY)');

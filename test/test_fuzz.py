@@ -20,6 +20,12 @@ SEEDS = {
         '{"nodes": [{"x": 1}, {"x": null}], "links": [{"source": 0, "target": 1, "t": "\\u00e9"}]}',
     ],
     "nmatch": ['{"query": [1, null, -2e300], "n": 2, "scale": [2, 0.5, 1]}', '{"n":1,"query":[0]}'],
+    "similarity_measure": [
+        '{"measure": "jaccard", "cap": 0.5, "ground": "l1", "query": [[1, 2], [3e38, -4]]}',
+        '{"query": [], "measure": "maxsim"}',
+        '{"measure": "earth_mover", "query": {"nodes": [{"c": "N"}, {"x": [1, 2]}],'
+        ' "edges": [{"source": 0, "target": 1}]}}',
+    ],
 }
 TOKENS = [
     *(bytes([byte]) for byte in b'[]{},:"\\-+.e09 \xff\x7f\x80\x01'),
@@ -27,7 +33,12 @@ TOKENS = [
     *rb'"id" "n" \u0000 \ud800'.split(),
     b"\xef\xbb\xbf",
 ]
-SELF_DISTANCE = {"vecset": "v <-> v", "attrgraph": "v <-> v", "nmatch": "0"}
+SELF_DISTANCE = {
+    "vecset": "v <-> v",
+    "attrgraph": "v <-> v",
+    "nmatch": "0",
+    "similarity_measure": "0 * length(((v::jsonb->>'query') <-> v)::text)",
+}
 
 # Data exceptions, limits, unsupported versions and short messages
 INPUT_ERRORS = (b"22", b"54", b"0A000", b"42804", b"08P01")

@@ -22,3 +22,12 @@ for pair in vecset:vecset attrgraph:attrgraph anyarray:nmatch; do
     sed "s/@value@/${pair%:*}/g; s/@query@/${pair#*:}/g" ball.sql
 done
 cat clusters.sql index.sql work.sql
+
+cat measure.sql
+sed 's/@type@/similarity_measure/g' comparison.sql
+for type in vecset text; do
+    sed "s/@type@/$type/g; s/@ground@/, ground text DEFAULT 'l2'/; s/@ground_type@/, text/" measure_value.sql
+done
+sed 's/@type@/attrgraph/g; s/@ground@//; s/@ground_type@//' measure_value.sql
+sed 's/@query@/similarity_measure/g' search_nearest.sql classify.sql
+cat measure_index.sql

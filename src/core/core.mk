@@ -10,7 +10,7 @@ endif
 
 # simd.c asks the processor for the same features.
 ISA_FLAGS_baseline =
-ISA_FLAGS_avx2 = -mavx2 -mbmi -mbmi2 -mpopcnt
+ISA_FLAGS_avx2 = -mavx2 -mfma -mbmi -mbmi2 -mpopcnt
 ISA_FLAGS_avx512 = $(ISA_FLAGS_avx2) -mavx512f -mavx512bw -mavx512dq -mavx512vl -mavx512vnni
 
 INSTRUCTION_SETS = baseline $(if $(findstring x86_64,$(TARGET_MACHINE)),avx2 avx512)

@@ -9,6 +9,8 @@
 
 #include "utils/relcache.h"
 
+#include "core/base/record.h"
+
 typedef struct Pass Pass;
 
 /* The dimensions of a value that can be compared with no query, such as an empty array. */
@@ -21,6 +23,7 @@ typedef struct Pass Pass;
 typedef struct IndexKind {
     /* The measures of the ordering operators, then NULL. The operator <@ uses the first. */
     const Measure *const *measures;
+    bool lacks_within; /* it has no operator <@ */
 
     /* Appends the value's record, which is never empty. */
     void (*encode)(Datum value, Bytes *out);

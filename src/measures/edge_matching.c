@@ -76,14 +76,12 @@ static double coarse_bound(const MeasureQuery *query, Datum value)
 
 static ChunkQuery *summary_query(const MeasureQuery *query, uint32 dimensions)
 {
-    return graph_summary_query(graph_of(query));
+    return graph_summary_query(graph_of(query), (CappedMeasure){.cap = INFINITY});
 }
 
 static double cost(const MeasureQuery *query)
 {
-    const TableCounts *tables = graph_of(query)->header->tables;
-
-    return 150 + 6.0 * (tables[VERTICES].cells + tables[EDGES].cells);
+    return graph_bound_cost(graph_of(query)) + fetch_cost(query);
 }
 
 static double distance_of_arguments(FunctionCallInfo fcinfo, double cutoff)
@@ -122,6 +120,7 @@ const Measure edge_matching = {
             {.function = attrgraph_dwithin, .value_argument = EITHER_ARGUMENT, .is_dwithin = true},
             {0},
         },
+    .value_type = VALUE_ATTRGRAPH,
     .dimensions = attrgraph_dimensions,
     .prepare = prepare,
     .distance = distance,

@@ -1,7 +1,22 @@
 #include "measures/measure.h"
 
+#include "types/pgvector/pgvector.h"
+
 const Measure *const measures[] = {
-    &euclidean_matching, &manhattan_matching, &oriented_matching, &edge_matching, &n_match, NULL,
+    &euclidean_matching,
+    &manhattan_matching,
+    &oriented_matching,
+    &edge_matching,
+    &n_match,
+    &set_elements,
+    &graph_elements,
+    &vector_measures[0],
+    &vector_measures[1],
+    &vector_measures[2],
+    &halfvec_measures[0],
+    &halfvec_measures[1],
+    &halfvec_measures[2],
+    NULL,
 };
 
 int measure_number(const Measure *measure)
@@ -13,6 +28,12 @@ int measure_number(const Measure *measure)
         number++;
     }
     return number;
+}
+
+bool spelling_is_function(const Spelling *spelling, Oid function, PGFunction address)
+{
+    return spelling->function ? spelling->function == address
+                              : is_pgvector_function(function, spelling->pgvector_function);
 }
 
 MeasureQuery *query_create(const Measure *measure, Datum operand)

@@ -150,6 +150,8 @@ const Measure n_match = {
              .make_operand = nmatch_of_arguments},
             {0},
         },
+    .value_type = VALUE_NUMBER_ARRAY,
+    .operand_type = "nmatch",
     .dimensions = array_dimensions,
     .prepare = prepare,
     .distance = distance,

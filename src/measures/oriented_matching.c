@@ -97,6 +97,7 @@ const Measure oriented_matching = {
              .applies = allows_reflections},
             {0},
         },
+    .value_type = VALUE_VECSET,
     .dimensions = vecset_dimensions,
     .prepare = prepare,
     .distance = distance,

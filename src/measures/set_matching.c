@@ -74,7 +74,7 @@ static ChunkQuery *summary_query(const MeasureQuery *query, uint32 dimensions)
 
 static double cost(const MeasureQuery *query)
 {
-    return set_query_bound_cost(set_of(query));
+    return set_query_bound_cost(set_of(query)) + fetch_cost(query);
 }
 
 static double distance_of_arguments(FunctionCallInfo fcinfo, Ground ground, double cutoff)
@@ -130,6 +130,7 @@ const Measure euclidean_matching = {
              .applies = is_euclidean},
             {0},
         },
+    .value_type = VALUE_VECSET,
     .dimensions = vecset_dimensions,
     .prepare = prepare_euclidean,
     .distance = distance,
@@ -150,6 +151,7 @@ const Measure manhattan_matching = {
              .applies = is_manhattan},
             {0},
         },
+    .value_type = VALUE_VECSET,
     .dimensions = vecset_dimensions,
     .prepare = prepare_manhattan,
     .distance = distance,

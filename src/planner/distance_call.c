@@ -79,17 +79,18 @@ static bool match_call(PlannerInfo *root, Relids relation, Expr *expression, boo
     if (!open_call(expression, &function, &arguments) || function < FirstNormalObjectId)
         return false;
 
-    /* By its address, since anyone may own a function or an operator of the same name. */
     PGFunction address = function_address(function);
 
     for (const Measure *const *measure = measures; *measure; measure++) {
-        for (const Spelling *spelling = (*measure)->spellings; spelling->function; spelling++) {
+        for (const Spelling *spelling = (*measure)->spellings; is_spelling(spelling); spelling++) {
             *call = (DistanceCall){.measure = *measure,
                                    .spelling = spelling,
                                    .function = function,
                                    .distance = is_dwithin ? NULL : expression};
-            if (spelling->function == address && spelling->is_dwithin == is_dwithin &&
-                match_arguments(root, relation, arguments, call))
+            if (spelling->is_dwithin == is_dwithin &&
+                spelling_is_function(spelling, function, address) &&
+                match_arguments(root, relation, arguments, call) &&
+                value_type(exprType((Node *) call->value)) == (*measure)->value_type)
                 return true;
         }
     }

@@ -33,6 +33,9 @@ static List *index_condition(SupportRequestIndexCondition *request)
     if (!IsA(call, FuncExpr) || request->indexarg > 1 ||
         !is_similarity_method(request->index->relam))
         return NIL;
+    /* A ball cannot hold a measure, so such a radius is for the scan node alone. */
+    if (value_type(exprType(lsecond(call->args))) == VALUE_MEASURE)
+        return NIL;
 
     /* Either of two sets or two graphs may be the indexed one. */
     FuncExpr ordered = *call;

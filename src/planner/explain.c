@@ -24,6 +24,19 @@ static Expr *all_of(List *conditions)
     return conditions ? make_ands_explicit(conditions) : NULL;
 }
 
+/* Where the operand decides the measure, that is a constant or a call of the measure's function. */
+static const char *measure_name(const CustomScan *plan)
+{
+    const Measure *measure = measures[scan_setting(plan, SCAN_MEASURE)];
+    const Expr *operand = linitial(scan_expressions(plan, SCAN_QUERY));
+
+    if (measure->describe && IsA(operand, Const) && !((const Const *) operand)->constisnull)
+        return measure->describe(((const Const *) operand)->constvalue);
+    if (measure->describe && IsA(operand, FuncExpr))
+        return get_func_name(((const FuncExpr *) operand)->funcid);
+    return measure->name;
+}
+
 static void explain_totals(const CustomScanState *state, const ScanTotals *totals,
                            ExplainState *explain)
 {
@@ -61,7 +74,7 @@ void explain_scan(CustomScanState *state, const ScanTotals *totals, List *ancest
 
     if (OidIsValid(scan_setting(plan, SCAN_INDEX)))
         ExplainPropertyText("Index Name", get_rel_name(scan_setting(plan, SCAN_INDEX)), explain);
-    ExplainPropertyText("Measure", measures[scan_setting(plan, SCAN_MEASURE)]->name, explain);
+    ExplainPropertyText("Measure", measure_name(plan), explain);
     if (scan_setting(plan, SCAN_IS_ORDERED))
         explain_expression("Order By", linitial(scan_expressions(plan, SCAN_DISTANCES)), node,
                            ancestors, explain);

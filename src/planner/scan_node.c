@@ -101,6 +101,11 @@ static void begin_node(CustomScanState *state, EState *estate, int flags)
         AllocSetContextCreate(CurrentMemoryContext, "similarity scan", ALLOCSET_DEFAULT_SIZES);
 }
 
+static const Measure *measure_of(const ScanNode *node)
+{
+    return measures[scan_setting(node->plan, SCAN_MEASURE)];
+}
+
 static NullableDatum evaluate(const ScanNode *node, ExprState *expression)
 {
     NullableDatum result;
@@ -109,7 +114,7 @@ static NullableDatum evaluate(const ScanNode *node, ExprState *expression)
     return result;
 }
 
-/* Lowers the radius to what the conditions allow. False if one of them is null. */
+/* Lowers the radius to what the conditions allow. False if no row can meet one of them. */
 static bool apply_radii(const ScanNode *node, double *radius)
 {
     const ListCell *cell;
@@ -127,7 +132,10 @@ static bool apply_radii(const ScanNode *node, double *radius)
 
         if (comparison == COMPARE_DWITHIN)
             check_radius(limit);
-        /* In a comparison NaN is above every distance. */
+        if (comparison == COMPARE_LESS && limit == -INFINITY)
+            return false;
+        limit = search_distance_of(measure_of(node), limit);
+        /* In a comparison NaN is above every other distance. */
         if (!isnan(limit))
             *radius = Min(*radius, comparison == COMPARE_LESS ? next_below(limit) : limit);
     }
@@ -136,7 +144,7 @@ static bool apply_radii(const ScanNode *node, double *radius)
 
 static MeasureQuery *evaluate_query(const ScanNode *node)
 {
-    const Measure *measure = measures[scan_setting(node->plan, SCAN_MEASURE)];
+    const Measure *measure = measure_of(node);
     NullableDatum arguments[MAX_CALL_ARGUMENTS];
 
     for (int i = 0; i < list_length(node->query); i++)
@@ -239,7 +247,7 @@ static TupleTableSlot *next_row(ScanState *state)
         pgstat_count_index_tuples(node->index, 1);
         pgstat_count_heap_fetch(node->index);
     }
-    node->distance->tts_values[0] = Float8GetDatum(row.distance);
+    node->distance->tts_values[0] = Float8GetDatum(sql_distance(measure_of(node), row.distance));
     node->distance->tts_isnull[0] = row.is_null;
     return state->ss_ScanTupleSlot;
 }
@@ -260,7 +268,7 @@ static bool recheck_row(ScanState *state, TupleTableSlot *slot)
         value ? distance_within(spec.query, value, spec.goal.radius, &(SearchWork){0}) : 0;
 
     MemoryContextSwitchTo(caller);
-    node->distance->tts_values[0] = Float8GetDatum(distance);
+    node->distance->tts_values[0] = Float8GetDatum(sql_distance(measure_of(node), distance));
     node->distance->tts_isnull[0] = !value;
     return qualifies && (value ? distance <= spec.goal.radius : node->radii == NIL);
 }

@@ -88,7 +88,8 @@ static bool estimate_ball(PlannerInfo *root, const DistanceCall *call, Ball *bal
     Datum operand = call_operand(call->spelling, arguments);
 
     ball->query = operand ? query_create(call->measure, operand) : NULL;
-    ball->radius = radius_value(getBaseType(exprType((Node *) call->radius)), radius.value);
+    ball->radius = search_distance_of(
+        call->measure, radius_value(getBaseType(exprType((Node *) call->radius)), radius.value));
     return ball->query && !isnan(ball->radius);
 }
 

@@ -61,7 +61,30 @@ const Measure *measure_argument(FunctionCallInfo fcinfo, int number, const RowSo
             return *measure;
     ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
             errmsg("distance operator \"%s\" is not available for this column", symbol),
-            errhint("Use '<->', or '<+>' or '<~>' for a vecset."));
+            errhint(source->type == VALUE_VECTOR || source->type == VALUE_HALFVEC
+                        ? "Use '<->', '<#>' or '<=>'."
+                        : "Use '<->', or '<+>' or '<~>' for a vecset."));
+}
+
+const Measure *measure_of_elements(const RowSource *source)
+{
+    if (source->type != VALUE_VECSET && source->type != VALUE_ATTRGRAPH)
+        wrong_column_type(source, "Only a vecset or an attrgraph can be searched by this measure.");
+    return source->type == VALUE_VECSET ? &set_elements : &graph_elements;
+}
+
+const Measure *measure_for_query(FunctionCallInfo fcinfo, int number, int query,
+                                 const RowSource *source)
+{
+    const Measure *named = measure_argument(fcinfo, number, source);
+
+    if (value_type(get_fn_expr_argtype(fcinfo->flinfo, query)) != VALUE_MEASURE)
+        return named;
+    if (strcmp(named->symbol, "<->") != 0)
+        ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+                errmsg("distance operator \"%s\" does not take a measure", named->symbol),
+                errhint("Leave distance_op out. A measure has an argument for its ground."));
+    return measure_of_elements(source);
 }
 
 void require_array_column(const RowSource *source)

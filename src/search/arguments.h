@@ -13,6 +13,13 @@ Datum query_argument(FunctionCallInfo fcinfo, int number, const RowSource *sourc
 /* The measure that the argument `distance_op` names. It refuses a column that has none. */
 const Measure *measure_argument(FunctionCallInfo fcinfo, int number, const RowSource *source);
 
+/* The same, unless the argument `query` is a measure such as jaccard(), which then decides. */
+const Measure *measure_for_query(FunctionCallInfo fcinfo, int number, int query,
+                                 const RowSource *source);
+
+/* The Measure that takes such a query for the column. */
+const Measure *measure_of_elements(const RowSource *source);
+
 void require_array_column(const RowSource *source);
 
 int k_argument(FunctionCallInfo fcinfo, int number);

@@ -63,13 +63,14 @@ static int compare_votes(const void *a, const void *b)
     return order ? order : THREE_WAY(((const Tally *) a)->first, ((const Tally *) b)->first);
 }
 
-static void return_votes(FunctionCallInfo fcinfo, RowStore *store, Ranking *nearest)
+static void return_votes(FunctionCallInfo fcinfo, RowStore *store, const Collector *collector)
 {
+    Ranking *nearest = collector->rankings;
     Tally *tallies = host_alloc(sizeof(Tally) * nearest->count);
     int64 labels = 0;
 
     row_store_visit(
-        store, answers_of_ranking(nearest), nearest->count, note_label,
+        store, answers_of_ranking(collector->query->measure, nearest), nearest->count, note_label,
         &(Ballot){.source = store->source, .memory = CurrentMemoryContext, .tallies = tallies});
     host_sort(tallies, nearest->count, sizeof(Tally), compare_labels);
     for (int64 i = 0; i < nearest->count; i++) {
@@ -95,17 +96,20 @@ SQL_FUNCTION(similarity_knn_classify)
     row_source_open(&source, fcinfo);
     source.required_column = column_argument(&source, fcinfo, LABEL_ARGUMENT, "label_col");
 
-    const Measure *measure = measure_argument(fcinfo, OPERATOR_ARGUMENT, &source);
+    const Measure *measure =
+        measure_for_query(fcinfo, OPERATOR_ARGUMENT, CLASSIFIED_ARGUMENT, &source);
 
     begin_rows(fcinfo);
     if (k == 0 || PG_ARGISNULL(CLASSIFIED_ARGUMENT))
         return (Datum) 0;
 
-    Datum query = query_argument(fcinfo, CLASSIFIED_ARGUMENT, &source, operand_type(&source));
+    Datum query =
+        query_argument(fcinfo, CLASSIFIED_ARGUMENT, &source, operand_type(&source, measure));
 
     /* A row at distance Infinity is like the query in no way, so it has no vote. */
-    table_search_begin(&search, &source, query_create(measure, query), goal_for(k, DBL_MAX));
+    table_search_begin(&search, &source, query_create(measure, query),
+                       goal_for(k, search_distance_of(measure, DBL_MAX)));
     search_quickly(&search);
-    return_votes(fcinfo, &search.store, search.collector->rankings);
+    return_votes(fcinfo, &search.store, search.collector);
     return (Datum) 0;
 }

@@ -5,12 +5,14 @@
 #include "search/arguments.h"
 
 #include "miscadmin.h"
+#include "utils/builtins.h"
 
 #include "core/base/host.h"
 #include "search/neighbours.h"
 #include "search/row_store.h"
 #include "types/last_search.h"
 #include "types/nmatch/nmatch.h"
+#include "types/vecset/vecset.h"
 
 /* A site that is no core point keeps so many neighbours. With more it is searched for again. */
 #define MOST_KEPT_NEIGHBOURS 32
@@ -186,6 +188,29 @@ static Clustering read_arguments(FunctionCallInfo fcinfo, RowSource *source)
         .memory = CurrentMemoryContext};
 }
 
+/* From the arguments (distance_op) or (distance_op, cap, ground), which start at the fifth. */
+static void choose_measure(Neighbourhood *all, FunctionCallInfo fcinfo)
+{
+    require_argument(fcinfo, 4, "distance_op");
+
+    const char *name = TextDatumGetCString(PG_GETARG_DATUM(4));
+    int number = find_element_measure(name);
+
+    if (number < 0 && PG_NARGS() == 5) {
+        all->measure = measure_argument(fcinfo, 4, all->source);
+        return;
+    }
+    if (number < 0 || !element_measures[number]->is_symmetric)
+        ereport(
+            ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
+            errmsg("\"%s\" is not a symmetric measure", name),
+            errhint("Use 'jaccard', 'earth_mover' or 'hausdorff', or an operator without a cap."));
+    all->measure = measure_of_elements(all->source);
+    all->has_options = make_measure_options(
+        &all->options, number, is_given(fcinfo, 5) ? PG_GETARG_FLOAT8(5) : NAN,
+        PG_NARGS() > 6 ? ground_argument(fcinfo, 6) : GROUND_L2, all->source->type, NULL);
+}
+
 SQL_FUNCTION(similarity_density_clusters)
 {
     RowSource source;
@@ -193,7 +218,7 @@ SQL_FUNCTION(similarity_density_clusters)
 
     if (source.type == VALUE_NUMBER_ARRAY)
         wrong_column_type(&source, "To cluster arrays by n-match, give both min_points and n.");
-    self.all.measure = measure_argument(fcinfo, 4, &source);
+    choose_measure(&self.all, fcinfo);
     return_clusters(&self, fcinfo);
     return (Datum) 0;
 }

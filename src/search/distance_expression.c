@@ -5,20 +5,24 @@
 #include "nodes/makefuncs.h"
 #include "nodes/nodeFuncs.h"
 #include "parser/parse_expr.h"
+#include "utils/builtins.h"
 #include "utils/fmgroids.h"
 #include "utils/lsyscache.h"
 #include "utils/syscache.h"
 
-/* No other operator can have this name, these argument types and this schema. */
+/* It is in the schema of its query's type, where no other can have this name and these types. */
 static Oid find_operator(const RowSource *source, const Measure *measure)
 {
     Oid left = source->type == VALUE_NUMBER_ARRAY ? ANYARRAYOID : source->column_type;
-    Oid found = GetSysCacheOid4(OPERNAMENSP, Anum_pg_operator_oid, CStringGetDatum(measure->symbol),
-                                ObjectIdGetDatum(left), ObjectIdGetDatum(operand_type(source)),
-                                ObjectIdGetDatum(source->schema));
+    Oid right = operand_type(source, measure);
+    Oid schema = GetSysCacheOid1(TYPEOID, Anum_pg_type_typnamespace, ObjectIdGetDatum(right));
+    Oid found =
+        GetSysCacheOid4(OPERNAMENSP, Anum_pg_operator_oid, CStringGetDatum(measure->symbol),
+                        ObjectIdGetDatum(left), ObjectIdGetDatum(right), ObjectIdGetDatum(schema));
 
-    if (!OidIsValid(found) || function_address(get_opcode(found)) != measure->spellings[0].function)
-        elog(ERROR, "operator %s of extension similarity is missing", measure->symbol);
+    if (!OidIsValid(found) || !spelling_is_function(measure->spellings, get_opcode(found),
+                                                    function_address(get_opcode(found))))
+        elog(ERROR, "operator %s of type %s is missing", measure->symbol, format_type_be(right));
     return found;
 }
 

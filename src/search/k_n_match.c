@@ -148,7 +148,7 @@ SQL_FUNCTION(similarity_k_n_match)
         int n = n_argument(&call, fcinfo, 4, "n");
 
         run_search(&search, &call, n, n, INFINITY);
-        row_store_return_ranking(&search.store, search.collector->rankings, fcinfo);
+        row_store_return_ranking(&search.store, search.collector, fcinfo);
     }
     return (Datum) 0;
 }

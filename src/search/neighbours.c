@@ -69,10 +69,11 @@ static void compare_in_memory(Finder *finder, Datum operand)
 {
     Neighbourhood *all = finder->all;
     const MeasureQuery *query = query_create(all->measure, operand);
+    double radius = search_distance_of(all->measure, all->radius);
 
     for (uint32 other = 0; other < all->count; other++) {
-        if (distance_within(query, PointerGetDatum(all->values[other]), all->radius, &all->work) <=
-            all->radius)
+        if (distance_within(query, PointerGetDatum(all->values[other]), radius, &all->work) <=
+            radius)
             bytes_append(&finder->found, &other, sizeof(other));
         CHECK_FOR_INTERRUPTS();
     }
@@ -90,6 +91,8 @@ static void search_around(Finder *finder, uint32 position)
             (NullableDatum[]){{.value = operand},
                               {.value = Int32GetDatum(all->n)},
                               {.value = PointerGetDatum(all->scale), .isnull = !all->scale}});
+    if (all->has_options)
+        operand = make_measure(&all->options, all->measure->value_type, operand);
     finder->found.size = 0;
     bytes_append(&finder->found, &position, sizeof(position));
     if (finder->select) {

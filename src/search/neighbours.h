@@ -3,6 +3,7 @@
 #define SIMILARITY_SEARCH_NEIGHBOURS_H
 
 #include "search/select.h"
+#include "types/measure/measure.h"
 
 typedef struct Neighbourhood {
     const RowSource *source;
@@ -10,6 +11,8 @@ typedef struct Neighbourhood {
     double radius;
     int n;                       /* for n-match; otherwise 0 */
     const struct varlena *scale; /* for n-match, or NULL */
+    bool has_options;            /* the measure takes a similarity_measure, with these options */
+    MeasureOptions options;
     uint32 count;
     struct varlena **values; /* in the order of order_by_bytes(), without duplicates */
     SearchWork work;

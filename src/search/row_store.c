@@ -65,13 +65,14 @@ void row_store_return(RowStore *store, const Answer *answers, int64 count, Funct
                     &(Output){.source = store->source, .answers = answers, .fcinfo = fcinfo});
 }
 
-Answer *answers_of_ranking(Ranking *ranking)
+Answer *answers_of_ranking(const Measure *measure, Ranking *ranking)
 {
     Answer *answers = host_alloc(sizeof(Answer) * ranking->count);
 
     ranking_sort(ranking);
     for (int64 i = 0; i < ranking->count; i++)
         answers[i] = (Answer){.row = (int64) ranking->rows[i].id,
-                              .score.value = Float8GetDatum(ranking->rows[i].distance)};
+                              .score.value =
+                                  Float8GetDatum(sql_distance(measure, ranking->rows[i].distance))};
     return answers;
 }

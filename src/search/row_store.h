@@ -2,6 +2,7 @@
 #ifndef SIMILARITY_SEARCH_ROW_STORE_H
 #define SIMILARITY_SEARCH_ROW_STORE_H
 
+#include "measures/collector.h"
 #include "search/row_sort.h"
 
 #include "utils/tuplestore.h"
@@ -24,7 +25,7 @@ typedef struct Answer {
 } Answer;
 
 /* Sorts the ranking, and returns its rows with their distances. */
-Answer *answers_of_ranking(Ranking *ranking);
+Answer *answers_of_ranking(const Measure *measure, Ranking *ranking);
 
 /* Visits the answers in the order given, each with its position as its key, and ends the store. */
 void row_store_visit(RowStore *store, const Answer *answers, int64 count, SortedRowVisitor *visit,
@@ -33,10 +34,11 @@ void row_store_visit(RowStore *store, const Answer *answers, int64 count, Sorted
 /* Returns the answers from the SQL function, likewise. */
 void row_store_return(RowStore *store, const Answer *answers, int64 count, FunctionCallInfo fcinfo);
 
-static inline void row_store_return_ranking(RowStore *store, Ranking *ranking,
+static inline void row_store_return_ranking(RowStore *store, const Collector *collector,
                                             FunctionCallInfo fcinfo)
 {
-    row_store_return(store, answers_of_ranking(ranking), ranking->count, fcinfo);
+    row_store_return(store, answers_of_ranking(collector->query->measure, collector->rankings),
+                     collector->rankings->count, fcinfo);
 }
 
 #endif

@@ -73,11 +73,11 @@ int column_argument(const RowSource *source, FunctionCallInfo fcinfo, int number
     return find_column(source, name_argument(fcinfo, number, name));
 }
 
-Oid operand_type(const RowSource *source)
+Oid operand_type(const RowSource *source, const Measure *measure)
 {
-    if (source->type != VALUE_NUMBER_ARRAY)
+    if (!measure->operand_type)
         return source->column_type;
-    return GetSysCacheOid2(TYPENAMENSP, Anum_pg_type_oid, CStringGetDatum("nmatch"),
+    return GetSysCacheOid2(TYPENAMENSP, Anum_pg_type_oid, CStringGetDatum(measure->operand_type),
                            ObjectIdGetDatum(source->schema));
 }
 

@@ -2,8 +2,8 @@
 #ifndef SIMILARITY_SEARCH_ROWS_H
 #define SIMILARITY_SEARCH_ROWS_H
 
+#include "measures/measure.h"
 #include "types/call.h"
-#include "types/value_type.h"
 
 #include "executor/tuptable.h"
 
@@ -37,8 +37,8 @@ void row_source_init(RowSource *source, Oid relation, const char *column, Oid sc
 /* The position in `selected` of the column that an argument names. */
 int column_argument(const RowSource *source, FunctionCallInfo fcinfo, int number, const char *name);
 
-/* The type that the column's distance operator takes a query in. */
-Oid operand_type(const RowSource *source);
+/* The type that the measure's operator takes a query in. */
+Oid operand_type(const RowSource *source, const Measure *measure);
 
 void wrong_column_type(const RowSource *source, const char *hint) __attribute__((noreturn));
 

@@ -174,8 +174,8 @@ typedef struct BestSelect {
 static Node *resolve_distance(ParseState *state, ParamRef *reference)
 {
     const BestSelect *select = state->p_ref_hook_state;
-    Const *operand = makeConst(operand_type(select->source), -1, InvalidOid, -1,
-                               select->query->operand, false, false);
+    Const *operand = makeConst(operand_type(select->source, select->query->measure), -1, InvalidOid,
+                               -1, select->query->operand, false, false);
 
     return (Node *) distance_expression(state, select->source, select->query->measure,
                                         (Expr *) operand);
@@ -248,7 +248,7 @@ RangeSelect *prepare_range_select(const RowSource *source, const Measure *measur
 
     *select = (RangeSelect){
         .source = source, .measure = measure, .radius = radius, .parameters = makeParamList(1)};
-    select->parameters->params[0] = (ParamExternData){.ptype = operand_type(source)};
+    select->parameters->params[0] = (ParamExternData){.ptype = operand_type(source, measure)};
     select->plan = SPI_prepare_extended(
         psprintf("SELECT " TABLE_ALIAS ".%s %s WHERE $1",
                  quote_identifier(column_name(source, source->column)), from_clause(source)),

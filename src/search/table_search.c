@@ -32,14 +32,15 @@ static void rank_row(TableSearch *search, const Row *row, Scoring scoring)
 static void visit_best(const Row *row, void *context)
 {
     TableSearch *search = context;
+    const Measure *measure = search->collector->query->measure;
 
     /* A measure with a collector of its own ranks by more than the distance. */
-    if (search->collector->query->measure->create_collector) {
+    if (measure->create_collector) {
         rank_row(search, row, SCORE_WITH_CUTOFF);
         return;
     }
     take_row(search, row);
-    search->collector->row.distance = DatumGetFloat8(*row->distance);
+    search->collector->row.distance = search_distance_of(measure, DatumGetFloat8(*row->distance));
     enter_row(search, row);
 }
 

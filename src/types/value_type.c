@@ -4,6 +4,8 @@
 
 #include "types/arrays.h"
 #include "types/attrgraph/attrgraph.h"
+#include "types/measure/measure.h"
+#include "types/pgvector/pgvector.h"
 #include "types/vecset/vecset.h"
 
 PGFunction function_address(Oid function)
@@ -26,7 +28,10 @@ ValueType value_type(Oid type)
 
     PGFunction input = function_address(input_function);
 
-    return input == vecset_in      ? VALUE_VECSET
-           : input == attrgraph_in ? VALUE_ATTRGRAPH
-                                   : VALUE_OTHER;
+    return input == vecset_in                                   ? VALUE_VECSET
+           : input == attrgraph_in                              ? VALUE_ATTRGRAPH
+           : input == measure_in                                ? VALUE_MEASURE
+           : is_pgvector_function(input_function, "vector_in")  ? VALUE_VECTOR
+           : is_pgvector_function(input_function, "halfvec_in") ? VALUE_HALFVEC
+                                                                : VALUE_OTHER;
 }

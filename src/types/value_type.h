@@ -8,7 +8,10 @@ typedef enum ValueType {
     VALUE_OTHER,
     VALUE_VECSET,
     VALUE_ATTRGRAPH,
-    VALUE_NUMBER_ARRAY
+    VALUE_NUMBER_ARRAY,
+    VALUE_VECTOR, /* these two are pgvector's */
+    VALUE_HALFVEC,
+    VALUE_MEASURE /* not searchable, but a query for sets and graphs */
 } ValueType;
 
 /* Looks through domains. */

@@ -3,7 +3,9 @@
 #include "core/base/host.h"
 #include "core/graphs/edit_distance.h"
 #include "core/graphs/graph_draft.h"
+#include "core/graphs/graph_elements.h"
 #include "core/graphs/graph_pair.h"
+#include "core/graphs/graph_summary.h"
 
 #define NAMES 4
 #define MAX_WIDTH 3
@@ -165,7 +167,7 @@ static void check_matching_and_bounds(const TestPair *pair, int size, double dis
     GraphPair opened;
 
     open_pair(&opened, pair);
-    graph_pair_matching(&opened, lines);
+    graph_pair_matching(&opened, NO_PENALTY, lines);
     for (int i = 0; i < size; i++) {
         CHECK(close_to(lines[i].cost, reference_cost(pair, lines[i].a, lines[i].b)));
         total += lines[i].cost;
@@ -289,6 +291,115 @@ void test_large_graphs(void)
     /* The largest graphs overflow the cache of vertex costs. */
     for (int round = 0; round < 120; round++)
         check_triple(round % 10 < 2 ? MAX_LARGE : 90, round % 2);
+}
+
+typedef struct MeasuredPair {
+    CappedMeasure capped;
+    const Graph *query;
+    const Graph *graph;
+} MeasuredPair;
+
+static double measure_with_cutoff(const void *context, double cutoff)
+{
+    const MeasuredPair *pair = context;
+
+    return graph_element_distance(pair->capped, pair->query, pair->graph, cutoff);
+}
+
+/* Half of the time no attribute is a number, since only then do the words decide. */
+static void choose_kinds(int *kinds)
+{
+    bool has_numbers = random_below(2);
+
+    for (int name = 0; name < NAMES; name++)
+        kinds[name] = has_numbers ? random_below(5) - 2 : random_below(5) ? KIND_CATEGORY : -1;
+}
+
+void test_graph_measures(void)
+{
+    static TestGraph graphs[2];
+    static double cost[MAX_REFERENCE][MAX_REFERENCE];
+    TestPair costs = {.a = &graphs[0], .b = &graphs[1], .matched = EDGES, .penalty = NO_PENALTY};
+    int kinds[NAMES];
+
+    for (int round = 0; round < 6000; round++) {
+        bool directed = random_below(2);
+
+        choose_kinds(kinds);
+        for (int i = 0; i < 2; i++) {
+            int vertices = random_below(9);
+
+            make_graph(&graphs[i], vertices, random_below(round % 50 ? 10 : 60), directed, kinds,
+                       round % NUMBER_STYLES);
+        }
+        for (int i = 0; i < graphs[0].draft.count[EDGES]; i++)
+            for (int j = 0; j < graphs[1].draft.count[EDGES]; j++)
+                cost[i][j] = reference_cost(&costs, i, j);
+
+        CappedMeasure capped = random_measure(reference_cost(&costs, 0, 0), false);
+        MeasuredPair pair = {
+            .capped = capped, .query = &graphs[0].graph, .graph = &graphs[1].graph};
+        double distance = same_everywhere(measure_with_cutoff(&pair, INFINITY));
+        double expected = reference_measure(capped, graphs[0].draft.count[EDGES],
+                                            graphs[1].draft.count[EDGES], cost);
+
+        CHECK(isnan(expected) || distance == expected || close_to(distance, expected) ||
+              (capped.cap < INFINITY && fabs(distance - expected) <= 1e-13));
+        CHECK(!capped.measure->is_symmetric ||
+              distance == graph_element_distance(capped, pair.graph, pair.query, INFINITY));
+        check_abandoning(measure_with_cutoff, &pair, distance);
+    }
+}
+
+#define MAX_SUMMARIZED 2500
+
+static void check_graph_summary(MemoryStream *summary, const Record *records, int rows,
+                                const Graph *query, CappedMeasure capped)
+{
+    static double distances[MAX_SUMMARIZED];
+
+    for (int row = 0; row < rows; row++) {
+        Graph graph;
+        GraphPair pair;
+
+        graph_open(&graph, records[row].data);
+        graph_pair_open(&pair, &graph, query, EDGES, NULL);
+        distances[row] = capped.measure ? graph_element_distance(capped, query, &graph, INFINITY)
+                                        : graph_pair_distance(&pair, NO_PENALTY, INFINITY);
+        graph_pair_close(&pair);
+    }
+    check_summary(summary, graph_summary_query(query, capped), distances, rows);
+}
+
+void test_graph_summaries(void)
+{
+    static TestGraph made;
+    static Record records[MAX_SUMMARIZED];
+    int kinds[NAMES];
+
+    for (int round = 0; round < 250; round++) {
+        int rows = round % 100 == 1 ? MAX_SUMMARIZED : 1 + random_below(100);
+        bool directed = random_below(2);
+        MemoryStream summary = ragged_stream();
+
+        choose_kinds(kinds);
+        for (int row = 0; row <= rows; row++) {
+            int vertices = random_below(5);
+
+            make_graph(&made, vertices, random_below(7), directed, kinds, round % NUMBER_STYLES);
+            if (row < rows) {
+                records[row] = (Record){.data = made.built.header};
+                made.built.header = NULL;
+            }
+        }
+        CHECK(graph_summary_encode(&summary.bytes, records, rows, SIZE_MAX) == (uint32_t) rows);
+        check_graph_summary(&summary, records, rows, &made.graph, (CappedMeasure){.cap = INFINITY});
+        for (int i = 0; i < 3; i++)
+            check_graph_summary(&summary, records, rows, &made.graph, random_measure(4, false));
+        for (int row = 0; row < rows; row++)
+            host_free((void *) records[row].data);
+        bytes_free(&summary.bytes);
+    }
 }
 
 #define MAX_EDITED 4

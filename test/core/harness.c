@@ -133,6 +133,11 @@ static const struct {
     {.name = "next below", .run = test_next_below},
     {.name = "row set", .run = test_row_set},
     {.name = "ranking", .run = test_ranking},
+    {.name = "set measures", .run = test_set_measures},
+    {.name = "graph measures", .run = test_graph_measures},
+    {.name = "wide summaries", .run = test_wide_summaries},
+    {.name = "vector summaries", .run = test_vector_summaries},
+    {.name = "graph summaries", .run = test_graph_summaries},
 };
 
 int main(void)

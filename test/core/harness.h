@@ -2,7 +2,8 @@
 #ifndef SIMILARITY_TEST_HARNESS_H
 #define SIMILARITY_TEST_HARNESS_H
 
-#include "core/base/common.h"
+#include "core/elements/element_measure.h"
+#include "core/tiles/chunk_list.h"
 
 #define CHECK(condition) check(condition, #condition, __FILE__, __LINE__)
 void check(bool passed, const char *condition, const char *file, int line);
@@ -25,6 +26,22 @@ float random_number(int style);
 double reference_assignment(int size, double cost[MAX_REFERENCE][MAX_REFERENCE]);
 
 /*
+ * A measure by its definition, from the costs of the query's elements (the rows) and the value's.
+ * NaN for an earth mover's distance that is beyond reference_assignment().
+ */
+double reference_measure(CappedMeasure capped, int rows, int columns,
+                         double cost[MAX_REFERENCE][MAX_REFERENCE]);
+
+/* Any measure, with a cap of about the size of `cost` if it takes one. */
+CappedMeasure random_measure(double cost, bool allows_products);
+
+/* A stream that hands out as few items at a time as it likes. */
+MemoryStream ragged_stream(void);
+
+/* Checks, for several thresholds, that the query skips no row of the summary that is within it. */
+void check_summary(MemoryStream *summary, ChunkQuery *query, const double *distances, int rows);
+
+/*
  * Checks early abandoning: a cutoff at or above the distance changes nothing, and one below it
  * gives a lower bound above the cutoff.
  */
@@ -33,7 +50,12 @@ void check_abandoning(DistanceWithCutoff *compute, const void *pair, double dist
 
 void test_sets(void);
 void test_large_sets(void);
+void test_set_measures(void);
 void test_summaries(void);
+void test_wide_summaries(void);
+void test_vector_summaries(void);
+void test_graph_measures(void);
+void test_graph_summaries(void);
 void test_graphs(void);
 void test_large_graphs(void);
 void test_edit_distance(void);

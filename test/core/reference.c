@@ -86,3 +86,83 @@ double reference_assignment(int size, double cost[MAX_REFERENCE][MAX_REFERENCE])
 {
     return size <= MAX_BY_SUBSETS ? by_subsets(size, cost) : by_cycles(size, cost);
 }
+
+static double reference_overlap(int rows, int columns, double cost[MAX_REFERENCE][MAX_REFERENCE],
+                                double cap)
+{
+    static double lost[MAX_REFERENCE][MAX_REFERENCE];
+    int size = max_int(rows, columns);
+
+    for (int i = 0; i < size; i++)
+        for (int j = 0; j < size; j++)
+            lost[i][j] = i < rows && j < columns ? fmin(cost[i][j] / cap, 1) : 1;
+    return size - reference_assignment(size, lost);
+}
+
+/* With each element repeated until both sides are equally long, a transport is a matching. */
+static double reference_transport(int rows, int columns, double cost[MAX_REFERENCE][MAX_REFERENCE])
+{
+    static double repeated[MAX_REFERENCE][MAX_REFERENCE];
+    int size = rows;
+    double largest = 0;
+
+    while (size % columns != 0)
+        size += rows;
+    for (int i = 0; i < rows; i++)
+        for (int j = 0; j < columns; j++)
+            largest = fmax(largest, cost[i][j]);
+    if (size > MAX_REFERENCE || (size > MAX_BY_SUBSETS && !(largest > 0.1 && largest < 200)))
+        return NAN;
+    for (int i = 0; i < size; i++)
+        for (int j = 0; j < size; j++)
+            repeated[i][j] = cost[i % rows][j % columns];
+    return reference_assignment(size, repeated) / size;
+}
+
+static double reference_nearest(int count, int others, double cost[MAX_REFERENCE][MAX_REFERENCE],
+                                bool of_rows, bool takes_maximum)
+{
+    double total = 0;
+
+    for (int i = 0; i < count; i++) {
+        double least = INFINITY;
+
+        for (int j = 0; j < others; j++)
+            least = fmin(least, of_rows ? cost[i][j] : cost[j][i]);
+        total = takes_maximum ? fmax(total, least) : total + least;
+    }
+    return total;
+}
+
+double reference_measure(CappedMeasure capped, int rows, int columns,
+                         double cost[MAX_REFERENCE][MAX_REFERENCE])
+{
+    const ElementMeasure *measure = capped.measure;
+
+    if (rows == 0 && (columns == 0 || !measure->is_symmetric))
+        return 0;
+    if (measure == &jaccard_measure || measure == &containment_measure) {
+        double overlap = reference_overlap(rows, columns, cost, capped.cap);
+
+        return 1 - overlap / (measure == &jaccard_measure ? rows + columns - overlap : rows);
+    }
+    if (measure == &earth_mover_measure)
+        return rows == 0 || columns == 0 ? INFINITY : reference_transport(rows, columns, cost);
+    if (measure == &hausdorff_measure)
+        return fmax(reference_nearest(rows, columns, cost, true, true),
+                    reference_nearest(columns, rows, cost, false, true));
+    return reference_nearest(rows, columns, cost, true, false) /
+           (measure == &chamfer_measure ? rows : 1);
+}
+
+CappedMeasure random_measure(double cost, bool allows_products)
+{
+    const ElementMeasure *measure = element_measures[random_below(allows_products ? 6 : 5)];
+    double caps[] = {cost * 2 * random_unit(), cost, 1, 2.5, 5, 1e-300, 1e300};
+
+    return (CappedMeasure){.measure = measure,
+                           .cap =
+                               measure->partners == ONE_PARTNER
+                                   ? fmax(caps[random_below(2) ? random_below(7) : 0], DBL_TRUE_MIN)
+                                   : INFINITY};
+}

@@ -1,7 +1,7 @@
 #include "harness.h"
 
 #include "core/base/host.h"
-#include "core/sets/sets.h"
+#include "core/sets/set_elements.h"
 
 #define MAX_TEST_DIMENSIONS 140
 
@@ -149,4 +149,85 @@ void test_large_sets(void)
         check_triple(round % 5 ? 70 : MAX_REFERENCE,
                      round % 7 ? 1 + random_below(6) : MAX_TEST_DIMENSIONS,
                      moderate_styles[round % 3]);
+}
+
+typedef struct MeasuredPair {
+    BlockQuery query;
+    const VectorSet *set;
+} MeasuredPair;
+
+static double measure_with_cutoff(const void *context, double cutoff)
+{
+    const MeasuredPair *pair = context;
+
+    return set_element_distance(&pair->query, pair->set, cutoff);
+}
+
+static double measure_between(CappedMeasure capped, Ground ground, const VectorSet *query,
+                              const VectorSet *set)
+{
+    MeasuredPair pair = {.set = set};
+
+    block_query_init(&pair.query, query, ground, capped);
+
+    double distance = same_everywhere(measure_with_cutoff(&pair, INFINITY));
+
+    if (distance >= 0)
+        check_abandoning(measure_with_cutoff, &pair, distance);
+    CHECK(set_element_bound(&pair.query, set, INFINITY) <= distance);
+    CHECK(set_element_bound(&pair.query, set, distance / 2) <= distance);
+    block_query_free(&pair.query);
+    return distance;
+}
+
+/* Fills the negated inner products, and returns the sum of their terms' magnitudes. */
+static double reference_products(const SetPair *pair, double cost[MAX_REFERENCE][MAX_REFERENCE])
+{
+    double magnitude = 0;
+
+    for (int i = 0; i < pair->a->count; i++) {
+        for (int j = 0; j < pair->b->count; j++) {
+            cost[i][j] = 0;
+            for (int k = 0; k < pair->a->dimensions; k++) {
+                double term = coordinate(pair, pair->a, i, k) * coordinate(pair, pair->b, j, k);
+
+                cost[i][j] -= term;
+                magnitude += fabs(term);
+            }
+        }
+    }
+    return magnitude;
+}
+
+static void check_measure(int most_vectors, int dimensions, int style)
+{
+    static TestSet sets[2];
+    static double cost[MAX_REFERENCE][MAX_REFERENCE];
+    SetPair pair = {
+        .a = &sets[0].set, .b = &sets[1].set, .costs = default_set_costs(random_below(2))};
+
+    make_set(&sets[0], random_below(most_vectors + 1), dimensions, style, NULL);
+    make_set(&sets[1], random_below(most_vectors + 1), dimensions, style, pair.a);
+    for (int i = 0; i < pair.a->count; i++)
+        for (int j = 0; j < pair.b->count; j++)
+            cost[i][j] = reference_cost(&pair, i, j);
+
+    CappedMeasure capped = random_measure(reference_cost(&pair, 0, 0), true);
+    Ground ground = capped.measure->is_inner_product ? GROUND_DOT : pair.costs.ground;
+    double scale = ground == GROUND_DOT ? reference_products(&pair, cost) : capped.cap < INFINITY;
+    double expected = reference_measure(capped, pair.a->count, pair.b->count, cost);
+    double distance = measure_between(capped, ground, pair.a, pair.b);
+
+    CHECK(isnan(expected) || distance == expected || close_to(distance, expected) ||
+          fabs(distance - expected) <= 1e-13 * scale);
+    CHECK(!capped.measure->is_symmetric ||
+          distance == measure_between(capped, ground, pair.b, pair.a));
+    CHECK(ground == GROUND_DOT || measure_between(capped, ground, pair.a, pair.a) == 0);
+}
+
+void test_set_measures(void)
+{
+    for (int round = 0; round < 12000; round++)
+        check_measure(round % 40 ? 9 : 80, 1 + random_below(round % 9 ? 6 : MAX_TEST_DIMENSIONS),
+                      round % NUMBER_STYLES);
 }

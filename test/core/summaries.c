@@ -2,147 +2,132 @@
 #include "harness.h"
 
 #include "core/base/host.h"
+#include "core/sets/set_elements.h"
 #include "core/sets/set_summary.h"
 
 #define MAX_ROWS 9000
-#define MAX_VECTORS 20
-#define MAX_TEST_DIMENSIONS 40
+#define MAX_VECTORS 70
+#define MAX_TEST_DIMENSIONS 2000
 
 typedef struct Table {
-    Stream stream;
-    Bytes summary;
+    MemoryStream summary;
     int rows;
     VectorSet sets[MAX_ROWS + 1]; /* the last is the query */
     Record records[MAX_ROWS];
     Bytes values;
 } Table;
 
-typedef struct Reports {
-    BoundSink sink;
-    double bounds[MAX_ROWS];
-} Reports;
-
-static const void *view(Stream *stream, size_t offset, size_t size)
-{
-    const Bytes *summary = &((Table *) stream)->summary;
-
-    CHECK(offset + size <= summary->size);
-    return summary->data + offset;
-}
-
-static const void *view_items(Stream *stream, size_t offset, size_t item_size, int *count)
-{
-    *count = 1 + random_below(*count);
-    return view(stream, offset, item_size * *count);
-}
+static Table table;
 
 static VectorSet set_of(const Record *record)
 {
     return *(const VectorSet *) record->data;
 }
 
-static void report(BoundSink *sink, uint32_t row, double bound)
-{
-    ((Reports *) sink)->bounds[row] = bound;
-}
-
-static void ignore_pause(BoundSink *sink, uint32_t rows_passed)
-{
-}
-
 /* Each vector is near one of a few, so that some sets are very close to the query. */
-static void fill_table(Table *table, int fewest, int most, int dimensions, int style)
+static void fill_table(int fewest, int most, int dimensions, int style)
 {
-    float centres[MAX_VECTORS][MAX_TEST_DIMENSIONS];
+    static float centres[MAX_VECTORS][MAX_TEST_DIMENSIONS];
     float noise = random_below(3) ? (float) ldexp(1, -random_below(10)) : 0;
     float *next;
 
-    table->values.size = table->summary.size = 0;
-    next = bytes_extend(&table->values, sizeof(float) * (table->rows + 1) * most * dimensions);
-    for (int i = 0; i < MAX_VECTORS; i++)
+    table.values.size = 0;
+    bytes_free(&table.summary.bytes);
+    table.summary = ragged_stream();
+    next = bytes_extend(&table.values, sizeof(float) * (table.rows + 1) * most * dimensions);
+    for (int i = 0; i < most; i++)
         for (int k = 0; k < dimensions; k++)
             centres[i][k] = random_number(style);
-    for (int row = 0; row <= table->rows; row++) {
+    for (int row = 0; row <= table.rows; row++) {
         int count = fewest + random_below(most - fewest + 1);
         /* Now and then the query is outside all that the table holds. */
-        float stretch = row == table->rows && !random_below(4) ? -1.5F : 1;
+        float stretch = row == table.rows && !random_below(4) ? -1.5F : 1;
 
-        table->sets[row] =
+        table.sets[row] =
             (VectorSet){.count = count, .dimensions = count ? dimensions : 0, .values = next};
         for (int i = 0; i < count; i++) {
-            const float *centre = centres[random_below(8) ? i : random_below(MAX_VECTORS)];
+            const float *centre = centres[random_below(8) ? i : random_below(most)];
 
             for (int k = 0; k < dimensions; k++)
                 *next++ = stretch * centre[k] + noise * random_number(style);
         }
     }
-    for (int row = 0; row < table->rows; row++)
-        table->records[row] = (Record){.data = &table->sets[row]};
-    CHECK(set_summary_encode(&table->summary, table->records, table->rows, set_of, SIZE_MAX) ==
-          (uint32_t) table->rows);
+    for (int row = 0; row < table.rows; row++)
+        table.records[row] = (Record){.data = &table.sets[row]};
+    CHECK(set_summary_encode(&table.summary.bytes, table.records, table.rows, set_of, SIZE_MAX) ==
+          (uint32_t) table.rows);
 }
 
-static void check_scan(Table *table, ChunkQuery *query, const double *distances, double threshold)
+static double distances[MAX_ROWS];
+
+static void check_matching(int dimensions, bool is_oriented)
 {
-    static Reports reports;
-    Bytes list = {0};
-
-    reports.sink = (BoundSink){.threshold = threshold, .add = report, .pause = ignore_pause};
-    for (int row = 0; row < table->rows; row++)
-        reports.bounds[row] = INFINITY;
-    chunk_list_read(query, &table->stream, 0, table->rows, threshold, &list);
-    for (size_t i = 0, count = chunks_sort(&list); i < count; i++) {
-        const BoundedChunk *chunk = (const BoundedChunk *) list.data + i;
-
-        query->scan(query, &table->stream, chunk->offset, chunk->first_row, &reports.sink);
-    }
-    for (int row = 0; row < table->rows; row++)
-        CHECK(distances[row] > threshold || reports.bounds[row] <= distances[row]);
-    bytes_free(&list);
-}
-
-static void check_table(Table *table, int dimensions, bool is_oriented)
-{
-    static double distances[MAX_ROWS];
-    const VectorSet *query = &table->sets[table->rows];
+    const VectorSet *query = &table.sets[table.rows];
     SetCosts costs = default_set_costs(random_below(4) ? GROUND_L2 : GROUND_L1);
-    double least = INFINITY;
     OrientedQuery prepared;
 
     if (is_oriented)
         oriented_query_init(&prepared, query);
     else
         set_query_init(&prepared.plain, query, costs.ground);
-    for (int row = 0; row < table->rows; row++) {
-        VectorSet set = set_of(&table->records[row]);
+    for (int row = 0; row < table.rows; row++) {
+        VectorSet set = set_of(&table.records[row]);
 
         distances[row] = is_oriented ? oriented_distance(&prepared, &set, true, INFINITY)
                                      : set_distance(&set, query, &costs, INFINITY);
-        least = min_double(least, distances[row]);
     }
+    check_summary(&table.summary,
+                  is_oriented ? set_summary_oriented_query(&prepared)
+                              : set_summary_query(&prepared.plain, dimensions),
+                  distances, table.rows);
+}
 
-    ChunkQuery *summary_query = is_oriented ? set_summary_oriented_query(&prepared)
-                                            : set_summary_query(&prepared.plain, dimensions);
+static void check_measure(int dimensions)
+{
+    const VectorSet *query = &table.sets[table.rows];
+    SetCosts costs = default_set_costs(random_below(4) ? GROUND_L2 : GROUND_L1);
+    CappedMeasure capped = random_measure(
+        set_distance(&table.sets[0], query, &costs, INFINITY) / (query->count + 1), true);
+    BlockQuery prepared;
 
-    check_scan(table, summary_query, distances, least);
-    check_scan(table, summary_query, distances, INFINITY);
-    for (int i = 0; i < 6; i++)
-        check_scan(table, summary_query, distances, distances[random_below(table->rows)]);
+    block_query_init(&prepared, query, capped.measure->is_inner_product ? GROUND_DOT : costs.ground,
+                     capped);
+    for (int row = 0; row < table.rows; row++) {
+        VectorSet set = set_of(&table.records[row]);
+
+        distances[row] = set_element_distance(&prepared, &set, INFINITY);
+    }
+    check_summary(&table.summary, set_summary_element_query(&prepared, dimensions), distances,
+                  table.rows);
+    block_query_free(&prepared);
 }
 
 void test_summaries(void)
 {
-    static Table table = {.stream = {.view = view, .view_items = view_items}};
-
     for (int round = 0; round < 1200; round++) {
         bool is_oriented = round % 6 == 0;
-        int dimensions =
-            is_oriented ? COVER_DIMENSIONS : 1 + random_below(round % 11 ? 9 : MAX_TEST_DIMENSIONS);
-        int most = 1 + random_below(is_oriented || round % 4 ? 8 : MAX_VECTORS);
+        int dimensions = is_oriented ? COVER_DIMENSIONS : 1 + random_below(round % 11 ? 9 : 40);
+        int most = 1 + random_below(is_oriented || round % 4 ? 8 : 20);
 
         table.rows = round % 100 == 1 ? MAX_ROWS : 1 + random_below(150);
-        fill_table(&table, random_below(2) ? most : random_below(most), most, dimensions,
+        fill_table(random_below(2) ? most : random_below(most), most, dimensions,
                    round % NUMBER_STYLES);
-        check_table(&table, dimensions, is_oriented);
+        check_matching(dimensions, is_oriented);
+        check_measure(dimensions);
+    }
+}
+
+void test_wide_summaries(void)
+{
+    for (int round = 0; round < 280; round++) {
+        int dimensions = 32 + random_below(round % 20 ? 120 : MAX_TEST_DIMENSIONS - 32);
+        int most = 1 + random_below(round % 5 == 1 ? MAX_VECTORS : 12);
+
+        table.rows = 1 + random_below(most > 12 || dimensions > 200 ? 12 : 50);
+        fill_table(random_below(2) ? most : random_below(most), most, dimensions,
+                   round % 2 ? 0 : round % NUMBER_STYLES);
+        check_matching(dimensions, false);
+        check_measure(dimensions);
+        check_measure(dimensions);
     }
 }

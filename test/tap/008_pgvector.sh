@@ -1,5 +1,6 @@
 # shellcheck shell=bash
-# An index serves pgvector's columns, and pgvector's own queries are as they were.
+# pgvector's own queries are as they were beside the extension, and similarity_pgvector gives them an
+# index that keeps pgvector's order.
 
 if [[ ! -e $(pg_config --sharedir)/extension/vector.control ]]; then
     report ok "# SKIP this PostgreSQL has no pgvector"
@@ -21,3 +22,29 @@ sql --command='CREATE EXTENSION similarity' --file="$ROOT/test/index_checks.sql"
 prints "pgvector's queries give what they gave" "$before" sql <<<"$queries"
 ok "the expression index = scan" sql <<<"SELECT check_same(format(
     'SELECT id FROM items ORDER BY embedding::real[] <-> nmatch(''{0.1,0.5,0.9}'', %s) LIMIT 10', n)) FROM generate_series(1, 3) n"
+
+sql --command='CREATE SCHEMA companion; CREATE EXTENSION similarity_pgvector SCHEMA companion' \
+    --command='ALTER DATABASE postgres SET search_path = public, companion'
+prints "its operator classes are valid" 2 sql <<<"
+    SELECT count(*) FROM pg_opclass WHERE opcnamespace = 'companion'::regnamespace AND amvalidate(oid)"
+prints "arrays of vectors become sets" '[[1,2],[3,4]]|[[-0.5],[6.097555e-05],[65504]]|[]' sql <<<"
+    SELECT ARRAY['[3,4]', '[1,2]']::vector[]::vecset, ARRAY['[65504]', '[-0.5]', '[0.000061]']::halfvec[]::vecset, '{}'::vector[]::vecset"
+fails "but not with a null" 'cannot contain nulls' sql --command="SELECT ARRAY['[1]', NULL]::vector[]::vecset"
+fails "or of mixed dimensions" 'same dimensions' sql --command="SELECT ARRAY['[1]', '[1,2]']::vector[]::vecset"
+
+sql --file="$ROOT/test/tap/pgvector.sql" >/dev/null
+for sort in $(sql <<<'SELECT name FROM sorts'); do
+    ok "$sort: index = pgvector's scan, before and after changes" sql <<<"CALL check_sort('$sort')"
+done
+prints "the summary spares most exact distances" t sql <<<"
+    SELECT FROM mixtures ORDER BY value <=> (SELECT value FROM mixtures ORDER BY id LIMIT 1) LIMIT 5 \\g /dev/null
+    SELECT method = 'index' AND exact_distances < rows_filtered / 5 FROM similarity_last_search()"
+
+sql <<<"CREATE TABLE odd (id, value) AS VALUES (1, '[1,0]'::vector), (2, '[0,0]'), (3, '[3e38,3e38]'), (4, '[-3e38,-3e38]'), (5, NULL);
+    CREATE INDEX ON odd USING similarity (value)"
+prints "NaN sorts after Infinity and before null" '{"(3,-Infinity)","(1,-2)","(2,-0)","(4,Infinity)","(5,)"}|{"(1,0)","(2,NaN)"}' sql <<'SQL'
+SELECT run_by(true, $$SELECT id, value <#> '[2,2]' FROM odd ORDER BY 2 LIMIT 5$$),
+       run_by(true, $$SELECT id, value <=> '[1,0]' FROM odd WHERE id < 3 ORDER BY 2$$)
+SQL
+fails "other dimensions get pgvector's error" 'different vector dimensions 2 and 1' sql <<<"SELECT id FROM odd ORDER BY value <-> '[1]' LIMIT 1"
+fails "and the index refuses them" 'holds values of 2 dimensions, not 3' sql <<<"INSERT INTO odd VALUES (6, '[1,2,3]')"

@@ -71,6 +71,14 @@ static inline void assignment_add_free_blank(Assignment *problem, int leftovers)
     memset(assignment_add_blank(problem, leftovers), 0, sizeof(double) * padded(problem->columns));
 }
 
+static inline void assignment_cap_costs(Assignment *problem, double cap)
+{
+    size_t count = cap < INFINITY ? (size_t) problem->rows * padded(problem->columns) : 0;
+
+    for (size_t i = 0; i < count; i++)
+        problem->cost[i] = min_double(problem->cost[i], cap);
+}
+
 #define NO_PENALTY (-1.0)
 #define UNMATCHED (-1)
 

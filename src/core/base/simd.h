@@ -7,11 +7,13 @@
 #define SIMILARITY_CORE_BASE_SIMD_H
 
 #include "core/assignment/assignment.h"
+#include "core/codes/cost_block.h"
 #include "core/columns/filter.h"
 #include "core/graphs/attribute_space.h"
 #include "core/nmatch/nmatch.h"
 #include "core/shapes/grid.h"
 #include "core/tiles/tiles_query.h"
+#include "core/vectors/vector_codes.h"
 
 /* Returns the least total cost, or a lower bound above `cutoff` once the cost must exceed that. */
 typedef double SolveAssignment(Assignment *problem, double cutoff, Scratch *scratch);
@@ -97,6 +99,71 @@ typedef void FoldTiles(const TileFold *fold, const void *tiles, int count, const
  */
 typedef void BestBox(BoxSearch *search);
 
+/*
+ * Spreads a mass of 1 over the rows by their supplies, and returns the least cost of moving it
+ * evenly onto the columns. Once that must exceed `cutoff`, it returns a lower bound above the
+ * cutoff.
+ */
+typedef double SolveTransport(const Assignment *problem, double cutoff, Scratch *scratch);
+
+/* Adds the set's vectors to the block. `query` is [dimension][lane]. */
+typedef void FloatCosts(const float *query, const VectorSet *set, CostBlock *block);
+
+/* The same for `count` CodedVectors. `ahead` is an address to prefetch, or NULL. */
+typedef void CodeCosts(const CodeBlock *query, const void *vectors, int count, const char *ahead,
+                       CostBlock *block);
+
+/* Fills a lower bound of each lane's least exact cost. */
+typedef void LaneMinima(const CostBlock *block, float *least);
+
+/*
+ * For each vector of the set, lowers `least` to a bound of its least cost in the block, and
+ * `reduced` to the least amount by which such a bound exceeds that lane's `lane_least`.
+ */
+typedef void VectorMinima(const CostBlock *block, const float *lane_least, float *least,
+                          float *reduced);
+
+/*
+ * Returns the sum or the maximum of the padded costs. With a finite cap it returns the sum of
+ * max(0, 1 - cost / cap) instead.
+ */
+typedef double TotalCosts(const float *costs, int count, double cap, bool takes_maximum);
+
+/* For each vector of the set, marks the lanes whose cost is not above their limit. */
+typedef void FindDoubts(const CostBlock *block, const float *limits, uint32_t *lanes);
+
+typedef float LargestMagnitude(const PackedFloat *values, size_t count);
+
+typedef double PairCost(const PackedFloat *a, const PackedFloat *b, int dimensions, Ground ground);
+
+/* The arrays are padded, and one of them with zeros. The rounding depends on the instruction set.
+ */
+typedef double InnerProduct(const double *a, const double *b, int count);
+
+/* Fills the padded `codes` with the values times `factor`, rounded and clamped. */
+typedef void RoundToCodes(const double *values, int count, double factor, int least, int most,
+                          double *codes);
+
+/*
+ * Sums the products of the probe's codes with `count` lines of a chunk's codes, of which `first` is
+ * the number of the first. `products` has a sum for each row of the chunk.
+ */
+typedef void CodeProducts(const VectorProbe *probe, const void *lines, int first, int count,
+                          const char *ahead, int32_t *products);
+
+/* Fills the bounds of `count` groups of rows, and marks those that are not above the threshold. */
+typedef void VectorBounds(const VectorProbe *probe, const VectorGroup *groups, int count,
+                          const int32_t *products, float threshold, const char *ahead,
+                          float *bounds, uint16_t *within);
+
+/* Fills the two sides (core/elements/element_measure.h) of each row of a tile, as the probe says.
+ */
+typedef void TileSides(const TileProbe *probe, const void *tile, float *of_query, float *of_value);
+
+/* Adds weight * min(value, scales[i] * values[i]) to sums[i]. */
+typedef void AddMinima(const float *values, const double *scales, int count, double value,
+                       double weight, double *sums);
+
 typedef struct Kernels {
     SolveAssignment *solve_assignment;
     AssignmentBound *assignment_bound;
@@ -117,6 +184,21 @@ typedef struct Kernels {
     MeasureCells *measure_cells;
     FoldTiles *fold_tiles;
     BestBox *best_box;
+    SolveTransport *solve_transport;
+    FloatCosts *float_costs;
+    CodeCosts *code_costs;
+    LaneMinima *lane_minima;
+    VectorMinima *vector_minima;
+    TotalCosts *total_costs;
+    FindDoubts *find_doubts;
+    LargestMagnitude *largest_magnitude;
+    PairCost *pair_cost;
+    InnerProduct *inner_product;
+    RoundToCodes *round_to_codes;
+    CodeProducts *code_products;
+    VectorBounds *vector_bounds;
+    TileSides *tile_sides;
+    AddMinima *add_minima;
 } Kernels;
 
 typedef enum SimdLevel {

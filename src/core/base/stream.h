@@ -2,7 +2,7 @@
 #ifndef SIMILARITY_CORE_BASE_STREAM_H
 #define SIMILARITY_CORE_BASE_STREAM_H
 
-#include "core/base/common.h"
+#include "core/base/bytes.h"
 
 /* The payload of an index page, unless PostgreSQL was built with another block size. */
 #define USUAL_PAGE_BYTES 8128
@@ -36,6 +36,14 @@ struct Stream {
      */
     const char *ahead;
 };
+
+/* A summary that is in memory. It starts empty, and its owner frees the bytes. */
+typedef struct MemoryStream {
+    Stream stream;
+    Bytes bytes;
+} MemoryStream;
+
+MemoryStream memory_stream(void);
 
 /* Views one of a series of equally large parts, and prefetches the part after next. */
 static inline const void *stream_read_on(Stream *stream, size_t offset, size_t size)

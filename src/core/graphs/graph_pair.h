@@ -18,6 +18,7 @@ typedef struct GraphPair {
     const Graph *columns; /* the larger one */
     bool a_is_columns;
     int leftovers; /* how many elements of the larger graph stay unmatched */
+    double cap; /* the most that a pair costs in a matching; infinite unless the caller sets it */
     Vocabulary vocabulary;
     AttributeSpace spaces[DOMAINS]; /* that of the edges only if they are matched */
     Scratch scratch;
@@ -26,6 +27,11 @@ typedef struct GraphPair {
 /* Both graphs are directed or neither is. `weights` may be NULL. */
 void graph_pair_open(GraphPair *pair, const Graph *a, const Graph *b, Domain matched,
                      const Weights *weights);
+
+/* The same with the sides chosen by the caller. Only cost_rows.h can work with more rows than
+ * columns. */
+void graph_pair_open_as(GraphPair *pair, const Graph *rows, const Graph *columns, Domain matched,
+                        const Weights *weights);
 
 static inline void graph_pair_close(GraphPair *pair)
 {
@@ -38,7 +44,7 @@ double graph_pair_distance(GraphPair *pair, double penalty, double cutoff);
 /* The remaining functions need a pair that was opened to match edges. */
 
 /* Fills one pair for each edge of the larger graph. */
-void graph_pair_matching(GraphPair *pair, MatchedPair *pairs);
+void graph_pair_matching(GraphPair *pair, double penalty, MatchedPair *pairs);
 
 /*
  * The attribute filter of Kriegel et al. Its sum with their size filter, which is `leftovers`, is
@@ -47,5 +53,11 @@ void graph_pair_matching(GraphPair *pair, MatchedPair *pairs);
 double graph_pair_attribute_bound(GraphPair *pair);
 
 double graph_pair_matching_bound(GraphPair *pair);
+
+/* Estimates the nanoseconds that the attribute filter takes for two graphs like this one. */
+static inline double graph_bound_cost(const Graph *graph)
+{
+    return 150 + 6.0 * (graph->header->tables[VERTICES].cells + graph->header->tables[EDGES].cells);
+}
 
 #endif

@@ -79,3 +79,10 @@ void KERNEL(gather)(const double *table, int size, const uint16_t *indexes, int 
     for (int j = 0; j < count; j++)
         values[j] = table[indexes[j]];
 }
+
+void KERNEL(add_minima)(const float *restrict values, const double *restrict scales, int count,
+                        double value, double weight, double *restrict sums)
+{
+    for (int i = 0; i < count; i++)
+        sums[i] += weight * min_double(scales[i] * values[i], value);
+}

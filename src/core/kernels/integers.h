@@ -65,6 +65,16 @@ ALWAYS_INLINE Singles singles_of(float value)
     return value - (Singles){0};
 }
 
+ALWAYS_INLINE Singles load_singles(const float *memory)
+{
+    return *(const StoredSingles *) memory;
+}
+
+ALWAYS_INLINE Singles singles_abs(Singles x)
+{
+    return (Singles) ((Ints) x & INT32_MAX);
+}
+
 ALWAYS_INLINE Ints ints_select(Ints mask, Ints a, Ints b)
 {
     return (mask & a) | (~mask & b);
@@ -127,8 +137,23 @@ ALWAYS_INLINE Ints pair_products(Words a, Words b)
 
 #endif
 
+/* These may be fused, which changes their rounding, so they are only for bounds. */
+#if LANES > 2
+#define add_product(sum, a, b) ((Singles) X86(fmadd_ps)(a, b, sum))
+#define subtract_product(sum, a, b) ((Singles) X86(fnmadd_ps)(a, b, sum))
+/* Without this, GCC regroups the additions of a loop's integer sums and spills them. */
+#define KEEP_IN_REGISTER(x) __asm__("" : "+v"(x))
+#else
+#define add_product(sum, a, b) ((sum) + (a) * (b))
+#define subtract_product(sum, a, b) ((sum) - (a) * (b))
+#define KEEP_IN_REGISTER(x) ((void) 0)
+#endif
+
 #if LANES == 8
 
+/* Adds the products of four octets each. `b` counts as signed, and two products must fit a word. */
+#define add_quad_products(sum, a, b)                                                               \
+    ((Ints) _mm512_dpbusd_epi32((Native) (sum), (Native) (a), (Native) (b)))
 #define add_pair_products(sum, a, b)                                                               \
     ((Ints) _mm512_dpwssd_epi32((Native) (sum), (Native) (a), (Native) (b)))
 #define load_words(memory)                                                                         \
@@ -156,6 +181,8 @@ ALWAYS_INLINE Ints pair_products(Words a, Words b)
 
 #define add_rough_sqrt(sum, x) ((sum) + rough_sqrt(x))
 #define add_pair_products(sum, a, b) ((sum) + pair_products(a, b))
+#define add_quad_products(sum, a, b)                                                               \
+    add_pair_products(sum, (Words) octet_pair_products(a, b), 1 - (Words){0})
 #define count_less(count, a, b) ((count) - (Octets) ((a) < (b)))
 
 #if LANES == 4

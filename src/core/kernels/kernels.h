@@ -27,6 +27,21 @@ UnpackRun KERNEL(unpack_run);
 MeasureCells KERNEL(measure_cells);
 FoldTiles KERNEL(fold_tiles);
 BestBox KERNEL(best_box);
+SolveTransport KERNEL(solve_transport);
+FloatCosts KERNEL(float_costs);
+CodeCosts KERNEL(code_costs);
+LaneMinima KERNEL(lane_minima);
+VectorMinima KERNEL(vector_minima);
+TotalCosts KERNEL(total_costs);
+FindDoubts KERNEL(find_doubts);
+LargestMagnitude KERNEL(largest_magnitude);
+PairCost KERNEL(pair_cost);
+InnerProduct KERNEL(inner_product);
+RoundToCodes KERNEL(round_to_codes);
+CodeProducts KERNEL(code_products);
+VectorBounds KERNEL(vector_bounds);
+TileSides KERNEL(tile_sides);
+AddMinima KERNEL(add_minima);
 
 extern const Kernels KERNEL(table);
 

@@ -32,8 +32,7 @@ ALWAYS_INLINE void add_terms(Singles *sums, int group, const float *query,
         Singles difference =
             *(const StoredSingles *) query - repeat_floats(values + (size_t) i * dimensions, count);
 
-        sums[i] += ground == GROUND_L2 ? difference * difference
-                                       : (Singles) ((Ints) difference & INT32_MAX);
+        sums[i] += ground == GROUND_L2 ? difference * difference : singles_abs(difference);
     }
 }
 

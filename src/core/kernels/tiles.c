@@ -13,6 +13,18 @@
 /* The sums of this many query vectors stay in registers. */
 #define AT_ONCE (LANES == 8 ? 8 : 4)
 
+/* Calls `step` with a constant for the next query vectors' number, so that it is unrolled. */
+#define WITH_WIDTH(left, step)                                                                     \
+    switch (min_int(left, AT_ONCE)) {                                                              \
+        WIDTH(1, step)                                                                             \
+        WIDTH(2, step)                                                                             \
+        WIDTH(3, step) WIDTH(4, step) WIDTH(5, step) WIDTH(6, step) WIDTH(7, step) WIDTH(8, step)  \
+    }
+#define WIDTH(width, step)                                                                         \
+    case width:                                                                                    \
+        step(min_int(width, AT_ONCE));                                                             \
+        break;
+
 /* The sets of one register, with one set in each lane. */
 typedef struct Sets {
     const TileProbe *probe;
@@ -26,8 +38,9 @@ ALWAYS_INLINE Singles cost_to_steps(Ints cost, Ground ground)
     Singles x = ints_to_singles(cost);
 
     /* The cost can be -1, because q.q / 16 was truncated, and rough_sqrt() needs it positive. */
-    return ground == GROUND_L2 ? rough_sqrt(singles_max(x, singles_of(1e-20F))) * 0.5F
-                               : x * (1.0F / TILE_SUBSTEPS);
+    return ground == GROUND_L2   ? rough_sqrt(singles_max(x, singles_of(1e-20F))) * 0.5F
+           : ground == GROUND_L1 ? x * (1.0F / TILE_SUBSTEPS)
+                                 : x;
 }
 
 /*
@@ -62,7 +75,7 @@ ALWAYS_INLINE void find_nearest(const Sets *sets, int first, int width, bool is_
                 Words q = (Words) repeat_int(query + 2 * (j * pairs + pair));
                 Words difference = x * TILE_SUBSTEPS + q;
 
-                cost[j] = ground == GROUND_L2
+                cost[j] = ground != GROUND_L1
                               ? add_pair_products(cost[j], x, q)
                               : add_pair_products(cost[j], words_abs(difference), 1 - (Words){0});
             }
@@ -109,13 +122,8 @@ ALWAYS_INLINE Singles whole_query_side(const Sets *sets, Ground ground)
     Singles sum = {0};
 
     for (int first = 0; first < count; first += AT_ONCE) {
-#define WIDTH(width)                                                                               \
-    case width:                                                                                    \
-        sum += query_side(sets, first, min_int(width, AT_ONCE), ground);                           \
-        break;
-        switch (min_int(count - first, AT_ONCE)) {
-            WIDTH(1) WIDTH(2) WIDTH(3) WIDTH(4) WIDTH(5) WIDTH(6) WIDTH(7) WIDTH(8)
-        }
+#define ADD_SIDE(width) sum += query_side(sets, first, width, ground)
+        WITH_WIDTH(count - first, ADD_SIDE)
         if (first > 0)
             host_check_interrupts();
     }
@@ -160,14 +168,19 @@ ALWAYS_INLINE Singles both_sides(const Sets *sets, Ground ground)
     return singles_max(by_query, by_set);
 }
 
+ALWAYS_INLINE Sets open_sets(const TileProbe *probe, const uint8_t *tile, int row)
+{
+    return (Sets){.probe = probe,
+                  .codes = tile + 2 * row,
+                  .count = probe->has_counts
+                               ? words_to_ints(tile_counts(tile, probe->tile_size) + row)
+                               : probe->vectors - (Ints){0},
+                  .nearest = probe->nearest};
+}
+
 static Singles register_bounds(const TileProbe *probe, const uint8_t *tile, int row)
 {
-    const uint16_t *counts = (const uint16_t *) (tile + probe->tile_size) - TILE_ROWS;
-    Sets sets = {.probe = probe,
-                 .codes = tile + 2 * row,
-                 .count =
-                     probe->has_counts ? words_to_ints(counts + row) : probe->vectors - (Ints){0},
-                 .nearest = probe->nearest};
+    Sets sets = open_sets(probe, tile, row);
     Singles error = ints_to_singles(sets.count) * probe->set_error +
                     query_blanks(&sets) * probe->origin_error + probe->error;
     Singles sum =
@@ -197,6 +210,70 @@ void KERNEL(tile_bounds)(const TileProbe *probe, const void *tiles, int count, f
             rows |= singles_at_most_bits(bound, singles_of(probe->threshold)) << row;
         }
         within[index] &= rows;
+    }
+}
+
+/* What one element adds to its side: a lower bound of its cost, or with a cap its most overlap. */
+ALWAYS_INLINE Singles side_term(const TileProbe *probe, Ints cost, Ground ground)
+{
+    Singles steps = cost_to_steps(cost, ground);
+
+    if (ground == GROUND_DOT)
+        return steps;
+    steps = singles_max(steps * TILE_SLACK - probe->pair_error, (Singles){0});
+    return probe->per_cap > 0 ? singles_max(1 - steps * probe->per_cap, (Singles){0}) : steps;
+}
+
+ALWAYS_INLINE Singles add_to_side(const TileProbe *probe, Singles side, Singles term)
+{
+    return probe->takes_maximum ? singles_max(side, term) : side + term;
+}
+
+ALWAYS_INLINE Singles add_query_vectors(const Sets *sets, Singles side, int first, int width,
+                                        Ground ground)
+{
+    Ints least[AT_ONCE];
+
+    find_nearest(sets, first, width, false, ground, least);
+    UNROLLED
+    for (int j = 0; j < width; j++)
+        side = add_to_side(sets->probe, side, side_term(sets->probe, least[j], ground));
+    return side;
+}
+
+ALWAYS_INLINE void register_sides(const Sets *sets, float *of_query, float *of_value, Ground ground)
+{
+    const TileProbe *probe = sets->probe;
+    Singles side = {0};
+
+    for (int first = 0; first < probe->query_vectors; first += AT_ONCE) {
+#define ADD_VECTORS(width) side = add_query_vectors(sets, side, first, width, ground)
+        WITH_WIDTH(probe->query_vectors - first, ADD_VECTORS)
+        if (first > 0)
+            host_check_interrupts();
+    }
+    *(StoredSingles *) of_query = side;
+    side = (Singles){0};
+    for (int i = 0; i < probe->vectors; i++)
+        side =
+            add_to_side(probe, side,
+                        singles_select(sets->count > i, side_term(probe, sets->nearest[i], ground),
+                                       (Singles){0}));
+    *(StoredSingles *) of_value = side;
+}
+
+void KERNEL(tile_sides)(const TileProbe *probe, const void *tile, float *of_query, float *of_value)
+{
+    prefetch_on(probe->ahead, probe->tile_size);
+    for (int row = 0; row < TILE_ROWS; row += INT_LANES) {
+        Sets sets = open_sets(probe, tile, row);
+
+        if (probe->ground == GROUND_L2)
+            register_sides(&sets, of_query + row, of_value + row, GROUND_L2);
+        else if (probe->ground == GROUND_L1)
+            register_sides(&sets, of_query + row, of_value + row, GROUND_L1);
+        else
+            register_sides(&sets, of_query + row, of_value + row, GROUND_DOT);
     }
 }
 

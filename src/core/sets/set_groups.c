@@ -8,17 +8,10 @@
 /* A group holds up to about this many coordinates. */
 #define GROUP_VALUES 163840
 
-/*
- * A tile of larger sets would take megabytes even if it held only one. So the summary leaves such
- * sets out, and a search bounds them from their records.
- */
-#define MAX_SET_VALUES 32768
-
 #define SAMPLE 63
 
 /* A sort key has a set's scale in its upper bits and its size in the lower 16. */
 #define SCALE_SHIFT 16
-#define UNCOVERED ((uint64_t) 1 << 32)
 
 static double median(double *values, int count)
 {
@@ -65,9 +58,6 @@ static double find_centre(const Record *records, uint32_t count, SetOfRecord *se
 /* One outlier would coarsen the step of a whole chunk, so chunks hold sets of one scale. */
 static uint64_t sort_key(const VectorSet *set, const double *centre, double typical_radius)
 {
-    if ((size_t) set->count * set->dimensions > MAX_SET_VALUES)
-        return UNCOVERED;
-
     double radius = radius_from(centre, set);
     double ratio = max_double(radius / (typical_radius > 0 ? typical_radius : 1), 0x1p-21);
 
@@ -121,11 +111,12 @@ void group_sets(Record *records, uint32_t count, SetOfRecord *set_of, int dimens
         keys[i] = sort_key(&set, centre, typical_radius);
     }
     sort_records(records, keys, count);
-    for (uint32_t first = 0, rows; first < count && keys[first] != UNCOVERED; first += rows) {
+    for (uint32_t first = 0, rows; first < count; first += rows) {
         rows = count_similar(keys + first, count - first);
 
         int values = max_int((uint16_t) keys[first + rows - 1] * dimensions, 1);
-        int most_rows = min_int((int) align_up(GROUP_VALUES / values, TILE_ROWS), MAX_GROUP_ROWS);
+        int most_rows =
+            min_int((int) align_up(max_int(GROUP_VALUES / values, 1), TILE_ROWS), MAX_GROUP_ROWS);
         SetSplitter sets = {.splitter = {.coordinate = sum_along,
                                          .dimensions = min_int(dimensions, MAX_SUMMED_DIMENSIONS),
                                          .unit = TILE_ROWS,

@@ -1,5 +1,5 @@
 /*
- * Divides a segment's sets into groups, each of which becomes one chunk (core/tiles/tiles.h). The
+ * Divides a segment's sets into groups, each of which becomes one chunk. The
  * sets of a group have a similar scale, similar sizes and similar sums of their vectors.
  */
 #ifndef SIMILARITY_CORE_SETS_SET_GROUPS_H
@@ -14,10 +14,7 @@
 
 typedef VectorSet SetOfRecord(const Record *record);
 
-/*
- * Reorders the records into groups, and appends each group's row count to `sizes` as a uint32. Sets
- * that are too large for tiles come after the last group.
- */
+/* Reorders the records into groups, and appends each group's row count to `sizes` as a uint32. */
 void group_sets(Record *records, uint32_t count, SetOfRecord *set_of, int dimensions, Bytes *sizes);
 
 #endif

@@ -1,6 +1,19 @@
 #include "core/sets/set_summary.h"
 
 #include "core/base/host.h"
+#include "core/sets/set_codes.h"
+#include "core/tiles/tiles_query.h"
+
+/*
+ * A tile has a set in each SIMD lane, and a code chunk a query vector. The second needs a third of
+ * the arithmetic, but has more to do for each set and each vector. So it is for sets from this
+ * size.
+ */
+#define WIDE_DIMENSIONS 32
+#define WIDE_VECTORS 4
+
+/* A tile of larger sets would take megabytes even if it held only one. */
+#define MOST_TILED_VALUES 32768
 
 /*
  * The statistics of a set in the chunk list are its distance from the empty set under each ground
@@ -35,42 +48,99 @@ static void widen(const VectorSet *set, double *values)
         values[i] = set->values[i];
 }
 
+typedef struct SummaryWriter {
+    Bytes *out;
+    const Record *records;
+    uint32_t count;
+    SetOfRecord *set_of;
+    int dimensions;
+    Axis axis;
+    size_t axis_at; /* 0 until a chunk has needed the axis */
+    Bytes values;
+    VectorSet sets[MAX_GROUP_ROWS]; /* of the next chunk */
+} SummaryWriter;
+
+static void write_axis(SummaryWriter *writer)
+{
+    axis_init(&writer->axis, writer->dimensions);
+    for (uint32_t i = 0; i < AXIS_SAMPLE; i++) {
+        VectorSet set =
+            writer->set_of(&writer->records[(uint64_t) i * writer->count / AXIS_SAMPLE]);
+
+        if (set.count > 0)
+            axis_add_sample(&writer->axis, set_vector(&set, (int) (i * 7919 % set.count)));
+    }
+    writer->axis_at = writer->out->size;
+    axis_store(&writer->axis, writer->out);
+    bytes_align(writer->out, sizeof(double));
+}
+
+static void write_tiles(SummaryWriter *writer, int rows)
+{
+    int sizes[MAX_GROUP_ROWS];
+
+    writer->values.size = 0;
+    for (int i = 0; i < rows; i++) {
+        sizes[i] = writer->sets[i].count;
+        widen(&writer->sets[i],
+              bytes_extend(&writer->values, sizeof(double) * sizes[i] * writer->dimensions));
+    }
+    tile_chunk_encode(writer->out, (const double *) writer->values.data, sizes, rows,
+                      writer->dimensions);
+}
+
+static void write_chunk(SummaryWriter *writer, uint32_t chunk, uint32_t first, int rows)
+{
+    int largest = 0;
+
+    for (int i = 0; i < rows; i++) {
+        writer->sets[i] = writer->set_of(&writer->records[first + i]);
+        largest = max_int(largest, writer->sets[i].count);
+    }
+
+    bool is_coded = (writer->dimensions >= WIDE_DIMENSIONS && largest >= WIDE_VECTORS) ||
+                    largest * writer->dimensions > MOST_TILED_VALUES;
+
+    if (is_coded && writer->axis_at == 0)
+        write_axis(writer);
+
+    Span *spans = chunk_list_enter(writer->out, chunk, first);
+
+    for (int i = 0; i < rows; i++) {
+        double statistics[MAX_STATISTICS];
+
+        set_statistics(&writer->sets[i], writer->dimensions, statistics);
+        for (int k = 0; k < statistic_count(writer->dimensions); k++)
+            span_include(&spans[k], statistics[k]);
+    }
+    if (is_coded)
+        code_chunk_encode(writer->out, &writer->axis, writer->axis_at, writer->sets, rows);
+    else
+        write_tiles(writer, rows);
+}
+
 uint32_t set_summary_encode(Bytes *out, Record *records, uint32_t count, SetOfRecord *set_of,
                             size_t most_bytes)
 {
-    int dimensions = 0;
+    SummaryWriter writer = {.out = out, .records = records, .count = count, .set_of = set_of};
     uint32_t first = 0;
     uint32_t chunk = 0;
     Bytes groups = {0};
-    Bytes values = {0};
 
-    for (uint32_t i = 0; i < count && dimensions == 0; i++)
-        dimensions = set_of(&records[i]).dimensions;
-    group_sets(records, count, set_of, dimensions, &groups);
-    chunk_list_begin(out, groups.size / sizeof(uint32_t), statistic_count(dimensions));
-
-    for (; chunk < groups.size / sizeof(uint32_t) && (chunk == 0 || out->size < most_bytes);
-         chunk++) {
+    for (uint32_t i = 0; i < count && writer.dimensions == 0; i++)
+        writer.dimensions = set_of(&records[i]).dimensions;
+    group_sets(records, count, set_of, writer.dimensions, &groups);
+    chunk_list_begin(out, groups.size / sizeof(uint32_t), statistic_count(writer.dimensions));
+    for (; first < count && (chunk == 0 || out->size < most_bytes); chunk++) {
         uint32_t rows = ((const uint32_t *) groups.data)[chunk];
-        Span *spans = chunk_list_enter(out, chunk, first);
-        int sizes[MAX_GROUP_ROWS];
 
-        values.size = 0;
-        for (uint32_t i = 0; i < rows; i++) {
-            VectorSet set = set_of(&records[first + i]);
-            double statistics[MAX_STATISTICS];
-
-            sizes[i] = set.count;
-            widen(&set, bytes_extend(&values, sizeof(double) * set.count * dimensions));
-            set_statistics(&set, dimensions, statistics);
-            for (int k = 0; k < statistic_count(dimensions); k++)
-                span_include(&spans[k], statistics[k]);
-        }
-        tile_chunk_encode(out, (const double *) values.data, sizes, (int) rows, dimensions);
+        write_chunk(&writer, chunk, first, (int) rows);
         first += rows;
     }
     chunk_list_end(out, chunk);
-    bytes_free(&values);
+    if (writer.axis_at > 0)
+        axis_free(&writer.axis);
+    bytes_free(&writer.values);
     bytes_free(&groups);
     return first;
 }
@@ -79,6 +149,9 @@ typedef struct SummaryQuery {
     ChunkQuery chunks;
     double statistics[MAX_STATISTICS];
     TileQuery tiles[PERMUTATIONS];
+    const SetQuery *matching; /* from which `blocks` is made when a code chunk first needs it */
+    const BlockQuery *blocks;
+    CodeScan *codes;
 } SummaryQuery;
 
 /*
@@ -132,22 +205,63 @@ static double oriented_chunk_bound(const ChunkQuery *chunks, const Span *spans, 
     return larger_bound(query, spans, sqrt(least));
 }
 
-static void scan_chunk(ChunkQuery *chunks, Stream *stream, size_t offset, uint32_t first_row,
+static const BlockQuery *matching_blocks(const SetQuery *set, const double *norm_sums)
+{
+    BlockQuery *blocks = host_alloc(sizeof(BlockQuery));
+
+    block_query_init(blocks, &set->set, set->ground, (CappedMeasure){.cap = INFINITY});
+    blocks->norms = set->norms;
+    blocks->norm_sums = norm_sums;
+    return blocks;
+}
+
+static void scan_chunk(ChunkQuery *chunks, Stream *stream, const BoundedChunk *chunk,
                        BoundSink *sink)
 {
-    tile_chunk_scan(((SummaryQuery *) chunks)->tiles, stream, offset, first_row, sink);
+    SummaryQuery *query = (SummaryQuery *) chunks;
+
+    if (((const CodeChunk *) stream->view(stream, chunk->offset, sizeof(CodeChunk)))->zero != 0) {
+        tile_chunk_scan(query->tiles, stream, chunk, sink);
+    } else if (query->matching || query->blocks) {
+        if (!query->codes)
+            query->codes = code_scan_create(
+                query->blocks ? query->blocks
+                              : matching_blocks(query->matching, query->tiles->norm_sums));
+        code_chunk_scan(query->codes, stream, chunk, sink);
+    } else {
+        sink_offer_chunk(sink, chunk);
+    }
+}
+
+static SummaryQuery *create_query(const VectorSet *set, int dimensions, Ground ground,
+                                  const double *norms)
+{
+    SummaryQuery *query = host_alloc(sizeof(SummaryQuery));
+    double *values = host_alloc(sizeof(double) * set->count * set->dimensions);
+
+    *query = (SummaryQuery){.chunks.scan = scan_chunk};
+    widen(set, values);
+    tile_query_init(query->tiles, ground, set->count, max_int(dimensions, set->dimensions), values,
+                    norms);
+    return query;
 }
 
 ChunkQuery *set_summary_query(const SetQuery *set, int dimensions)
 {
-    SummaryQuery *query = host_alloc(sizeof(SummaryQuery));
-    double *values = host_alloc(sizeof(double) * set->set.count * set->set.dimensions);
+    SummaryQuery *query = create_query(&set->set, dimensions, set->ground, set->norms);
 
-    dimensions = max_int(dimensions, set->set.dimensions);
-    query->chunks = (ChunkQuery){.bound = chunk_bound, .scan = scan_chunk};
-    set_statistics(&set->set, dimensions, query->statistics);
-    widen(&set->set, values);
-    tile_query_init(query->tiles, set->ground, set->set.count, dimensions, values, set->norms);
+    query->chunks.bound = chunk_bound;
+    query->matching = set;
+    set_statistics(&set->set, query->tiles->dimensions, query->statistics);
+    return &query->chunks;
+}
+
+ChunkQuery *set_summary_element_query(const BlockQuery *set, int dimensions)
+{
+    SummaryQuery *query = create_query(&set->set, dimensions, set->ground, NULL);
+
+    query->tiles->capped = set->capped;
+    query->blocks = set;
     return &query->chunks;
 }
 
@@ -157,7 +271,7 @@ ChunkQuery *set_summary_oriented_query(const OrientedQuery *set)
     const VectorSet *folded = &set->folded.set;
     size_t length = (size_t) folded->count * COVER_DIMENSIONS;
 
-    query->chunks = (ChunkQuery){.bound = oriented_chunk_bound, .scan = scan_chunk};
+    *query = (SummaryQuery){.chunks = {.bound = oriented_chunk_bound, .scan = scan_chunk}};
     set_statistics(&set->plain.set, COVER_DIMENSIONS, query->statistics);
     for (int permutation = 0; permutation < PERMUTATIONS; permutation++) {
         double *values = host_alloc(sizeof(double) * length);

@@ -49,6 +49,7 @@ static void build_problem(Assignment *problem, const VectorSet *a, const VectorS
         blank = costs->omega ? costs->omega : origin;
     }
     kernels.ground_costs(rows, blank, columns, costs->ground, problem->cost, scratch);
+    assignment_cap_costs(problem, costs->cap);
 }
 
 double set_distance(const VectorSet *a, const VectorSet *b, const SetCosts *costs, double cutoff)

@@ -14,13 +14,15 @@ typedef struct VectorSet {
 /* The ground distance is the distance between two single vectors. */
 typedef enum Ground {
     GROUND_L2,
-    GROUND_L1
+    GROUND_L1,
+    GROUND_DOT /* the negated inner product, which no matching uses */
 } Ground;
 
 typedef struct SetCosts {
     Ground ground;
     const double *omega; /* an unmatched vector costs its distance from this; NULL for the origin */
     double penalty;      /* a constant cost to use instead, or NO_PENALTY */
+    double cap;          /* the most that a pair costs; infinite for no limit */
 } SetCosts;
 
 /* A query, prepared once for bounding its distance from many rows. */
@@ -47,7 +49,7 @@ static inline const PackedFloat *set_vector(const VectorSet *set, int index)
 
 static inline SetCosts default_set_costs(Ground ground)
 {
-    return (SetCosts){.ground = ground, .penalty = NO_PENALTY};
+    return (SetCosts){.ground = ground, .penalty = NO_PENALTY, .cap = INFINITY};
 }
 
 /* Orders sets by their dimensions, then lexicographically. */

@@ -59,7 +59,9 @@ void chunk_list_read(const ChunkQuery *query, Stream *stream, uint32_t segment, 
 
     for (uint32_t i = 0; i < header.chunks; i++) {
         const ChunkEntry *entry = (const ChunkEntry *) (list + entry_at(&header, i));
-        double bound = query->bound(query, (const Span *) (entry + 1), (int) header.statistics);
+        double bound =
+            query->bound ? query->bound(query, (const Span *) (entry + 1), (int) header.statistics)
+                         : -INFINITY;
 
         if (bound > threshold)
             continue;
@@ -73,6 +75,14 @@ void chunk_list_read(const ChunkQuery *query, Stream *stream, uint32_t segment, 
 
         bytes_append(chunks, &chunk, sizeof(chunk));
     }
+}
+
+void sink_offer_chunk(BoundSink *sink, const BoundedChunk *chunk)
+{
+    for (uint32_t row = chunk->first_row; row < chunk->end_row; row++)
+        if (sink_wants(sink, row - chunk->first_row))
+            sink_offer(sink, row, chunk->bound);
+    sink->pause(sink, chunk->end_row - chunk->first_row);
 }
 
 size_t chunks_sort(Bytes *chunks)

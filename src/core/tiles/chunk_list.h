@@ -1,13 +1,15 @@
 /*
- * The chunk list starts a summary of sets or graphs. For each chunk (tiles.h) it has the offset
- * and, like a BRIN index, the minimum and maximum of a few statistics of the rows. These give a
- * lower bound for the whole chunk. The nearest chunks are scanned first, so that the threshold
- * falls early and distant chunks are never read.
+ * The chunk list starts a summary of sets, graphs or vectors. A chunk is a group of rows that is
+ * scanned as a whole. For each chunk the list has the offset and, like a BRIN index, the minimum
+ * and maximum of a few statistics of the rows. These give a lower bound for the whole chunk. The
+ * nearest chunks are scanned first, so that the threshold falls early and distant chunks are never
+ * read.
  */
 #ifndef SIMILARITY_CORE_TILES_CHUNK_LIST_H
 #define SIMILARITY_CORE_TILES_CHUNK_LIST_H
 
-#include "core/tiles/tiles_query.h"
+#include "core/base/bytes.h"
+#include "core/base/stream.h"
 
 /* The range of one statistic over the rows of a chunk. */
 typedef struct Span {
@@ -40,16 +42,6 @@ Span *chunk_list_enter(Bytes *out, uint32_t chunk, uint32_t first_row);
 /* Notes how many chunks were written, which may be fewer than the list has room for. */
 void chunk_list_end(Bytes *out, uint32_t chunks);
 
-/* The callbacks of a query against a summary. Each kind of query has this as its first member. */
-typedef struct ChunkQuery ChunkQuery;
-struct ChunkQuery {
-    /* Returns a lower bound of the distance of every row in a chunk with these spans. */
-    double (*bound)(const ChunkQuery *query, const Span *spans, int statistics);
-    /* Hands the sink each row of the chunk at `offset` whose bound is within the threshold. */
-    void (*scan)(ChunkQuery *query, Stream *stream, size_t offset, uint32_t first_row,
-                 BoundSink *sink);
-};
-
 typedef struct BoundedChunk {
     double bound;
     uint32_t segment;
@@ -57,6 +49,43 @@ typedef struct BoundedChunk {
     uint32_t first_row;
     uint32_t end_row;
 } BoundedChunk;
+
+/* Receives the rows of a scan whose lower bound is within `threshold`. */
+typedef struct BoundSink BoundSink;
+struct BoundSink {
+    double threshold;
+    const uint32_t
+        *wanted; /* a bit for each row of the chunk that is of interest; or NULL for all */
+    void (*add)(BoundSink *sink, uint32_t row, double bound); /* must not use the stream */
+    /* Is called now and then with the rows since the last call. It may lower the threshold. */
+    void (*pause)(BoundSink *sink, uint32_t rows_passed);
+};
+
+/* `row` counts from the start of the chunk. */
+static inline bool sink_wants(const BoundSink *sink, uint32_t row)
+{
+    return !sink->wanted || sink->wanted[row / 32] >> row % 32 & 1;
+}
+
+/* `row` counts from the start of the segment. */
+static inline void sink_offer(BoundSink *sink, uint32_t row, double bound)
+{
+    assert(!isnan(bound));
+    if (bound <= sink->threshold)
+        sink->add(sink, row, bound);
+}
+
+/* Hands over all rows of a chunk whose summary tells nothing more of this query. */
+void sink_offer_chunk(BoundSink *sink, const BoundedChunk *chunk);
+
+/* The callbacks of a query against a summary. Each kind of query has this as its first member. */
+typedef struct ChunkQuery ChunkQuery;
+struct ChunkQuery {
+    /* Optional: a lower bound of the distance of every row in a chunk with these spans. */
+    double (*bound)(const ChunkQuery *query, const Span *spans, int statistics);
+    /* Hands the sink each row of the chunk whose bound is within the threshold. */
+    void (*scan)(ChunkQuery *query, Stream *stream, const BoundedChunk *chunk, BoundSink *sink);
+};
 
 /*
  * Appends a BoundedChunk to `chunks` for each chunk whose bound is within the threshold. `rows` is

@@ -60,6 +60,11 @@ static inline size_t tile_size(const TileChunk *chunk)
            has_counts(chunk) * sizeof(uint16_t) * TILE_ROWS;
 }
 
+static inline const uint16_t *tile_counts(const void *tile, size_t size)
+{
+    return (const uint16_t *) ((const char *) tile + size) - TILE_ROWS;
+}
+
 /*
  * Returns how many of the next `wanted` tiles are contiguous from *offset on. A small tile never
  * spans two pages, so that it can be read in place: if it does not fit, *offset moves to the next

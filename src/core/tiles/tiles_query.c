@@ -13,6 +13,7 @@ void tile_query_init(TileQuery *query, Ground ground, int count, int dimensions,
                          .dimensions = dimensions,
                          .values = values,
                          .norms = norms,
+                         .capped.cap = INFINITY,
                          .variants = 1};
     query->probe.codes = host_alloc(sizeof(int16_t) * (count + 1) * (dimensions + 1));
     query->probe.constant = host_alloc(sizeof(int32_t) * (count + 1));
@@ -104,6 +105,21 @@ static double prefilter_vector(TileProbe *probe, int index, int dimensions, doub
     return sqrt(moves) / TILE_SUBSTEPS;
 }
 
+static void fit_probe(TileQuery *query, const TileChunk *chunk)
+{
+    TileProbe *probe = &query->probe;
+
+    assert(chunk->dimensions <= query->dimensions);
+    probe->ground = query->ground;
+    probe->tile_size = tile_size(chunk);
+    probe->has_counts = has_counts(chunk);
+    probe->query_vectors = query->count;
+    probe->vectors = chunk->vectors;
+    probe->pairs = (chunk->dimensions + 1) / 2;
+    bytes_reserve(&query->nearest, (size_t) CACHE_LINE * chunk->vectors);
+    probe->nearest = query->nearest.data;
+}
+
 double tile_query_prepare(TileQuery *query, const TileChunk *chunk, const double *corner)
 {
     TileProbe *probe = &query->probe;
@@ -114,20 +130,15 @@ double tile_query_prepare(TileQuery *query, const TileChunk *chunk, const double
     double prefilter_error = 0;
     double bound = 0;
 
-    assert(chunk->dimensions <= query->dimensions);
-    probe->ground = query->ground;
-    probe->origin_error = 0;
+    fit_probe(query, chunk);
+    probe->origin_error = probe->largest_error = 0;
     probe->prefilter_offset = 0;
-    probe->tile_size = tile_size(chunk);
-    probe->has_counts = has_counts(chunk);
-    probe->query_vectors = query->count;
-    probe->vectors = chunk->vectors;
-    probe->pairs = (chunk->dimensions + 1) / 2;
     probe->set_error = chunk->error[query->ground];
     probe->has_smaller_sets = chunk->fewest_vectors < query->count;
     /* The prefilter charges only the query's vectors, which is too weak against far larger sets. */
-    probe->has_prefilter = query->ground == GROUND_L2 && chunk->vectors > 0 &&
-                           chunk->vectors <= 2 * query->count && probe->pairs <= PREFILTER_PAIRS;
+    probe->has_prefilter = query->ground == GROUND_L2 && !query->capped.measure &&
+                           chunk->vectors > 0 && chunk->vectors <= 2 * query->count &&
+                           probe->pairs <= PREFILTER_PAIRS;
     for (int j = 0; j < query->count + (chunk->vectors > query->count); j++) {
         Quantized quantized = query->ground == GROUND_L2
                                   ? quantize_vector(query, j, chunk, corner, margin, GROUND_L2)
@@ -141,6 +152,7 @@ double tile_query_prepare(TileQuery *query, const TileChunk *chunk, const double
                                   : TILE_MAX_NORM);
         bound += min_double(quantized.to_box, probe->norm[j]);
         error += quantized.error;
+        probe->largest_error = (float) max_double(probe->largest_error, quantized.error);
         if (probe->has_prefilter)
             prefilter_error += prefilter_vector(probe, j, chunk->dimensions, quantized.to_box);
     }
@@ -156,7 +168,81 @@ double tile_query_prepare(TileQuery *query, const TileChunk *chunk, const double
     probe->error = (float) error;
     probe->least_norm = (float) min_double(query->norm_sums[1] / chunk->step, TILE_MAX_NORM);
     probe->leftover_norms = (float) min_double(leftovers, TILE_MAX_NORM);
-    bytes_reserve(&query->nearest, (size_t) CACHE_LINE * chunk->vectors);
-    probe->nearest = query->nearest.data;
     return max_double(bound, leftovers) * TILE_SLACK - CODING_SLACK;
+}
+
+/* The chunk records the mean error of a set's vectors, and this is the most that one can have. */
+static double vector_error(const TileChunk *chunk, Ground ground)
+{
+    double most = ground == GROUND_L1 ? chunk->dimensions : sqrt(chunk->dimensions);
+
+    return min_double((double) chunk->error[ground] * chunk->vectors, most / 2) / TILE_SLACK +
+           CODING_SLACK;
+}
+
+/* The largest factor by which the query fits 16 bits, and its products with the codes 32 bits. */
+static double product_factor(const TileQuery *query, int dimensions)
+{
+    double largest = 0;
+
+    for (int j = 0; j < query->count; j++) {
+        double sum = 0;
+
+        for (int k = 0; k < dimensions; k++) {
+            double magnitude = fabs(query->values[(size_t) j * query->dimensions + k]);
+
+            largest = max_double(largest, magnitude / INT16_MAX);
+            sum += magnitude;
+        }
+        largest = max_double(largest, sum * MAX_CODE / MAX_COST);
+    }
+    return largest > 0 ? 1 / largest : 1;
+}
+
+/* An inner product with a row's vector is one with the corner, plus one with the codes. */
+static SideScale prepare_products(TileQuery *query, const TileChunk *chunk, const double *corner)
+{
+    TileProbe *probe = &query->probe;
+    double factor = product_factor(query, chunk->dimensions);
+    double set_error = vector_error(chunk, GROUND_L2);
+    double float_error = (query->count + 4) * FLT_EPSILON;
+    double offset = 0;
+
+    fit_probe(query, chunk);
+    for (int j = 0; j < query->count; j++) {
+        int16_t *codes = probe->codes + (size_t) j * 2 * probe->pairs;
+        double squares = 0;
+        double steps = 0;
+
+        for (int k = 0; k < 2 * probe->pairs; k++) {
+            double value =
+                k < chunk->dimensions ? query->values[(size_t) j * query->dimensions + k] : 0;
+            double at_corner = k < chunk->dimensions ? value * corner[k] : 0;
+
+            codes[k] = (int16_t) -lrint(value * factor);
+            squares += value * value;
+            steps += fabs(value + codes[k] / factor) + fabs(value) * float_error;
+            offset -= at_corner + fabs(at_corner) * 0x1p-26;
+        }
+        probe->constant[j] = 0;
+        offset -= chunk->step * (steps * MAX_CODE + sqrt(squares) * set_error);
+    }
+    return (SideScale){.unit = chunk->step / factor, .offset = offset};
+}
+
+SideScale tile_query_prepare_sides(TileQuery *query, const TileChunk *chunk, const double *corner)
+{
+    TileProbe *probe = &query->probe;
+    double cap = query->capped.cap;
+
+    if (query->ground == GROUND_DOT)
+        return prepare_products(query, chunk, corner);
+    tile_query_prepare(query, chunk, corner);
+    probe->pair_error =
+        (float) (probe->largest_error / TILE_SLACK + vector_error(chunk, query->ground));
+    probe->per_cap =
+        cap < INFINITY ? (float) max_double(min_double(chunk->step / cap, 1e20), 1e-30) : 0;
+    probe->takes_maximum = query->capped.measure->takes_maximum;
+    /* The float sums of the kernel may have been rounded up. */
+    return (SideScale){.unit = chunk->step * TILE_SLACK};
 }

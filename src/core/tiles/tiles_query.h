@@ -6,6 +6,8 @@
 #ifndef SIMILARITY_CORE_TILES_TILES_QUERY_H
 #define SIMILARITY_CORE_TILES_TILES_QUERY_H
 
+#include "core/elements/element_measure.h"
+#include "core/tiles/chunk_list.h"
 #include "core/tiles/tiles.h"
 
 typedef uint32_t TileRows; /* one bit for each row of a tile */
@@ -55,6 +57,7 @@ typedef struct TileProbe {
     float least_norm;
     float leftover_norms; /* the least cost of the query vectors in excess of `vectors` */
     float error;          /* the total quantisation error of the query's vectors */
+    float largest_error;  /* of one of them */
     float origin_error;
     float set_error;       /* the quantisation error to allow for each vector of a set */
     bool has_smaller_sets; /* some set has fewer vectors than the query */
@@ -62,6 +65,10 @@ typedef struct TileProbe {
     PrefilterVector *prefilter;
     uint16_t prefilter_offset;
     float prefilter_error;
+    /* For the measures of core/elements */
+    float pair_error; /* the most that quantisation changes the cost of one pair */
+    float per_cap;    /* 1 / cap, or 0 for none */
+    bool takes_maximum;
     float threshold;
     const char *ahead; /* the address to prefetch, or NULL */
     void *nearest;     /* working space: a register for each of `vectors` */
@@ -79,26 +86,14 @@ typedef struct TileFold {
     uint8_t mirror[FOLDED_VECTOR_BYTES];
 } TileFold;
 
-/* Receives the rows of a scan whose lower bound is within `threshold`. */
-typedef struct BoundSink BoundSink;
-struct BoundSink {
-    double threshold;
-    const TileRows *wanted; /* by tile of the chunk: the only rows of interest; or NULL for all */
-    void (*add)(BoundSink *sink, uint32_t row, double bound); /* must not use the stream */
-    /* Called after each batch of tiles with its number of rows. It may lower the threshold. */
-    void (*pause)(BoundSink *sink, uint32_t rows_passed);
-};
-
 typedef struct TileQuery {
     Ground ground;
     int count;
     int dimensions;       /* of `values`; a chunk may have fewer */
     const double *values; /* the owner may rewrite them between chunks */
     const double *norms;
-    double *norm_sums; /* [i] is the sum of the i smallest norms */
-    /* A row's bound is that from its tile plus `addend`, rounded up to an integer if `is_whole`. */
-    double addend;
-    bool is_whole;
+    double *norm_sums;    /* [i] is the sum of the i smallest norms */
+    CappedMeasure capped; /* its measure is NULL for the matching distance */
     /*
      * Normally 1. In the first of an array of queries it is their number: the tiles are then
      * folded, and each row gets its least bound over all the queries.
@@ -116,7 +111,15 @@ void tile_query_init(TileQuery *query, Ground ground, int count, int dimensions,
 /* Fills the query's probe for a chunk, and returns a lower bound for all its rows, in steps. */
 double tile_query_prepare(TileQuery *query, const TileChunk *chunk, const double *corner);
 
-void tile_chunk_scan(TileQuery *query, Stream *stream, size_t offset, uint32_t first_row,
-                     BoundSink *sink);
+/* What turns a side that the kernel has given, if it has no cap, into a cost. */
+typedef struct SideScale {
+    double unit;
+    double offset;
+} SideScale;
+
+/* Fills the probe of a query that has a measure of core/elements. */
+SideScale tile_query_prepare_sides(TileQuery *query, const TileChunk *chunk, const double *corner);
+
+void tile_chunk_scan(TileQuery *query, Stream *stream, const BoundedChunk *chunk, BoundSink *sink);
 
 #endif

@@ -4,11 +4,9 @@
 
 #define MAX_TILES 64
 
-static double finish_bound(const TileQuery *query, const TileChunk *chunk, double steps)
+static double finish_bound(const TileChunk *chunk, double steps)
 {
-    double bound = max_double(max_double(steps, 0) * chunk->step + query->addend, 0);
-
-    return query->is_whole ? ceil(bound) : bound;
+    return max_double(steps, 0) * chunk->step;
 }
 
 /* Fills the fold and moves the corner to match. Returns the error that it adds to a vector. */
@@ -83,64 +81,130 @@ static void bound_folded(TileQuery *query, const TileFold *fold, const void *til
     }
 }
 
-/* `fold` is NULL unless the tiles are to be folded. */
-static void scan_tiles(TileQuery *query, const TileChunk *chunk, const TileFold *fold,
-                       Stream *stream, size_t offset, uint32_t first_row, BoundSink *sink)
+/* A chunk that is being scanned. */
+typedef struct TileScan {
+    TileQuery *query;
+    TileChunk chunk;
+    uint32_t first_row;
+    BoundSink *sink;
+    const TileFold *fold; /* NULL unless the tiles are to be folded */
+    SideScale scale;
+} TileScan;
+
+/* These two offer the sink the rows of `count` tiles, of which `first` is the number of the first.
+ */
+static void offer_by_matching(const TileScan *scan, const void *tiles, int first, int count)
 {
-    size_t size = tile_size(chunk);
-    int tiles = (int) (chunk->rows + TILE_ROWS - 1) / TILE_ROWS;
+    TileQuery *query = scan->query;
+    BoundSink *sink = scan->sink;
+    const TileRows *wanted = sink->wanted ? sink->wanted + first : NULL;
     float bounds[MAX_TILES * TILE_ROWS];
     TileRows within[MAX_TILES];
+
+    query->probe.threshold =
+        (float) min_double(sink->threshold / scan->chunk.step * (1 + 1e-6) + FLT_MIN, FLT_MAX);
+    if (scan->fold)
+        bound_folded(query, scan->fold, tiles, count, wanted, bounds, within);
+    else
+        bound_tiles(&query->probe, tiles, count, wanted, bounds, within);
+    for (int tile = 0; tile < count; tile++) {
+        for (TileRows lanes = within[tile]; lanes; lanes &= lanes - 1) {
+            int at = tile * TILE_ROWS + __builtin_ctz(lanes);
+            uint32_t row = first * TILE_ROWS + at;
+
+            if (row < scan->chunk.rows)
+                sink_offer(sink, scan->first_row + row, finish_bound(&scan->chunk, bounds[at]));
+        }
+    }
+}
+
+static double side_of(const TileScan *scan, int count, float side)
+{
+    return scan->query->probe.per_cap > 0 ? capped_side(count, side)
+                                          : side * scan->scale.unit + scan->scale.offset;
+}
+
+static void offer_by_sides(const TileScan *scan, const char *tile, int first, int count)
+{
+    TileProbe *probe = &scan->query->probe;
+    float of_query[TILE_ROWS];
+    float of_value[TILE_ROWS];
+
+    for (int number = first; number < first + count; number++, tile += probe->tile_size) {
+        if (scan->sink->wanted && !scan->sink->wanted[number])
+            continue;
+        kernels.tile_sides(probe, tile, of_query, of_value);
+        probe->ahead = probe->ahead ? probe->ahead + probe->tile_size : NULL;
+        for (int i = 0, row = number * TILE_ROWS; i < TILE_ROWS && row < scan->chunk.rows;
+             i++, row++) {
+            int vectors =
+                probe->has_counts ? tile_counts(tile, probe->tile_size)[i] : probe->vectors;
+            SideCosts sides = {.query_count = probe->query_vectors,
+                               .value_count = vectors,
+                               .of_query = side_of(scan, probe->query_vectors, of_query[i]),
+                               .of_value = side_of(scan, vectors, of_value[i])};
+
+            if (sink_wants(scan->sink, row))
+                sink_offer(scan->sink, scan->first_row + row,
+                           element_bound(scan->query->capped.measure, &sides));
+        }
+    }
+}
+
+static void scan_tiles(const TileScan *scan, Stream *stream, size_t offset)
+{
+    size_t size = tile_size(&scan->chunk);
+    int tiles = (int) (scan->chunk.rows + TILE_ROWS - 1) / TILE_ROWS;
 
     for (int done = 0, count; done < tiles; done += count, offset += count * size) {
         count = place_tiles(&offset, size, min_int(tiles - done, MAX_TILES));
 
         const void *codes = stream->view_items(stream, offset, size, &count);
-        const TileRows *wanted = sink->wanted ? sink->wanted + done : NULL;
 
-        query->probe.threshold = (float) min_double(
-            (sink->threshold - query->addend) / chunk->step * (1 + 1e-6) + FLT_MIN, FLT_MAX);
-        query->probe.ahead = stream->ahead;
-        if (fold)
-            bound_folded(query, fold, codes, count, wanted, bounds, within);
+        scan->query->probe.ahead = stream->ahead;
+        if (scan->query->capped.measure)
+            offer_by_sides(scan, codes, done, count);
         else
-            bound_tiles(&query->probe, codes, count, wanted, bounds, within);
-        for (int tile = 0; tile < count; tile++) {
-            for (TileRows lanes = within[tile]; lanes; lanes &= lanes - 1) {
-                int at = tile * TILE_ROWS + __builtin_ctz(lanes);
-                uint32_t row = done * TILE_ROWS + at;
-                double bound = finish_bound(query, chunk, bounds[at]);
-
-                if (row < chunk->rows && bound <= sink->threshold)
-                    sink->add(sink, first_row + row, bound);
-            }
-        }
-        sink->pause(sink, count * TILE_ROWS);
+            offer_by_matching(scan, codes, done, count);
+        scan->sink->pause(scan->sink, count * TILE_ROWS);
     }
 }
 
-void tile_chunk_scan(TileQuery *query, Stream *stream, size_t offset, uint32_t first_row,
-                     BoundSink *sink)
+/* Returns a lower bound for all rows of the chunk. */
+static double prepare_matching(TileScan *scan, const double *corner, TileFold *fold)
 {
-    TileChunk chunk = *(const TileChunk *) stream->view(stream, offset, sizeof(TileChunk));
-    size_t corner_at = offset + sizeof(chunk);
-    size_t corner_size = sizeof(double) * chunk.dimensions;
-    size_t tiles_at = align_up(corner_at + corner_size, TILE_PAIR_BYTES);
-    const double *corner = stream->view(stream, corner_at, corner_size);
-    bool folds = query->variants > 1 && chunk.dimensions == COVER_DIMENSIONS;
+    TileQuery *query = scan->query;
     double folded_corner[COVER_DIMENSIONS];
     double fold_error = 0;
     double bound = INFINITY;
-    TileFold fold;
 
-    if (folds) {
+    if (query->variants > 1 && scan->chunk.dimensions == COVER_DIMENSIONS) {
         corner = memcpy(folded_corner, corner, sizeof(folded_corner));
-        fold_error = chunk.vectors * plan_fold(&fold, folded_corner, chunk.step);
+        fold_error = scan->chunk.vectors * plan_fold(fold, folded_corner, scan->chunk.step);
+        scan->fold = fold;
     }
     for (TileQuery *variant = query; variant < query + query->variants; variant++) {
-        bound = min_double(bound, tile_query_prepare(variant, &chunk, corner) - fold_error);
+        bound = min_double(bound, tile_query_prepare(variant, &scan->chunk, corner) - fold_error);
         variant->probe.error += (float) fold_error;
     }
-    if (finish_bound(query, &chunk, bound) <= sink->threshold)
-        scan_tiles(query, &chunk, folds ? &fold : NULL, stream, tiles_at, first_row, sink);
+    return finish_bound(&scan->chunk, bound);
+}
+
+void tile_chunk_scan(TileQuery *query, Stream *stream, const BoundedChunk *chunk, BoundSink *sink)
+{
+    TileScan scan = {
+        .query = query,
+        .chunk = *(const TileChunk *) stream->view(stream, chunk->offset, sizeof(TileChunk)),
+        .first_row = chunk->first_row,
+        .sink = sink};
+    size_t corner_at = chunk->offset + sizeof(TileChunk);
+    size_t corner_size = sizeof(double) * scan.chunk.dimensions;
+    const double *corner = stream->view(stream, corner_at, corner_size);
+    TileFold fold;
+
+    if (query->capped.measure)
+        scan.scale = tile_query_prepare_sides(query, &scan.chunk, corner);
+    else if (prepare_matching(&scan, corner, &fold) > sink->threshold)
+        return;
+    scan_tiles(&scan, stream, align_up(corner_at + corner_size, TILE_PAIR_BYTES));
 }

@@ -1,4 +1,4 @@
-/* The kind of attrgraph. The summary is tiles of hashed signatures. */
+/* The kind of attrgraph. The summary is inverted lists of features. */
 #include "index/opclass/kinds.h"
 
 #include "utils/rel.h"
@@ -39,12 +39,12 @@ static uint32 summarize(Bytes *summary, Record *records, uint32 count, uint32 di
 }
 
 const IndexKind attrgraph_kind = {
-    .measures = (const Measure *const[]){&edge_matching, NULL},
+    .measures = (const Measure *const[]){&edge_matching, &graph_elements, NULL},
     .encode = encode,
     .record_dimensions = record_dimensions,
     .record_value = record_as_value,
     .refuse = refuse,
-    .summary_format = 1,
+    .summary_format = 2,
     .summarize = summarize,
     .search = search_chunks,
 };

@@ -8,8 +8,17 @@ extern const IndexKind vecset_kind;
 extern const IndexKind attrgraph_kind;
 extern const IndexKind float4_array_kind;
 extern const IndexKind float8_array_kind;
+extern const IndexKind vector_kind;
+extern const IndexKind halfvec_kind;
 
-/* For the kinds whose record is itself a value of the type. */
+/* These two are for the kinds whose record is itself a value of the type. */
+static inline void value_as_record(Datum value, Bytes *out)
+{
+    const struct varlena *whole = PG_DETOAST_DATUM(value);
+
+    bytes_append(out, whole, VARSIZE(whole));
+}
+
 static inline Datum record_as_value(const Record *record, Bytes *space)
 {
     return PointerGetDatum(record->data);

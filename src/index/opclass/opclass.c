@@ -15,6 +15,10 @@ const IndexKind *index_kind_of(Oid input_type)
     case VALUE_NUMBER_ARRAY:
         /* n-match compares every type of number but real as a double. */
         return input_type == FLOAT4ARRAYOID ? &float4_array_kind : &float8_array_kind;
+    case VALUE_VECTOR:
+        return &vector_kind;
+    case VALUE_HALFVEC:
+        return &halfvec_kind;
     default:
         return NULL;
     }

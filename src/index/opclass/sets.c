@@ -1,4 +1,4 @@
-/* The kind of vecset. A record is the value itself, and the summary is tiles of 8-bit codes. */
+/* The kind of vecset. A record is the value itself, and the summary holds its vectors as codes. */
 #include "index/opclass/kinds.h"
 
 #include "utils/rel.h"
@@ -6,13 +6,6 @@
 #include "core/sets/set_summary.h"
 #include "index/scan/chunk_search.h"
 #include "types/vecset/vecset.h"
-
-static void encode(Datum value, Bytes *out)
-{
-    const struct varlena *set = PG_DETOAST_DATUM(value);
-
-    bytes_append(out, set, VARSIZE(set));
-}
 
 static VectorSet set_of_record(const Record *record)
 {
@@ -37,8 +30,8 @@ static uint32 summarize(Bytes *summary, Record *records, uint32 count, uint32 di
 
 const IndexKind vecset_kind = {
     .measures = (const Measure *const[]){&euclidean_matching, &manhattan_matching,
-                                         &oriented_matching, NULL},
-    .encode = encode,
+                                         &oriented_matching, &set_elements, NULL},
+    .encode = value_as_record,
     .record_dimensions = record_dimensions,
     .record_value = record_as_value,
     .refuse = refuse,

@@ -27,7 +27,7 @@ static const char *strategy_symbol(const IndexKind *kind, int strategy)
     for (int i = 0; kind->measures[i]; i++)
         if (strategy == STRATEGY_FIRST_DISTANCE + i)
             return kind->measures[i]->symbol;
-    return strategy == STRATEGY_WITHIN ? "<@" : NULL;
+    return strategy == STRATEGY_WITHIN && !kind->lacks_within ? "<@" : NULL;
 }
 
 static bool operator_is_valid(Form_pg_opclass form, const IndexKind *kind, Form_pg_amop member)
@@ -67,7 +67,8 @@ static bool class_is_valid(Form_pg_opclass form, const CatCList *operators)
         else
             is_valid = false;
     }
-    for (int strategy = STRATEGY_WITHIN; strategy_symbol(kind, strategy); strategy++)
+    for (int strategy = STRATEGY_WITHIN + kind->lacks_within; strategy_symbol(kind, strategy);
+         strategy++)
         if (!bms_is_member(strategy, present))
             is_valid =
                 complain(form, psprintf("is missing operator %s", strategy_symbol(kind, strategy)));

@@ -78,7 +78,7 @@ static bool mask_chunk(ChunkSearch *self, const BoundedChunk *chunk)
     self->sink.wanted =
         bytes_extend(&self->wanted, align_up(chunk->end_row - chunk->first_row, 64) / 8);
     return pass_mask_rows(self->pass, segment_at(self, chunk->segment), chunk->first_row,
-                          chunk->end_row, (TileRows *) self->wanted.data);
+                          chunk->end_row, (uint32 *) self->wanted.data);
 }
 
 static void prefetch(ChunkSearch *self, uint32 segment, size_t offset, size_t size)
@@ -202,7 +202,7 @@ static void scan_chunks(ChunkSearch *self)
             prefetch(self, chunks[i + 1].segment, chunks[i + 1].offset, PAYLOAD_SIZE);
         self->segment = chunks[i].segment;
         query->scan(query, segment_open(&self->pass->layout, segment_at(self, self->segment)),
-                    chunks[i].offset, chunks[i].first_row, &self->sink);
+                    &chunks[i], &self->sink);
         reader_pause(&self->pass->layout.reader);
     }
 }

@@ -157,7 +157,8 @@ bool similarity_gettuple(IndexScanDesc scan, ScanDirection direction)
         begin_search(scan, scan->numberOfOrderBys > 0 ? FEW_ROWS : FEW_ROWS * FEW_ROWS);
     if (!next_row(self, &row, &scan->xs_heaptid, &scan->xs_recheck))
         return false;
-    scan->xs_orderbyvals[0] = Float8GetDatum(row.distance);
+    scan->xs_orderbyvals[0] =
+        Float8GetDatum(row.is_null ? 0 : sql_distance(self->search.query->measure, row.distance));
     scan->xs_orderbynulls[0] = row.is_null;
     return true;
 }

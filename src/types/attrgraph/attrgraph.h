@@ -5,6 +5,7 @@
 #include "types/json.h"
 #include "types/stored.h"
 
+#include "core/assignment/assignment.h"
 #include "core/graphs/attribute_space.h"
 #include "core/graphs/graph_draft.h"
 
@@ -50,6 +51,15 @@ Weights *parse_weights(struct varlena *jsonb);
 /* Implements an SQL function with the arguments (a, b, weights) or (a, b, weights, penalty). */
 Datum weighted_graph_distance(FunctionCallInfo fcinfo, Domain matched);
 
+/* Returns the pairs as the rows of edge_matching(). */
+void return_edge_pairs(FunctionCallInfo fcinfo, const MatchedPair *pairs, int count);
+
+/* The names in a text[], prepared for looking them up. `argument` is its name, for messages. */
+typedef struct NameList NameList;
+NameList *read_names(struct varlena *array, const char *argument);
+bool name_is_listed(const NameList *list, const char *name);
+
 extern PGDLLEXPORT Datum attrgraph_in(PG_FUNCTION_ARGS);
+extern PGDLLEXPORT Datum attrgraph_out(PG_FUNCTION_ARGS);
 
 #endif

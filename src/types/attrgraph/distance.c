@@ -117,6 +117,15 @@ SQL_FUNCTION(attrgraph_edit_distance)
     PG_RETURN_FLOAT8(graph_edit_distance(&call.a, &call.b, weights_argument(fcinfo)));
 }
 
+void return_edge_pairs(FunctionCallInfo fcinfo, const MatchedPair *pairs, int count)
+{
+    for (const MatchedPair *pair = pairs; pair < pairs + count; pair++)
+        return_row(fcinfo,
+                   (Datum[]){Int32GetDatum(pair->a + 1), Int32GetDatum(pair->b + 1),
+                             Float8GetDatum(pair->cost)},
+                   (bool[]){pair->a == UNMATCHED, pair->b == UNMATCHED, false});
+}
+
 SQL_FUNCTION(attrgraph_edge_matching)
 {
     GraphCall call;
@@ -128,13 +137,9 @@ SQL_FUNCTION(attrgraph_edge_matching)
     int count = call.pair.columns->header->edges;
     MatchedPair *lines = palloc(sizeof(MatchedPair) * count);
 
-    graph_pair_matching(&call.pair, lines);
+    graph_pair_matching(&call.pair, NO_PENALTY, lines);
     graph_pair_close(&call.pair);
-    for (const MatchedPair *line = lines; line < lines + count; line++)
-        return_row(fcinfo,
-                   (Datum[]){Int32GetDatum(line->a + 1), Int32GetDatum(line->b + 1),
-                             Float8GetDatum(line->cost)},
-                   (bool[]){line->a == UNMATCHED, line->b == UNMATCHED, false});
+    return_edge_pairs(fcinfo, lines, count);
     return (Datum) 0;
 }
 

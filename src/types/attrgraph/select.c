@@ -11,17 +11,17 @@ typedef struct ListedName {
     int position;
 } ListedName;
 
-typedef struct NameList {
+struct NameList {
     int count;
     ListedName sorted[FLEXIBLE_ARRAY_MEMBER];
-} NameList;
+};
 
 static int compare_listed(const void *a, const void *b)
 {
     return strcmp(((const ListedName *) a)->name, ((const ListedName *) b)->name);
 }
 
-static NameList *read_names(struct varlena *array, const char *argument)
+NameList *read_names(struct varlena *array, const char *argument)
 {
     int count;
     char **names = array_strings((ArrayType *) array, argument, &count);
@@ -38,6 +38,11 @@ static const ListedName *find_name(const NameList *list, const char *name)
 {
     return bsearch(&(ListedName){.name = name}, list->sorted, list->count, sizeof(ListedName),
                    compare_listed);
+}
+
+bool name_is_listed(const NameList *list, const char *name)
+{
+    return find_name(list, name);
 }
 
 static void *derive_names(struct varlena *const *arguments)

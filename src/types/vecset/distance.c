@@ -19,18 +19,23 @@ static SetPair pair_arguments(FunctionCallInfo fcinfo)
     return pair;
 }
 
-static Ground ground_argument(FunctionCallInfo fcinfo, int number)
+bool find_ground(const char *name, Ground *ground)
+{
+    *ground = pg_strcasecmp(name, "l1") == 0 ? GROUND_L1 : GROUND_L2;
+    return *ground == GROUND_L1 || pg_strcasecmp(name, "l2") == 0;
+}
+
+Ground ground_argument(FunctionCallInfo fcinfo, int number)
 {
     require_argument(fcinfo, number, "ground");
 
     char *name = TextDatumGetCString(PG_GETARG_DATUM(number));
+    Ground ground;
 
-    if (pg_strcasecmp(name, "l1") == 0)
-        return GROUND_L1;
-    if (pg_strcasecmp(name, "l2") != 0)
+    if (!find_ground(name, &ground))
         ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
                 errmsg("unknown ground distance \"%s\"", name), errhint("Use 'l2' or 'l1'."));
-    return GROUND_L2;
+    return ground;
 }
 
 static const double *omega_argument(FunctionCallInfo fcinfo, int number, int dimensions)
@@ -57,7 +62,8 @@ static SetCosts cost_arguments(FunctionCallInfo fcinfo, const SetPair *pair)
     return (SetCosts){.ground = ground_argument(fcinfo, 2),
                       .omega =
                           omega_argument(fcinfo, 3, Max(pair->a.dimensions, pair->b.dimensions)),
-                      .penalty = penalty_argument(fcinfo, 4)};
+                      .penalty = penalty_argument(fcinfo, 4),
+                      .cap = INFINITY};
 }
 
 SQL_FUNCTION(vecset_matching_distance)
@@ -69,6 +75,18 @@ SQL_FUNCTION(vecset_matching_distance)
     SetCosts costs = cost_arguments(fcinfo, &pair);
 
     PG_RETURN_FLOAT8(set_distance(&pair.a, &pair.b, &costs, INFINITY));
+}
+
+void return_vector_pairs(FunctionCallInfo fcinfo, const VectorSet *a, const VectorSet *b,
+                         const MatchedPair *pairs, int count)
+{
+    for (const MatchedPair *pair = pairs; pair < pairs + count; pair++) {
+        bool nulls[] = {pair->a == UNMATCHED, pair->b == UNMATCHED, false};
+        Datum values[] = {nulls[0] ? 0 : vector_array(a, pair->a),
+                          nulls[1] ? 0 : vector_array(b, pair->b), Float8GetDatum(pair->cost)};
+
+        return_row(fcinfo, values, nulls);
+    }
 }
 
 SQL_FUNCTION(vecset_matching)
@@ -83,14 +101,7 @@ SQL_FUNCTION(vecset_matching)
     MatchedPair *lines = palloc(sizeof(MatchedPair) * count);
 
     set_matching(&pair.a, &pair.b, &costs, lines);
-    for (const MatchedPair *line = lines; line < lines + count; line++) {
-        bool nulls[] = {line->a == UNMATCHED, line->b == UNMATCHED, false};
-        Datum values[] = {nulls[0] ? 0 : vector_array(&pair.a, line->a),
-                          nulls[1] ? 0 : vector_array(&pair.b, line->b),
-                          Float8GetDatum(line->cost)};
-
-        return_row(fcinfo, values, nulls);
-    }
+    return_vector_pairs(fcinfo, &pair.a, &pair.b, lines, count);
     return (Datum) 0;
 }
 

@@ -86,7 +86,7 @@ static bool parse_vector(Parser *parser)
     return parse_list(parser, parse_number) && vecset_end_vector(&parser->builder);
 }
 
-static Datum parse_vecset(const char *text, bool is_json, int32 typmod, Node *error_context)
+Datum parse_vecset(const char *text, bool is_json, int32 typmod, Node *error_context)
 {
     Parser parser = {.start = text, .next = skip_byte_order_mark(text), .open = '[', .close = ']'};
 

@@ -3,6 +3,7 @@
 
 #include "miscadmin.h"
 
+#include "core/base/simd.h"
 #include "core/sets/oriented.h"
 #include "types/arrays.h"
 
@@ -159,6 +160,25 @@ COMPARISON_FUNCTIONS(vecset, order_vecsets)
 SQL_FUNCTION(vecset_cardinality)
 {
     PG_RETURN_INT32(vecset_argument(fcinfo, 0).count);
+}
+
+SQL_FUNCTION(vecset_l2_normalize)
+{
+    VectorSet set = vecset_argument(fcinfo, 0);
+    double numbers[MAX_DIMENSIONS];
+    VecsetBuilder builder;
+
+    vecset_begin(&builder, NULL);
+    for (int i = 0; i < set.count; i++) {
+        const PackedFloat *vector = set_vector(&set, i);
+        double norm = sqrt(-kernels.pair_cost(vector, vector, set.dimensions, GROUND_DOT));
+
+        for (int k = 0; k < set.dimensions; k++)
+            numbers[k] = norm > 0 ? vector[k] / norm : 0;
+        vecset_add_numbers(&builder, numbers, set.dimensions);
+        vecset_end_vector(&builder);
+    }
+    return vecset_finish(&builder);
 }
 
 SQL_FUNCTION(vecset_dims)

@@ -82,7 +82,19 @@ bool check_vecset_typmod(int dimensions, int32 typmod, Node *error_context);
 /* The vector as a real[]. */
 Datum vector_array(const VectorSet *set, int index);
 
+/* Returns 0 after a soft error. Unless `is_json`, it takes the braces of an array literal too. */
+Datum parse_vecset(const char *text, bool is_json, int32 typmod, Node *error_context);
+
+/* Returns false if there is no ground of that name. */
+bool find_ground(const char *name, Ground *ground);
+Ground ground_argument(FunctionCallInfo fcinfo, int number);
+
+/* Returns the pairs as the rows of matching(). */
+void return_vector_pairs(FunctionCallInfo fcinfo, const VectorSet *a, const VectorSet *b,
+                         const MatchedPair *pairs, int count);
+
 extern PGDLLEXPORT Datum vecset_in(PG_FUNCTION_ARGS);
+extern PGDLLEXPORT Datum vecset_out(PG_FUNCTION_ARGS);
 extern PGDLLEXPORT Datum vecset_matching_distance(PG_FUNCTION_ARGS);
 
 #endif

@@ -1,0 +1,37 @@
+/* Bounds the distance of a set from blocks of approximate costs (core/codes/cost_block.h). */
+#ifndef SIMILARITY_CORE_SETS_SET_BLOCKS_H
+#define SIMILARITY_CORE_SETS_SET_BLOCKS_H
+
+#include "core/codes/cost_block.h"
+#include "core/elements/element_measure.h"
+
+typedef struct BlockQuery {
+    VectorSet set;
+    Ground ground;
+    CappedMeasure capped; /* its measure is NULL for the matching distance */
+    float *blocks;        /* [block][dimension][lane] */
+    double *magnitudes;   /* for inner products, by vector: the sum of its absolute values */
+    /* For the matching distance */
+    const double *norms;
+    const double *norm_sums; /* [i] is the sum of the i smallest norms */
+} BlockQuery;
+
+/* The set's values must outlive the query, whose arrays are in the host's memory. */
+void block_query_init(BlockQuery *query, const VectorSet *set, Ground ground, CappedMeasure capped);
+void block_query_free(BlockQuery *query);
+
+/* Adds the costs of the set's vectors to the block, and sets its errors. */
+void add_float_costs(const BlockQuery *query, int number, const VectorSet *set, CostBlock *block);
+
+/* A set whose costs against each block of the query can be had. */
+typedef struct BlockSource BlockSource;
+struct BlockSource {
+    int count;
+    double least_norm; /* of its vectors, under the ground; only the matching distance reads it */
+    void (*fill)(const BlockSource *source, int number, CostBlock *block);
+};
+
+/* Returns a lower bound of the distance. It stops early once that exceeds `cutoff`. */
+double bound_by_blocks(const BlockQuery *query, const BlockSource *source, double cutoff);
+
+#endif

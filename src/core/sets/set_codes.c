@@ -1,0 +1,92 @@
+#include "core/sets/set_codes.h"
+
+#include "core/base/host.h"
+
+/* Rounding lengthens the 64 codes of a half span by at most sqrt(64) / 2. */
+#define UNROUNDED_HALF_SPAN (LONGEST_HALF_SPAN - 4.01)
+
+/* As a share of a vector's norm, this covers the rounding of the floats that stand for it. */
+#define FLOAT_ERROR 0x1p-20
+
+/* The kernel's squared distance has terms that cancel, so their rounding is taken off beforehand.
+ */
+#define SQUARES_SLACK (1 - 0x1p-20)
+
+static double longest_half_span(const Axis *axis)
+{
+    double longest = 0;
+
+    for (int first = 0; first < axis->dimensions; first += 4 * SPAN_QUADS) {
+        double squares[4] = {0};
+
+        for (int k = first; k < min_int(first + 4 * SPAN_QUADS, axis->dimensions); k += 4)
+            for (int i = 0; i < 4; i++)
+                squares[i] += axis->rest[k + i] * axis->rest[k + i];
+        longest = max_double(max_double(squares[0] + squares[1], squares[2] + squares[3]), longest);
+    }
+    return sqrt(longest);
+}
+
+Encoded encode_vector(Axis *axis, const PackedFloat *values, int most_code, CodedVector *vector)
+{
+    SplitVector split = axis_split(axis, values);
+    bool is_coded = split.norm <= LONGEST_CODED_VECTOR;
+    double step = is_coded && split.rest_norm > UNDERFLOW_ERROR
+                      ? (float) max_double(axis_largest(axis, axis->dimensions) / most_code,
+                                           longest_half_span(axis) / UNROUNDED_HALF_SPAN)
+                      : 0;
+    Rounded rounded = axis_round(axis, axis->dimensions, step, -most_code, most_code);
+    double squares = step * step * rounded.squares;
+    double rest_squares = split.rest_norm * split.rest_norm;
+
+    *vector = (CodedVector){.along = is_coded ? (float) split.along : 0,
+                            .step = (float) step,
+                            .squares = (float) (squares * SQUARES_SLACK)};
+    if (!is_coded)
+        return (Encoded){.error = INFINITY};
+    return (Encoded){.split = split,
+                     .error = sqrt(fabs(rest_squares - 2 * step * rounded.product + squares) +
+                                   rest_squares * 0x1p-38) +
+                              split.norm * FLOAT_ERROR + UNDERFLOW_ERROR};
+}
+
+static void note_vector(CodedSet *set, const Encoded *encoded)
+{
+    set->error = (float) max_double(set->error, encoded->error);
+    set->rest_norm = (float) max_double(set->rest_norm, encoded->split.rest_norm);
+    set->largest_norm = (float) max_double(set->largest_norm, encoded->split.norm);
+    set->least_norm = (float) min_double(
+        set->least_norm, max_double(encoded->split.norm * (1 - FLOAT_ERROR) - UNDERFLOW_ERROR, 0));
+}
+
+void code_chunk_encode(Bytes *out, Axis *axis, size_t axis_at, const VectorSet *sets, int rows)
+{
+    CodeChunk chunk = {.rows = rows, .dimensions = axis->dimensions, .axis_at = axis_at};
+    size_t size = coded_vector_size(axis->dimensions);
+    size_t sets_at = out->size + sizeof(chunk);
+    size_t first_at = sets_at + sizeof(CodedSet) * rows;
+    size_t vectors = 0;
+
+    for (int row = 0; row < rows; row++)
+        vectors += sets[row].count;
+    bytes_append(out, &chunk, sizeof(chunk));
+    bytes_extend(out, coded_vector_at(first_at, size, vectors) - sets_at);
+    vectors = 0;
+    for (int row = 0; row < rows; row++) {
+        CodedSet *set = (CodedSet *) (out->data + sets_at) + row;
+
+        *set = (CodedSet){.count = sets[row].count, .least_norm = FLT_MAX};
+        for (int i = 0; i < sets[row].count; i++) {
+            CodedVector *vector =
+                (CodedVector *) (out->data + coded_vector_at(first_at, size, vectors++));
+            Encoded encoded = encode_vector(axis, set_vector(&sets[row], i), CODE_ZERO - 1, vector);
+            const double *restrict codes = axis->codes;
+
+            for (int k = 0, end = 4 * quad_count(axis->dimensions); k < end; k++)
+                vector->codes[k] = (uint8_t) ((int) codes[k] + CODE_ZERO);
+            note_vector(set, &encoded);
+            host_check_interrupts();
+        }
+    }
+    bytes_align(out, sizeof(double));
+}

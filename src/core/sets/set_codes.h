@@ -1,0 +1,63 @@
+/*
+ * The chunks for sets of wide vectors, and for sets that are too large for a tile. Such a chunk is
+ * a CodeChunk, a CodedSet for each row, and then the CodedVectors (core/codes/cost_block.h) of all
+ * rows. Its segment has one axis (core/codes/axis.h) for all of them.
+ */
+#ifndef SIMILARITY_CORE_SETS_SET_CODES_H
+#define SIMILARITY_CORE_SETS_SET_CODES_H
+
+#include "core/codes/axis.h"
+#include "core/sets/set_blocks.h"
+#include "core/tiles/chunk_list.h"
+
+typedef struct CodeChunk {
+    uint16_t zero; /* where a TileChunk has its number of rows, which tells the two apart */
+    uint16_t rows;
+    uint16_t dimensions;
+    uint16_t unused;
+    uint64_t axis_at; /* the offset of the axis in the summary */
+} CodeChunk;
+
+_Static_assert(sizeof(CodeChunk) == 16, "CodeChunk is stored");
+
+/* Each number is that of the set's vector for which it is worst. */
+typedef struct CodedSet {
+    uint32_t count;
+    float error; /* the distance of a vector from its codes; infinite if it was too long to code */
+    float rest_norm;
+    float largest_norm;
+    float least_norm;
+} CodedSet;
+
+_Static_assert(sizeof(CodedSet) == 20, "CodedSet is stored");
+
+/* Returns the offset of a chunk's vector. A small one never spans two pages. */
+static inline size_t coded_vector_at(size_t first_at, size_t size, size_t number)
+{
+    size_t per_page = items_per_page(size);
+    size_t in_first_page = (USUAL_PAGE_BYTES - first_at % USUAL_PAGE_BYTES) / size;
+
+    if (per_page == 0 || number < in_first_page)
+        return first_at + number * size;
+    number -= in_first_page;
+    return (first_at / USUAL_PAGE_BYTES + 1 + number / per_page) * USUAL_PAGE_BYTES +
+           number % per_page * size;
+}
+
+typedef struct Encoded {
+    SplitVector split;
+    double error;
+} Encoded;
+
+/* Fills the vector's numbers, and leaves its codes, at most `most_code` from 0, in the axis. */
+Encoded encode_vector(Axis *axis, const PackedFloat *values, int most_code, CodedVector *vector);
+
+void code_chunk_encode(Bytes *out, Axis *axis, size_t axis_at, const VectorSet *sets, int rows);
+
+/* Scans such chunks for a query, which must outlive it. */
+typedef struct CodeScan CodeScan;
+
+CodeScan *code_scan_create(const BlockQuery *query);
+void code_chunk_scan(CodeScan *scan, Stream *stream, const BoundedChunk *chunk, BoundSink *sink);
+
+#endif

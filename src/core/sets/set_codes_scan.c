@@ -1,0 +1,227 @@
+/* Scanning the chunks of core/sets/set_codes.h. */
+#include "core/base/host.h"
+#include "core/base/simd.h"
+#include "core/sets/set_codes.h"
+
+/* Chunks of different segments come in turn, so the query is kept coded for several axes. */
+#define MOST_CODED_QUERIES 64
+#define CODED_QUERY_BYTES (1 << 20)
+
+/* The threshold is looked at again after this many rows. */
+#define ROWS_BETWEEN_PAUSES 32
+
+typedef struct QueryBlock {
+    CodeBlock codes;
+    float errors[BLOCK_LANES];
+    float
+        coded_norms[BLOCK_LANES]; /* of what the codes stand for, without the part along the axis */
+    float norms[BLOCK_LANES];
+} QueryBlock;
+
+typedef struct CodedQuery {
+    uint32_t segment;
+    Axis axis;
+    QueryBlock *blocks; /* NULL while the slot is unused */
+} CodedQuery;
+
+struct CodeScan {
+    const BlockQuery *query;
+    int slots;
+    CodedQuery coded[MOST_CODED_QUERIES];
+    Bytes sets;
+    Bytes decoded;
+};
+
+CodeScan *code_scan_create(const BlockQuery *query)
+{
+    CodeScan *scan = host_alloc(sizeof(CodeScan));
+    int size = (query_blocks(query->set.count) + 1) * BLOCK_LANES * (query->set.dimensions + 32);
+
+    *scan = (CodeScan){.query = query,
+                       .slots = min_int(1 + CODED_QUERY_BYTES / size, MOST_CODED_QUERIES)};
+    return scan;
+}
+
+static int span_count(int quads)
+{
+    return (quads + SPAN_QUADS - 1) / SPAN_QUADS;
+}
+
+static void allocate_query(CodedQuery *coded, const VectorSet *set)
+{
+    int blocks = query_blocks(set->count);
+    int quads = quad_count(set->dimensions);
+    size_t codes_size = (size_t) 4 * BLOCK_LANES * quads;
+    size_t block_size = codes_size + (size_t) 4 * BLOCK_LANES * span_count(quads);
+
+    axis_init(&coded->axis, set->dimensions);
+    coded->blocks = host_alloc((sizeof(QueryBlock) + block_size) * blocks + CACHE_LINE);
+
+    char *next = (char *) align_up((uintptr_t) (coded->blocks + blocks), CACHE_LINE);
+
+    for (int i = 0; i < blocks; i++, next += block_size)
+        coded->blocks[i].codes = (CodeBlock){.quads = quads,
+                                             .codes = (int8_t *) next,
+                                             .span_offsets = (int16_t *) (next + codes_size)};
+}
+
+/* Puts the codes that the axis holds into a lane. */
+static void fill_lane(CodeBlock *block, int lane, const Axis *axis)
+{
+    block->offsets[lane] = 0;
+    for (int span = 0; span < span_count(block->quads); span++) {
+        int halves[2] = {0};
+
+        for (int quad = span * SPAN_QUADS; quad < min_int((span + 1) * SPAN_QUADS, block->quads);
+             quad++) {
+            for (int i = 0; i < 4; i++) {
+                int code = (int) axis->codes[4 * quad + i];
+
+                block->codes[4 * ((size_t) quad * BLOCK_LANES + lane) + i] = (int8_t) code;
+                halves[i / 2] -= CODE_ZERO * code;
+            }
+        }
+        /* These wrap around, as the sums that they are added to do. */
+        for (int half = 0; half < 2; half++)
+            block->span_offsets[2 * (span * BLOCK_LANES + lane) + half] = (int16_t) halves[half];
+        block->offsets[lane] += halves[0] + halves[1];
+    }
+}
+
+static void encode_query(CodedQuery *coded, const VectorSet *set)
+{
+    CodedVector vector = {0};
+    Encoded encoded = {0};
+
+    for (int i = 0; i < query_blocks(set->count) * BLOCK_LANES; i++) {
+        QueryBlock *block = &coded->blocks[i / BLOCK_LANES];
+        int lane = i % BLOCK_LANES;
+
+        if (i < set->count)
+            encoded = encode_vector(&coded->axis, set_vector(set, i), INT8_MAX, &vector);
+        fill_lane(&block->codes, lane, &coded->axis);
+        block->codes.along[lane] = vector.along;
+        block->codes.step[lane] = vector.step;
+        block->codes.squares[lane] = vector.squares;
+        block->errors[lane] = (float) encoded.error;
+        block->coded_norms[lane] = (float) (encoded.split.rest_norm + encoded.error);
+        block->norms[lane] = (float) encoded.split.norm;
+    }
+}
+
+static const CodedQuery *query_for(CodeScan *scan, Stream *stream, uint32_t segment,
+                                   const CodeChunk *chunk)
+{
+    const VectorSet *set = &scan->query->set;
+    CodedQuery *coded = &scan->coded[segment % scan->slots];
+
+    if (set->count == 0 || (coded->blocks && coded->segment == segment))
+        return coded;
+    assert(chunk->dimensions == set->dimensions);
+    if (!coded->blocks)
+        allocate_query(coded, set);
+    coded->segment = segment;
+    axis_load(&coded->axis, stream->view(stream, chunk->axis_at, sizeof(float) * set->dimensions));
+    if (scan->query->ground != GROUND_L1)
+        encode_query(coded, set);
+    return coded;
+}
+
+typedef struct CodeSource {
+    BlockSource source;
+    CodeScan *scan;
+    const CodedQuery *coded;
+    Stream *stream;
+    size_t first_at;
+    size_t first_vector; /* of the set, within its chunk */
+    const CodedSet *set;
+} CodeSource;
+
+/* Manhattan costs are no inner products, so they are computed from the decoded floats. */
+static void add_decoded_costs(const CodeSource *self, int number, const char *items, int count,
+                              CostBlock *block)
+{
+    const Axis *axis = &self->coded->axis;
+    Bytes *decoded = &self->scan->decoded;
+
+    bytes_reserve(decoded, sizeof(float) * count * axis->dimensions);
+    for (int i = 0; i < count; i++, items += coded_vector_size(axis->dimensions)) {
+        const CodedVector *vector = (const CodedVector *) items;
+        float *restrict values = (float *) decoded->data + (size_t) i * axis->dimensions;
+
+        for (int k = 0; k < axis->dimensions; k++)
+            values[k] = vector->along * (float) axis->direction[k] +
+                        vector->step * (float) (vector->codes[k] - CODE_ZERO);
+    }
+    add_float_costs(self->scan->query, number,
+                    &(VectorSet){.count = count,
+                                 .dimensions = axis->dimensions,
+                                 .values = (const float *) decoded->data},
+                    block);
+}
+
+static void set_errors(const CodeSource *self, const QueryBlock *query, CostBlock *block)
+{
+    const CodedSet set = *self->set;
+    float *restrict errors = block->errors;
+
+    if (block->ground == GROUND_DOT)
+        for (int lane = 0; lane < BLOCK_LANES; lane++)
+            errors[lane] = (query->coded_norms[lane] * set.error +
+                            query->errors[lane] * (set.rest_norm + (float) UNDERFLOW_ERROR) +
+                            query->norms[lane] * (set.largest_norm * 0x1p-20F + 0x1p-100F) +
+                            (float) UNDERFLOW_ERROR * set.largest_norm) *
+                           (1 / BLOCK_SLACK);
+    else if (block->ground == GROUND_L2)
+        for (int lane = 0; lane < BLOCK_LANES; lane++)
+            errors[lane] = (query->errors[lane] + set.error) * (1 / BLOCK_SLACK);
+    else
+        for (int lane = 0; lane < BLOCK_LANES; lane++)
+            errors[lane] = sqrtf((float) self->coded->axis.dimensions) * set.error / BLOCK_SLACK;
+}
+
+static void fill_from_codes(const BlockSource *source, int number, CostBlock *block)
+{
+    const CodeSource *self = (const CodeSource *) source;
+    const QueryBlock *query = &self->coded->blocks[number];
+    size_t size = coded_vector_size(self->coded->axis.dimensions);
+
+    while (block->vectors < source->count) {
+        int count = source->count - block->vectors;
+        const void *items = self->stream->view_items(
+            self->stream,
+            coded_vector_at(self->first_at, size, self->first_vector + block->vectors), size,
+            &count);
+
+        if (block->ground == GROUND_L1)
+            add_decoded_costs(self, number, items, count, block);
+        else
+            kernels.code_costs(&query->codes, items, count, self->stream->ahead, block);
+    }
+    set_errors(self, query, block);
+}
+
+void code_chunk_scan(CodeScan *scan, Stream *stream, const BoundedChunk *chunk, BoundSink *sink)
+{
+    CodeChunk header = *(const CodeChunk *) stream->view(stream, chunk->offset, sizeof(header));
+    size_t sets_size = sizeof(CodedSet) * header.rows;
+    CodeSource row = {.source.fill = fill_from_codes,
+                      .scan = scan,
+                      .coded = query_for(scan, stream, chunk->segment, &header),
+                      .stream = stream,
+                      .first_at = chunk->offset + sizeof(header) + sets_size};
+
+    scan->sets.size = 0;
+    bytes_append(&scan->sets, stream->view(stream, chunk->offset + sizeof(header), sets_size),
+                 sets_size);
+    row.set = (const CodedSet *) scan->sets.data;
+    for (uint32_t i = 0; i < header.rows; i++, row.first_vector += row.set++->count) {
+        row.source.count = (int) row.set->count;
+        row.source.least_norm = row.set->least_norm;
+        if (sink_wants(sink, i))
+            sink_offer(sink, chunk->first_row + i,
+                       bound_by_blocks(scan->query, &row.source, sink->threshold));
+        if ((i + 1) % ROWS_BETWEEN_PAUSES == 0 || i + 1 == header.rows)
+            sink->pause(sink, i % ROWS_BETWEEN_PAUSES + 1);
+    }
+}

@@ -1,0 +1,86 @@
+#include "core/vectors/vector_coder.h"
+
+#include "core/base/simd.h"
+
+/* For normally distributed values, 16 levels have the least error with a step of this many sigmas.
+ */
+#define BEST_STEP_OF_4_BITS 0.34
+#define STEPS_TRIED 3
+
+void rest_as_floats(Axis *axis, const float *vector, float *rest)
+{
+    bool is_coded = axis_split(axis, vector).norm <= LONGEST_CODED_VECTOR;
+
+    for (int k = 0; k < axis->dimensions; k++)
+        rest[k] = is_coded ? (float) axis->rest[k] : 0;
+}
+
+void project_on_block(const float *block, int lanes, const VectorSet *vectors, float *products)
+{
+    CostBlock costs = {.ground = GROUND_DOT, .costs = products};
+
+    cost_block_begin(&costs, lanes);
+    kernels.float_costs(block, vectors, &costs);
+    for (int i = 0; i < vectors->count; i++, products += BLOCK_LANES)
+        for (int lane = 0; lane < BLOCK_LANES; lane++)
+            products[lane] = lane < lanes ? -products[lane] : 0;
+}
+
+static double cosine_of(Rounded rounded, double norm)
+{
+    return rounded.squares > 0 ? rounded.product / (norm * sqrt(rounded.squares)) : 0;
+}
+
+/* With few levels it pays to clip the largest values, so that the others get a finer step. */
+static Rounded round_best(Axis *axis, int count, double norm, int least_code, int most_code)
+{
+    double step = axis_largest(axis, count) / most_code;
+    double finest = BEST_STEP_OF_4_BITS * norm / sqrt(count);
+    Rounded best = axis_round(axis, count, step, least_code, most_code);
+
+    if (most_code > 7 || finest >= step)
+        return best;
+
+    double ratio = pow(finest / step, 1.0 / STEPS_TRIED);
+
+    for (int i = 0; i < STEPS_TRIED; i++, step *= ratio) {
+        Rounded next = axis_round(axis, count, step * ratio, least_code, most_code);
+
+        if (cosine_of(next, norm) < cosine_of(best, norm))
+            return axis_round(axis, count, step, least_code, most_code);
+        best = next;
+    }
+    return best;
+}
+
+VectorTerms code_vector(Axis *axis, VectorCoding coding, const float *vector,
+                        const float *projected, int least_code, int most_code)
+{
+    SplitVector split = axis_split(axis, vector);
+    int count = coded_dimensions(coding);
+    double norm = split.rest_norm;
+    double residual = 0;
+
+    if (split.norm > LONGEST_CODED_VECTOR) {
+        axis_round(axis, count, 0, 0, 0);
+        return (VectorTerms){.along = NAN};
+    }
+    if (coding.components > 0) {
+        for (int k = 0; k < count; k++)
+            axis->rest[k] = projected[k];
+        norm = sqrt(kernels.inner_product(axis->rest, axis->rest, count));
+        residual = sqrt(max_double(
+            split.rest_norm * split.rest_norm * (1 + projection_slack(coding)) - norm * norm, 0));
+    }
+
+    Rounded rounded = round_best(axis, count, norm, least_code, most_code);
+    double cosine = min_double(cosine_of(rounded, norm), 1);
+
+    /* The margin of the angle covers the kernel's rough square root. */
+    return (VectorTerms){.along = (float) split.along,
+                         .norm = (float) norm,
+                         .per_code_norm =
+                             rounded.squares > 0 ? (float) (1 / sqrt(rounded.squares)) : 0,
+                         .angle = (float) (acos(cosine) * (1 + 0x1p-10) + 0x1p-18),
+                         .residual = (float) residual};
+}

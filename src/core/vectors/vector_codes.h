@@ -1,0 +1,118 @@
+/*
+ * The stored form of a summary of single vectors, and the query as the kernels take it.
+ *
+ * A vector is split into its coordinate along the segment's axis (core/codes/axis.h) and the rest.
+ * The rest may be projected on the segment's principal components, and then leaves a residual, of
+ * which only the length is kept. What remains is rounded to codes. The angle between it and its
+ * codes is stored, so the triangle inequality of angles bounds the angle between a row and a query.
+ *
+ * The summary is the chunk list, a VectorCoding, the axis, the components and then the chunks. A
+ * chunk is the offset of the coding, the lines of codes of all its groups of rows, and then a
+ * VectorGroup for each.
+ */
+#ifndef SIMILARITY_CORE_VECTORS_VECTOR_CODES_H
+#define SIMILARITY_CORE_VECTORS_VECTOR_CODES_H
+
+#include "core/codes/cost_block.h"
+
+#define GROUP_ROWS 16
+#define MAX_VECTOR_CHUNK_ROWS 2048
+
+typedef struct VectorCoding {
+    uint16_t dimensions;
+    uint16_t components; /* 0 if the vectors are not projected */
+    uint16_t bits;       /* of a code: 4 or 7 */
+    uint16_t unused;
+} VectorCoding;
+
+_Static_assert(sizeof(VectorCoding) == 8, "VectorCoding is stored");
+
+static inline int coded_dimensions(VectorCoding coding)
+{
+    return coding.components ? coding.components : coding.dimensions;
+}
+
+/* A code is stored with this added, which makes it unsigned. */
+static inline int code_zero(VectorCoding coding)
+{
+    return 1 << (coding.bits - 1);
+}
+
+/*
+ * A line has four bytes for each row of a group. Those hold four codes of 7 bits, or eight codes of
+ * 4 bits, of which the first four are in the lower halves.
+ */
+#define LINE_BYTES ((size_t) 4 * GROUP_ROWS)
+
+static inline int codes_per_line(VectorCoding coding)
+{
+    return coding.bits == 4 ? 8 : 4;
+}
+
+static inline int lines_per_group(VectorCoding coding)
+{
+    return (coded_dimensions(coding) + codes_per_line(coding) - 1) / codes_per_line(coding);
+}
+
+/* Where the parts start, given the offset of the coding. Components are [block][dimension][lane].
+ */
+static inline size_t axis_offset(size_t coding_at)
+{
+    return coding_at + sizeof(VectorCoding);
+}
+
+static inline size_t components_offset(size_t coding_at, VectorCoding coding)
+{
+    return (axis_offset(coding_at) + sizeof(float) * coding.dimensions + LINE_BYTES - 1) &
+           -LINE_BYTES;
+}
+
+static inline size_t lines_offset(size_t chunk_at)
+{
+    return (chunk_at + sizeof(uint64_t) + LINE_BYTES - 1) & -LINE_BYTES;
+}
+
+/* What is kept of a vector beside its codes. */
+typedef struct VectorTerms {
+    float along; /* NaN if the vector is too long to be bounded */
+    float norm;  /* of the part that was rounded */
+    float per_code_norm;
+    float angle; /* at least that between the part and its codes */
+    float residual;
+} VectorTerms;
+
+/* The VectorTerms of a group of rows. */
+typedef struct VectorGroup {
+    float along[GROUP_ROWS];
+    float norm[GROUP_ROWS];
+    float per_code_norm[GROUP_ROWS];
+    float angle[GROUP_ROWS];
+    float residual[GROUP_ROWS];
+} VectorGroup;
+
+_Static_assert(sizeof(VectorGroup) == 320, "VectorGroup is stored");
+
+typedef enum VectorMetric {
+    METRIC_L2,
+    METRIC_INNER_PRODUCT, /* negated */
+    METRIC_COSINE
+} VectorMetric;
+
+/* The query, coded for one segment. */
+typedef struct VectorProbe {
+    VectorMetric metric;
+    int bits;
+    int lines;      /* of a group */
+    int8_t *codes;  /* padded to whole lines */
+    int32_t offset; /* what code_zero() adds to a product */
+    VectorTerms terms;
+    float length; /* of the whole query */
+    /*
+     * The rounding errors, as shares of the squared lengths: that of the summary, and that of the
+     * single-precision distance which it has to bound.
+     */
+    float coding_slack;
+    float distance_slack;
+} VectorProbe;
+
+#endif

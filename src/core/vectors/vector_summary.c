@@ -1,0 +1,213 @@
+/*
+ * Chooses a segment's coding. Projection suits images and fails on text, and how many bits are
+ * enough depends on how near the neighbours are. So a sample of the rows is summarised in each
+ * coding, and searched for some other rows. The coding with the least estimated time wins.
+ */
+#include "core/vectors/vector_summary.h"
+
+#include "core/base/host.h"
+#include "core/base/simd.h"
+#include "core/vectors/components.h"
+#include "core/vectors/vector_write.h"
+
+/* A smaller segment is soon merged, and is not worth a trial. */
+#define LEAST_ROWS_FOR_TRIAL 256
+
+#define TRIAL_ROWS 256
+#define TRIAL_QUERIES BLOCK_LANES
+#define COMPONENT_SAMPLE 1024
+
+/* In nanoseconds: reading a byte of the summary, and refining a row beside reading its record. */
+#define BYTE_COST 0.05
+#define REFINE_COST 250.0
+
+typedef struct Trial {
+    const VectorRecords *rows;
+    Axis axis;
+    float *components;
+    Record sample[TRIAL_ROWS];
+    float *queries;
+    double thresholds[TRIAL_QUERIES];
+    VectorCoding best;
+    double best_cost;
+} Trial;
+
+/* Rows at even distances. Different phases, from 0 to 1, give different rows. */
+static const Record *sampled(const VectorRecords *rows, int number, int count, double phase)
+{
+    return &rows->records[(uint32_t) ((number + phase) * rows->count / count)];
+}
+
+static void find_axis(const VectorRecords *rows, Axis *axis)
+{
+    float *values = host_alloc(sizeof(float) * rows->dimensions);
+    Bytes unused = {0};
+
+    axis_init(axis, rows->dimensions);
+    for (int i = 0; i < AXIS_SAMPLE; i++) {
+        rows->read(sampled(rows, i, AXIS_SAMPLE, 0), values);
+        axis_add_sample(axis, values);
+    }
+    axis_store(axis, &unused);
+    bytes_free(&unused);
+    host_free(values);
+}
+
+/* A query's threshold is the distance of its nearest row, other than its duplicates. */
+static void find_thresholds(Trial *trial)
+{
+    const VectorRecords *rows = trial->rows;
+    size_t dimensions = rows->dimensions;
+    float *block = host_alloc(sizeof(float) * (BLOCK_LANES + GROUP_ROWS) * dimensions);
+    float *values = block + BLOCK_LANES * dimensions;
+    float squares[GROUP_ROWS * BLOCK_LANES];
+    CostBlock costs = {.ground = GROUND_L2, .costs = squares};
+
+    for (int i = 0; i < TRIAL_QUERIES; i++) {
+        rows->read(sampled(rows, i, TRIAL_QUERIES, 0.3), trial->queries + i * dimensions);
+        for (size_t k = 0; k < dimensions; k++)
+            block[k * BLOCK_LANES + i] = trial->queries[i * dimensions + k];
+        trial->thresholds[i] = INFINITY;
+    }
+    for (uint32_t first = 0; first + GROUP_ROWS <= rows->count; first += GROUP_ROWS) {
+        for (int i = 0; i < GROUP_ROWS; i++)
+            rows->read(&rows->records[first + i], values + i * dimensions);
+        cost_block_begin(&costs, TRIAL_QUERIES);
+        kernels.float_costs(
+            block,
+            &(VectorSet){.count = GROUP_ROWS, .dimensions = rows->dimensions, .values = values},
+            &costs);
+        for (int i = 0; i < GROUP_ROWS * BLOCK_LANES; i++)
+            if (squares[i] > 0 && squares[i] < trial->thresholds[i % BLOCK_LANES])
+                trial->thresholds[i % BLOCK_LANES] = squares[i];
+        host_check_interrupts();
+    }
+    for (int i = 0; i < TRIAL_QUERIES; i++)
+        trial->thresholds[i] = sqrt(trial->thresholds[i]);
+    host_free(block);
+}
+
+typedef struct Counter {
+    BoundSink sink;
+    int rows;
+} Counter;
+
+static void count_row(BoundSink *sink, uint32_t row, double bound)
+{
+    ((Counter *) sink)->rows++;
+}
+
+static void no_pause(BoundSink *sink, uint32_t rows_passed)
+{
+}
+
+static double surviving_share(Trial *trial, VectorCoding coding)
+{
+    VectorRecords sample = *trial->rows;
+    Counter counter = {.sink = {.add = count_row, .pause = no_pause}};
+    MemoryStream summary = memory_stream();
+    Bytes chunks = {0};
+
+    sample.records = trial->sample;
+    sample.count = TRIAL_ROWS;
+    vector_summary_write(&summary.bytes, &sample, coding, &trial->axis, trial->components);
+    chunk_list_read(&(ChunkQuery){0}, &summary.stream, 0, TRIAL_ROWS, INFINITY, &chunks);
+    for (int i = 0; i < TRIAL_QUERIES; i++) {
+        ChunkQuery *query = vector_summary_query(trial->queries + (size_t) i * coding.dimensions,
+                                                 coding.dimensions, METRIC_L2);
+
+        counter.sink.threshold = trial->thresholds[i];
+        for (size_t at = 0; at < chunks.size; at += sizeof(BoundedChunk))
+            query->scan(query, &summary.stream, (const BoundedChunk *) (chunks.data + at),
+                        &counter.sink);
+        vector_summary_query_free(query);
+    }
+    bytes_free(&chunks);
+    bytes_free(&summary.bytes);
+    return (double) counter.rows / (TRIAL_ROWS * TRIAL_QUERIES);
+}
+
+/* The nanoseconds that a search spends on reading the summary, for each row. */
+static double reading_cost(const Trial *trial, VectorCoding coding)
+{
+    double components_size = (double) sizeof(float) * coding.components * coding.dimensions;
+
+    return BYTE_COST * (4.0 * lines_per_group(coding) + sizeof(VectorTerms) +
+                        components_size / trial->rows->count);
+}
+
+static void try_coding(Trial *trial, VectorCoding coding)
+{
+    double cost = reading_cost(trial, coding);
+
+    if (cost < trial->best_cost)
+        cost += surviving_share(trial, coding) * (REFINE_COST + BYTE_COST * trial->sample->size);
+    if (cost < trial->best_cost) {
+        trial->best = coding;
+        trial->best_cost = cost;
+    }
+}
+
+static void train_components(Trial *trial, int components)
+{
+    const VectorRecords *rows = trial->rows;
+    int count = min_int((int) rows->count / 4, COMPONENT_SAMPLE);
+    float *values = host_alloc(sizeof(float) * count * rows->dimensions);
+
+    for (int i = 0; i < count; i++) {
+        float *vector = values + (size_t) i * rows->dimensions;
+
+        rows->read(sampled(rows, i, count, 0), vector);
+
+        /* All get one length, so that no outlier decides the components. */
+        double norm = axis_split(&trial->axis, vector).rest_norm;
+
+        for (int k = 0; k < rows->dimensions; k++)
+            vector[k] = norm > 0 ? (float) (trial->axis.rest[k] / norm) : 0;
+    }
+    trial->components = host_alloc(sizeof(float) * components * rows->dimensions);
+    find_components(&(VectorSet){.count = count, .dimensions = rows->dimensions, .values = values},
+                    components, trial->components);
+    host_free(values);
+}
+
+static void try_projections(Trial *trial)
+{
+    VectorCoding coding = {.dimensions = trial->rows->dimensions, .bits = 7};
+    int most = 0;
+
+    /* A projection can only win if reading it takes less than the best coding does in all. */
+    for (coding.components = BLOCK_LANES;
+         coding.components <= min_int(coding.dimensions / 2, MAX_COMPONENTS) &&
+         reading_cost(trial, coding) < 0.8 * trial->best_cost;
+         coding.components += BLOCK_LANES)
+        most = coding.components;
+    if (most == 0)
+        return;
+    train_components(trial, most);
+    for (coding.components = BLOCK_LANES; coding.components <= most;
+         coding.components += BLOCK_LANES)
+        try_coding(trial, coding);
+}
+
+void vector_summary_encode(Bytes *out, const VectorRecords *rows)
+{
+    Trial trial = {
+        .rows = rows, .best = {.dimensions = rows->dimensions, .bits = 7}, .best_cost = INFINITY};
+
+    find_axis(rows, &trial.axis);
+    if (rows->count >= LEAST_ROWS_FOR_TRIAL) {
+        trial.queries = host_alloc(sizeof(float) * TRIAL_QUERIES * rows->dimensions);
+        for (int i = 0; i < TRIAL_ROWS; i++)
+            trial.sample[i] = *sampled(rows, i, TRIAL_ROWS, 0.6);
+        find_thresholds(&trial);
+        try_coding(&trial, (VectorCoding){.dimensions = rows->dimensions, .bits = 4});
+        try_coding(&trial, (VectorCoding){.dimensions = rows->dimensions, .bits = 7});
+        try_projections(&trial);
+        host_free(trial.queries);
+    }
+    vector_summary_write(out, rows, trial.best, &trial.axis, trial.components);
+    if (trial.components)
+        host_free(trial.components);
+    axis_free(&trial.axis);
+}

@@ -1,0 +1,131 @@
+/* The summary of single vectors bounds distances that are computed in single precision. */
+#include "harness.h"
+
+#include "core/base/host.h"
+#include "core/vectors/components.h"
+#include "core/vectors/vector_write.h"
+
+#define MAX_ROWS 2500
+#define MAX_TEST_DIMENSIONS 300
+#define MAX_RANK 20
+
+static float values[(MAX_ROWS + 1) * MAX_TEST_DIMENSIONS];
+
+static void read_vector(const Record *record, float *vector)
+{
+    memcpy(vector, record->data, record->size);
+}
+
+/* NaN sorts last, so it counts as infinity here. */
+static double single_distance(const float *a, const float *b, int dimensions, VectorMetric metric)
+{
+    float sum = 0;
+    float a_squares = 0;
+    float b_squares = 0;
+
+    for (int k = 0; k < dimensions; k++) {
+        sum += metric == METRIC_L2 ? (a[k] - b[k]) * (a[k] - b[k]) : a[k] * b[k];
+        a_squares += a[k] * a[k];
+        b_squares += b[k] * b[k];
+    }
+
+    double cosine = sum / sqrt((double) a_squares * b_squares);
+
+    if (isnan(metric == METRIC_COSINE ? cosine : sum))
+        return INFINITY;
+    return metric == METRIC_L2       ? sqrt((double) sum)
+           : metric == METRIC_COSINE ? 1 - fmax(fmin(cosine, 1), -1)
+                                     : -sum;
+}
+
+/* Mixtures of a few vectors, with noise. Some are repeated, scaled, negated or zero. */
+static void fill_vectors(int count, int dimensions, int style)
+{
+    static const float factors[] = {1, 1, -1, 0, 3, 1e-22F, 1e-8F, 1e9F, 1e22F};
+    static float sources[MAX_RANK][MAX_TEST_DIMENSIONS];
+    int rank = 1 + random_below(MAX_RANK);
+    float noise = random_below(3) ? (float) ldexp(1, -random_below(12)) : 0;
+
+    for (int i = 0; i < rank; i++)
+        for (int k = 0; k < dimensions; k++)
+            sources[i][k] = random_number(style);
+    for (int row = 0; row < count; row++) {
+        float *vector = values + (size_t) row * dimensions;
+        const float *a = sources[random_below(rank)];
+        const float *b = sources[random_below(rank)];
+        const float *copied = row > 0 && !random_below(row == count - 1 ? 2 : 20)
+                                  ? values + (size_t) random_below(row) * dimensions
+                                  : NULL;
+        float factor = factors[random_below(sizeof(factors) / sizeof(factors[0]))];
+        float share = (float) random_unit();
+
+        for (int k = 0; k < dimensions; k++) {
+            float value = copied ? copied[k] * factor
+                                 : share * a[k] + (1 - share) * b[k] + noise * random_number(style);
+
+            vector[k] = fminf(fmaxf(value, -FLT_MAX), FLT_MAX);
+        }
+    }
+}
+
+/* A trial would seldom choose a coding that prunes badly, but its bounds have to hold too. */
+static void write_any_coding(Bytes *out, const VectorRecords *rows)
+{
+    static float sample[MAX_RANK * MAX_TEST_DIMENSIONS];
+    static float components[2 * BLOCK_LANES * MAX_TEST_DIMENSIONS];
+    VectorCoding coding = {.dimensions = rows->dimensions, .bits = random_below(2) ? 4 : 7};
+    VectorSet set = {.count = min_int((int) rows->count, MAX_RANK),
+                     .dimensions = rows->dimensions,
+                     .values = sample};
+    Axis axis;
+
+    axis_init(&axis, rows->dimensions);
+    axis_add_sample(&axis, values);
+    axis_store(&axis, out);
+    out->size = 0;
+    if (rows->dimensions >= 2 * BLOCK_LANES && random_below(3)) {
+        for (int i = 0; i < set.count; i++) {
+            double norm = axis_split(&axis, rows->records[i].data).rest_norm;
+
+            for (int k = 0; k < rows->dimensions; k++)
+                sample[i * rows->dimensions + k] = norm > 0 ? (float) (axis.rest[k] / norm) : 0;
+        }
+        coding.components = BLOCK_LANES * (1 + random_below(2));
+        find_components(&set, coding.components, components);
+    }
+    vector_summary_write(out, rows, coding, &axis, components);
+    axis_free(&axis);
+}
+
+void test_vector_summaries(void)
+{
+    static Record records[MAX_ROWS];
+    static double distances[MAX_ROWS];
+
+    for (int round = 0; round < 420; round++) {
+        int dimensions = 1 + random_below(round % 3 ? MAX_TEST_DIMENSIONS : 12);
+        int count = round % 100 == 1 ? MAX_ROWS : 1 + random_below(round % 10 == 2 ? 600 : 60);
+        VectorRecords rows = {
+            .records = records, .count = count, .dimensions = dimensions, .read = read_vector};
+        const float *query = values + (size_t) count * dimensions;
+        MemoryStream summary = ragged_stream();
+
+        fill_vectors(count + 1, dimensions, round % 2 ? 0 : round % NUMBER_STYLES);
+        for (int row = 0; row < count; row++)
+            records[row] = (Record){.data = values + (size_t) row * dimensions,
+                                    .size = sizeof(float) * dimensions};
+        if (count > 60)
+            vector_summary_encode(&summary.bytes, &rows);
+        else
+            write_any_coding(&summary.bytes, &rows);
+        for (VectorMetric metric = METRIC_L2; metric <= METRIC_COSINE; metric++) {
+            ChunkQuery *prepared = vector_summary_query(query, dimensions, metric);
+
+            for (int row = 0; row < count; row++)
+                distances[row] = single_distance(records[row].data, query, dimensions, metric);
+            check_summary(&summary, prepared, distances, count);
+            vector_summary_query_free(prepared);
+        }
+        bytes_free(&summary.bytes);
+    }
+}
