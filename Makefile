@@ -47,6 +47,9 @@ override with_llvm = no
 PGXS := $(shell $(PG_CONFIG) --pgxs)
 include $(PGXS)
 
+# Some builds of PostgreSQL have -O2 among these flags, which come after CORE_CFLAGS.
+override CPPFLAGS += -O3
+
 $(OBJS) $(CORE_TEST_OBJS): $(shell find $(ROOT)/src $(ROOT)/test/core -name '*.h')
 
 sql/similarity--$(EXTVERSION).sql: $(wildcard $(ROOT)/sql/install/*)

@@ -22,6 +22,7 @@ from bench.embeddings import Floats, Sets, path_of, save
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
 SENTENCES = 100_020
+SIFT_ROWS = 277_350
 QUERY_TOKENS = 32
 TOKEN_DIMENSIONS = 128
 BATCH = 64
@@ -34,13 +35,13 @@ def fashion(sources: Path) -> Floats:
 
 
 def sift(sources: Path) -> Floats:
-    finder = cv2.SIFT_create(nfeatures=100_000, contrastThreshold=0.01)
-    photos = [*sorted(sources.rglob("nature/*.jpg")), *sources.rglob("Elephants_3840x2160.jpg")]
+    finder = cv2.SIFT_create(contrastThreshold=0.01)
+    photos = [*sorted(sources.rglob("nature/*.jpg")), *sources.rglob("Elephants_5640x3172.jpg")]
     found = [
         finder.detectAndCompute(cv2.imread(str(photo), cv2.IMREAD_GRAYSCALE), None)[1]
         for photo in photos
     ]
-    return np.vstack([descriptors for descriptors in found if descriptors is not None])
+    return np.vstack([descriptors for descriptors in found if descriptors is not None])[:SIFT_ROWS]
 
 
 @cache

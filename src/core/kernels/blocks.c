@@ -102,63 +102,54 @@ void KERNEL(float_costs)(const float *query, const VectorSet *set, CostBlock *bl
         float_costs_by(query, set, block, GROUND_L1);
 }
 
+/* VNNI sums in 32 bits. Otherwise 16 bits are twice as quick, and are widened after each span. */
+#if LANES == 8
+typedef Ints Sum;
+#define add_to_sum(sum, x, q) add_quad_products(sum, x, q)
+#define widened(sum) (sum)
+#define QUADS_AT_ONCE (MAX_DIMENSIONS / 4)
+#define offsets_of(query, span, lane) ((query)->offsets + (lane))
+#else
+typedef Halves Sum;
+#define add_to_sum(sum, x, q) ((sum) + octet_pair_products(x, q))
+#define widened(sum) pair_products((Words) (sum), 1 - (Words){0})
+#define QUADS_AT_ONCE SPAN_QUADS
+#define offsets_of(query, span, lane) ((query)->span_offsets + 2 * ((span) *BLOCK_LANES + (lane)))
+#endif
+
 typedef Ints Products[8][MOST_REGISTERS];
 
-/* Sums the products of the codes in the quads from `first` to `end`, into `sums`. */
-ALWAYS_INLINE void sum_quads(const CodeBlock *query, const uint8_t *codes, size_t size, int first,
-                             int end, int lane, int vectors, int registers, Products sums)
+ALWAYS_INLINE void add_span(const CodeBlock *query, const uint8_t *codes, size_t size, int span,
+                            int lane, int vectors, int registers, Products products)
 {
-    for (int quad = first; quad < end; quad++) {
-        const int8_t *factors = query->codes + 4 * ((size_t) quad * BLOCK_LANES + lane);
+    size_t first = (size_t) span * QUADS_AT_ONCE;
+    size_t end = min_int((int) first + QUADS_AT_ONCE, query->quads);
+    Sum sums[8][MOST_REGISTERS];
 
-        UNROLLED
-        for (int i = 0; i < vectors; i++) {
-            Octets x = (Octets) repeat_int(codes + i * size + 4 * (size_t) quad);
-
-            UNROLLED
-            for (int r = 0; r < registers; r++) {
-                Octets q = *(const StoredOctets *) (factors + r * REGISTER_BYTES);
-
-                sums[i][r] = LANES == 8 ? add_quad_products(sums[i][r], x, q)
-                                        : (Ints) ((Halves) sums[i][r] + octet_pair_products(x, q));
-                KEEP_IN_REGISTER(sums[i][r]);
-            }
-        }
-    }
-}
-
-ALWAYS_INLINE void start_sums(const void *offsets, int vectors, int registers, Products sums)
-{
     UNROLLED
     for (int i = 0; i < vectors; i++) {
         UNROLLED
         for (int r = 0; r < registers; r++)
-            sums[i][r] = ((const StoredInts *) offsets)[r];
+            sums[i][r] = (Sum) ((const StoredInts *) offsets_of(query, span, lane))[r];
     }
-}
+    for (size_t quad = first; quad < end; quad++) {
+        const StoredOctets *factors =
+            (const StoredOctets *) (query->codes + 4 * (quad * BLOCK_LANES + lane));
 
-ALWAYS_INLINE void group_products(const CodeBlock *query, const uint8_t *codes, size_t size,
-                                  int lane, int vectors, int registers, Products products)
-{
-    if (LANES == 8) {
-        start_sums(query->offsets + lane, vectors, registers, products);
-        sum_quads(query, codes, size, 0, query->quads, lane, vectors, registers, products);
-        return;
-    }
-    start_sums((const int32_t[MOST_REGISTERS *INT_LANES]){0}, vectors, registers, products);
-    for (int first = 0; first < query->quads; first += SPAN_QUADS) {
-        Products halves;
-
-        start_sums(query->span_offsets + 2 * (first / SPAN_QUADS * BLOCK_LANES + lane), vectors,
-                   registers, halves);
-        sum_quads(query, codes, size, first, min_int(first + SPAN_QUADS, query->quads), lane,
-                  vectors, registers, halves);
         UNROLLED
         for (int i = 0; i < vectors; i++) {
+            Octets x = (Octets) repeat_int(codes + i * size + 4 * quad);
+
             UNROLLED
             for (int r = 0; r < registers; r++)
-                products[i][r] += pair_products((Words) halves[i][r], 1 - (Words){0});
+                sums[i][r] = add_to_sum(sums[i][r], x, factors[r]);
         }
+    }
+    UNROLLED
+    for (int i = 0; i < vectors; i++) {
+        UNROLLED
+        for (int r = 0; r < registers; r++)
+            products[i][r] = widened(sums[i][r]) + (span > 0 ? products[i][r] : (Ints){0});
     }
 }
 
@@ -182,9 +173,11 @@ ALWAYS_INLINE void code_group(const CodeBlock *query, const char *items, size_t 
                               CostBlock *block, int lane, int vectors, int registers, Ground ground)
 {
     Products products;
+    const uint8_t *codes = ((const CodedVector *) items)->codes;
 
-    group_products(query, ((const CodedVector *) items)->codes, size, lane, vectors, registers,
-                   products);
+    add_span(query, codes, size, 0, lane, vectors, registers, products);
+    for (int span = 1; LANES < 8 && span * QUADS_AT_ONCE < query->quads; span++)
+        add_span(query, codes, size, span, lane, vectors, registers, products);
     UNROLLED
     for (int r = 0; r < registers; r++, lane += INT_LANES) {
         Singles least = load_singles(block->least + lane);

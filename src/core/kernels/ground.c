@@ -35,11 +35,13 @@ ALWAYS_INLINE void transpose(const VectorSet *set, int first, double *block)
 {
     const PackedFloat *vector[LANES];
 
+    UNROLLED
     for (int lane = 0; lane < LANES; lane++)
         vector[lane] = set_vector(set, min_int(first + lane, set->count - 1));
     for (int k = 0; k < set->dimensions; k++) {
         float values[LANES];
 
+        UNROLLED
         for (int lane = 0; lane < LANES; lane++)
             values[lane] = vector[lane][k];
         lanes_store(block + (size_t) k * LANES, lanes_load_floats(values));
@@ -52,14 +54,17 @@ ALWAYS_INLINE void group_costs(const double *rows, int count, const double *bloc
 {
     Lanes sum[ROW_GROUP];
 
+    UNROLLED
     for (int i = 0; i < count; i++)
         sum[i] = ground_term(lanes_load(block) - rows[(size_t) i * dimensions], ground);
     for (int k = 1; k < dimensions; k++) {
         Lanes columns = lanes_load(block + (size_t) k * LANES);
 
+        UNROLLED
         for (int i = 0; i < count; i++)
             sum[i] += ground_term(columns - rows[i * dimensions + k], ground);
     }
+    UNROLLED
     for (int i = 0; i < count; i++)
         lanes_store(cost + i * stride, ground == GROUND_L2 ? lanes_sqrt(sum[i]) : sum[i]);
 }

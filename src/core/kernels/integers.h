@@ -141,12 +141,9 @@ ALWAYS_INLINE Ints pair_products(Words a, Words b)
 #if LANES > 2
 #define add_product(sum, a, b) ((Singles) X86(fmadd_ps)(a, b, sum))
 #define subtract_product(sum, a, b) ((Singles) X86(fnmadd_ps)(a, b, sum))
-/* Without this, GCC regroups the additions of a loop's integer sums and spills them. */
-#define KEEP_IN_REGISTER(x) __asm__("" : "+v"(x))
 #else
 #define add_product(sum, a, b) ((sum) + (a) * (b))
 #define subtract_product(sum, a, b) ((sum) - (a) * (b))
-#define KEEP_IN_REGISTER(x) ((void) 0)
 #endif
 
 #if LANES == 8

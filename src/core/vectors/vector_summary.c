@@ -17,9 +17,10 @@
 #define TRIAL_QUERIES BLOCK_LANES
 #define COMPONENT_SAMPLE 1024
 
-/* In nanoseconds: reading a byte of the summary, and refining a row beside reading its record. */
+/* In nanoseconds. A record is far from the last one read, so its bytes take longer. */
 #define BYTE_COST 0.05
-#define REFINE_COST 250.0
+#define REFINE_COST 400.0
+#define RECORD_BYTE_COST 0.25
 
 typedef struct Trial {
     const VectorRecords *rows;
@@ -141,7 +142,8 @@ static void try_coding(Trial *trial, VectorCoding coding)
     double cost = reading_cost(trial, coding);
 
     if (cost < trial->best_cost)
-        cost += surviving_share(trial, coding) * (REFINE_COST + BYTE_COST * trial->sample->size);
+        cost +=
+            surviving_share(trial, coding) * (REFINE_COST + RECORD_BYTE_COST * trial->sample->size);
     if (cost < trial->best_cost) {
         trial->best = coding;
         trial->best_cost = cost;

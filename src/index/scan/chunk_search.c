@@ -11,11 +11,14 @@
 #include "index/scan/pass.h"
 
 #define REFINED_TOGETHER 16
+#define PREFETCHED_BYTES 1024
 
 /*
- * Refining starts after this many rows for each one wanted, and again whenever they have doubled.
+ * Refining starts after some rows for each one wanted, and again whenever they have doubled. The
+ * dearer a distance is beside queueing a candidate, the more rows it is worth waiting for.
  */
-#define FIRST_ROWS_PER_RESULT 24
+#define LEAST_ROWS_PER_RESULT 24
+#define MOST_ROWS_PER_RESULT 256
 
 typedef struct Candidate {
     double bound;
@@ -103,7 +106,9 @@ static int refine(ChunkSearch *self, const Candidate *rows, int count, Scoring s
                  row_entry_at(segment_at(self, rows[i].segment), rows[i].row), sizeof(entries[i]));
     for (int i = 0; i < count; i++) {
         segment_read_entries(layout, segment_at(self, rows[i].segment), rows[i].row, 2, entries[i]);
-        prefetch(self, rows[i].segment, entries[i][0].record_at, 4 * CACHE_LINE);
+        prefetch(self, rows[i].segment, entries[i][0].record_at,
+                 Min(Max(entries[i][1].record_at - entries[i][0].record_at, 4 * CACHE_LINE),
+                     PREFETCHED_BYTES));
     }
     for (int i = 0; i < count; i++) {
         Record record = {.size = entries[i][1].record_at - entries[i][0].record_at};
@@ -280,12 +285,15 @@ static void refine_unsummarized(ChunkSearch *self)
 void search_chunks(Pass *pass)
 {
     Ranking *ranking = pass->search->collector->rankings;
+    double cost = pass->search->query->measure->cost(pass->search->query);
+    int64 rows_per_result =
+        (int64) Max(Min(cost / CANDIDATE_COST, MOST_ROWS_PER_RESULT), LEAST_ROWS_PER_RESULT);
     ChunkSearch self = {
         .sink = {.add = add_candidate, .pause = between_tiles},
         .pass = pass,
         .search = pass->search,
         .ranking = ranking,
-        .next_refinement = Min(ranking->k, PG_INT32_MAX) * FIRST_ROWS_PER_RESULT,
+        .next_refinement = Min(ranking->k, PG_INT32_MAX) * rows_per_result,
     };
 
     Assert(pass->search->collector->count == 1);
