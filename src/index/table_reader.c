@@ -1,6 +1,8 @@
 #include "index/table_reader.h"
 
+#include "access/visibilitymap.h"
 #include "nodes/makefuncs.h"
+#include "storage/bufmgr.h"
 #include "utils/rel.h"
 
 void table_reader_open(TableReader *reader, Relation relation, Snapshot snapshot,
@@ -36,7 +38,7 @@ void table_reader_open_for_index(TableReader *reader, Relation relation, Relatio
 
 void table_reader_close(TableReader *reader)
 {
-    ExecClearTuple(reader->slot);
+    table_reader_release(reader);
     table_index_fetch_end(reader->fetch);
 }
 
@@ -73,8 +75,16 @@ bool table_reader_fetch_latest(TableReader *reader, uint64 id)
            table_tuple_fetch_row_version(reader->relation, &latest, reader->snapshot, reader->slot);
 }
 
+bool table_reader_is_all_visible(TableReader *reader, uint64 id)
+{
+    return VM_ALL_VISIBLE(reader->relation, (BlockNumber) (id >> 16), &reader->visibility_map);
+}
+
 void table_reader_release(TableReader *reader)
 {
     ExecClearTuple(reader->slot);
     table_index_fetch_reset(reader->fetch);
+    if (BufferIsValid(reader->visibility_map))
+        ReleaseBuffer(reader->visibility_map);
+    reader->visibility_map = InvalidBuffer;
 }

@@ -28,6 +28,7 @@ typedef struct TableReader {
     AttrNumber column;    /* the searched value, or 0 if that is an expression */
     ExprState *expression;
     IndexFetchTableData *fetch;
+    Buffer visibility_map;
 } TableReader;
 
 /* `parent` may be NULL for expressions without subplans. The slot must suit the relation. */
@@ -47,6 +48,9 @@ bool table_reader_fetch(TableReader *reader, uint64 id);
 /* The same for a snapshot that may see several versions. The latest of them is the current row. */
 bool table_reader_fetch_latest(TableReader *reader, uint64 id);
 
+/* Whether the visibility map says that every row of this row's page is visible. */
+bool table_reader_is_all_visible(TableReader *reader, uint64 id);
+
 /* The current row's value, detoasted in the per-tuple memory; 0 for a null. */
 static inline Datum table_reader_value(TableReader *reader)
 {
@@ -60,7 +64,7 @@ static inline Datum table_reader_value(TableReader *reader)
     return value;
 }
 
-/* Gives up the pins on the current row's page. */
+/* Gives up the pins on the current row's page and on the visibility map. */
 void table_reader_release(TableReader *reader);
 
 #endif

@@ -70,6 +70,18 @@ static bool delete_some(Deletion *deletion, Relation index)
     return next < layout.count;
 }
 
+/* This tells running searches that the rows which they have read may be gone from the table. */
+static void advance_generation(Relation index)
+{
+    index_lock(index, LAYOUT_LOCK);
+
+    Meta meta = meta_read(index);
+
+    meta.last_generation++;
+    meta_update(index, &meta, offsetof(Meta, last_generation), offsetof(Meta, directory));
+    index_unlock(index, LAYOUT_LOCK);
+}
+
 static MemoryContext step_memory(void)
 {
     return AllocSetContextCreate(CurrentMemoryContext, "similarity vacuum", ALLOCSET_DEFAULT_SIZES);
@@ -94,6 +106,7 @@ IndexBulkDeleteResult *similarity_bulkdelete(IndexVacuumInfo *info, IndexBulkDel
     empty_tail(info->index);
     while (delete_some(&deletion, info->index))
         end_step();
+    advance_generation(info->index);
     MemoryContextDelete(MemoryContextSwitchTo(caller));
     return deletion.stats;
 }

@@ -10,6 +10,7 @@
 #include "core/codes/cost_block.h"
 #include "core/columns/filter.h"
 #include "core/graphs/attribute_space.h"
+#include "core/graphs/graph_summary.h"
 #include "core/nmatch/nmatch.h"
 #include "core/shapes/grid.h"
 #include "core/tiles/tiles_query.h"
@@ -161,8 +162,15 @@ typedef void VectorBounds(const VectorProbe *probe, const VectorGroup *groups, i
 typedef void TileSides(const TileProbe *probe, const void *tile, float *of_query, float *of_value);
 
 /* Adds weight * min(value, scales[i] * values[i]) to sums[i]. */
-typedef void AddMinima(const float *values, const double *scales, int count, double value,
-                       double weight, double *sums);
+typedef void AddMinima(const float *values, const float *scales, int count, float value,
+                       float weight, float *sums);
+
+/*
+ * Bounds the edge matching distances of graphs, from the features that they share with a query of
+ * that many edges and that total (core/graphs/features.h). `rounding` is the sums' relative error.
+ */
+typedef void MatchingBounds(const GraphTotals *rows, const float *shared, int count, int edges,
+                            double total, double rounding, double *bounds);
 
 typedef struct Kernels {
     SolveAssignment *solve_assignment;
@@ -199,6 +207,7 @@ typedef struct Kernels {
     VectorBounds *vector_bounds;
     TileSides *tile_sides;
     AddMinima *add_minima;
+    MatchingBounds *matching_bounds;
 } Kernels;
 
 typedef enum SimdLevel {

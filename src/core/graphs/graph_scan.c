@@ -14,30 +14,34 @@
 #include "core/base/simd.h"
 #include "core/graphs/graph_summary.h"
 
-/* The rows' values are floats. This share of the sums covers their rounding. */
-#define VALUE_ERROR 0x1p-22
+#define ROWS_BETWEEN_PAUSES 512
+
+/* This covers all values that are too small for a float. */
+#define UNDERFLOW_MARGIN 1e-30
 
 typedef struct Term {
     uint32_t hash;
     /* For the chunk at hand: first the number of its fence, then the offset and size of its list */
     uint32_t at;
     uint32_t size;
-    double value;
-    double weight;
+    float value;
+    float weight;
 } Term;
 
 typedef struct SummaryQuery {
     ChunkQuery chunks;
     CappedMeasure capped;
     int edges;
-    bool is_whole;
-    Term *terms; /* by ascending hash */
+    bool is_whole; /* its distances from graphs without numbers are integers */
+    Term *terms;   /* by ascending hash */
     size_t term_count;
     double total;        /* of the terms' weighted values */
+    double rounding;     /* the share of the sums that covers their error as floats */
     double counted_cost; /* with a cap: the most that the weighted attributes cost one pair */
     GraphTotals rows[MAX_GRAPH_CHUNK_ROWS];
-    double scales[MAX_GRAPH_CHUNK_ROWS];
-    double met[MAX_GRAPH_CHUNK_ROWS];
+    float scales[MAX_GRAPH_CHUNK_ROWS];
+    float met[MAX_GRAPH_CHUNK_ROWS];
+    double bounds[MAX_GRAPH_CHUNK_ROWS];
 } SummaryQuery;
 
 /* The size filter of Kriegel et al. A chunk's only statistic is the number of edges. */
@@ -106,47 +110,50 @@ static void add_list(SummaryQuery *query, Stream *stream, const Term *term, int 
 
     for (const Posting *posting = first; posting < first + term->size / sizeof(Posting); posting++)
         query->met[posting->row] +=
-            term->weight * min_double(query->scales[posting->row] * posting->value, term->value);
-}
-
-static void offer_by_matching(const SummaryQuery *query, const BoundedChunk *chunk, bool is_whole,
-                              BoundSink *sink)
-{
-    for (uint32_t row = 0; row < chunk->end_row - chunk->first_row; row++) {
-        double apart = (query->total + query->rows[row].features) * (1 - VALUE_ERROR) -
-                       2 * (1 + VALUE_ERROR) * query->met[row] - FLT_MIN;
-        double bound = abs((int) query->rows[row].edges - query->edges) + max_double(apart, 0);
-
-        if (bound <= sink->threshold && sink_wants(sink, row))
-            sink_offer(sink, chunk->first_row + row,
-                       is_whole ? ceil(safely_below(bound)) : safely_below(bound));
-    }
+            term->weight *
+            (float) min_double(query->scales[posting->row] * posting->value, term->value);
 }
 
 static double query_side(const SummaryQuery *query, int edges, double met)
 {
     const ElementMeasure *measure = query->capped.measure;
     double cap = query->capped.cap;
-    double unmet = max_double(query->total - met, 0);
+    double unmet = max_double(query->total - met * (1 + query->rounding) - UNDERFLOW_MARGIN, 0);
 
     if (measure->partners == ONE_PARTNER)
         return capped_side(query->edges,
                            query->edges - unmet / cap -
                                max_int(query->edges - edges, 0) * (1 - query->counted_cost / cap));
-    unmet = max_double(unmet - VALUE_ERROR * query->total - FLT_MIN, 0);
+    unmet = safely_below(unmet);
     return measure->takes_maximum ? ceil(unmet / max_int(query->edges, 1)) : unmet;
 }
 
-static void offer_by_sides(const SummaryQuery *query, const BoundedChunk *chunk, BoundSink *sink)
+static void bound_by_sides(SummaryQuery *query, int rows)
 {
-    for (uint32_t row = 0; row < chunk->end_row - chunk->first_row; row++) {
+    for (int row = 0; row < rows; row++) {
         int edges = (int) query->rows[row].edges;
         SideCosts sides = {.query_count = query->edges,
                            .value_count = edges,
                            .of_query = query_side(query, edges, query->met[row])};
 
-        if (sink_wants(sink, row))
-            sink_offer(sink, chunk->first_row + row, element_bound(query->capped.measure, &sides));
+        query->bounds[row] = element_bound(query->capped.measure, &sides);
+    }
+}
+
+static void offer_rows(const double *bounds, const BoundedChunk *chunk, bool is_whole,
+                       BoundSink *sink)
+{
+    int rows = (int) (chunk->end_row - chunk->first_row);
+
+    for (int first = 0; first < rows; first += ROWS_BETWEEN_PAUSES) {
+        int end = min_int(first + ROWS_BETWEEN_PAUSES, rows);
+        double threshold = is_whole ? floor(sink->threshold) : sink->threshold;
+
+        for (int row = first; row < end; row++)
+            if (bounds[row] <= threshold && sink_wants(sink, row))
+                sink_offer(sink, chunk->first_row + row,
+                           is_whole ? ceil(bounds[row]) : bounds[row]);
+        sink->pause(sink, end - first);
     }
 }
 
@@ -154,9 +161,10 @@ static void begin_sums(SummaryQuery *query, int rows)
 {
     const ElementMeasure *measure = query->capped.measure;
 
-    memset(query->met, 0, sizeof(double) * rows);
+    memset(query->met, 0, sizeof(float) * rows);
     for (int row = 0; measure && measure->partners == SHARED_MASS && row < rows; row++)
-        query->scales[row] = (double) query->edges / max_int((int) query->rows[row].edges, 1);
+        query->scales[row] =
+            (float) query->edges / (float) max_int((int) query->rows[row].edges, 1);
 }
 
 static void scan_chunk(ChunkQuery *chunks, Stream *stream, const BoundedChunk *chunk,
@@ -175,10 +183,11 @@ static void scan_chunk(ChunkQuery *chunks, Stream *stream, const BoundedChunk *c
         if (term->size > 0)
             add_list(query, stream, term, header.rows);
     if (query->capped.measure)
-        offer_by_sides(query, chunk, sink);
+        bound_by_sides(query, header.rows);
     else
-        offer_by_matching(query, chunk, query->is_whole && header.is_whole, sink);
-    sink->pause(sink, header.rows);
+        kernels.matching_bounds(query->rows, query->met, header.rows, query->edges,
+                                query->total - UNDERFLOW_MARGIN, query->rounding, query->bounds);
+    offer_rows(query->bounds, chunk, query->is_whole && header.is_whole, sink);
 }
 
 typedef struct AttributeWords {
@@ -244,7 +253,7 @@ ChunkQuery *graph_summary_query(const Graph *graph, CappedMeasure capped)
     /* A smaller cap counts the same for words, but dividing by it would lose precision. */
     query->capped = (CappedMeasure){.measure = capped.measure, .cap = max_double(capped.cap, 1)};
     query->edges = graph->header->edges;
-    query->is_whole = true;
+    query->is_whole = !capped.measure;
     query->terms = host_alloc(sizeof(Term) * count);
     share_cap(query, graph, features, count, shares);
     for (const Feature *feature = features; feature < features + count; feature++) {
@@ -253,9 +262,10 @@ ChunkQuery *graph_summary_query(const Graph *graph, CappedMeasure capped)
         query->is_whole &= feature->kind != FEATURE_NUMBER;
         query->total += weight * feature->value;
         if (weight > 0)
-            query->terms[query->term_count++] =
-                (Term){.hash = feature->hash, .value = feature->value, .weight = weight};
+            query->terms[query->term_count++] = (Term){
+                .hash = feature->hash, .value = (float) feature->value, .weight = (float) weight};
     }
+    query->rounding = (double) (query->term_count + 8) * FLT_EPSILON;
     for (int row = 0; row < MAX_GRAPH_CHUNK_ROWS; row++)
         query->scales[row] = is_nearest ? 2 * MAX_ELEMENTS : 1;
     host_free(shares);

@@ -80,9 +80,24 @@ void KERNEL(gather)(const double *table, int size, const uint16_t *indexes, int 
         values[j] = table[indexes[j]];
 }
 
-void KERNEL(add_minima)(const float *restrict values, const double *restrict scales, int count,
-                        double value, double weight, double *restrict sums)
+void KERNEL(add_minima)(const float *restrict values, const float *restrict scales, int count,
+                        float value, float weight, float *restrict sums)
 {
-    for (int i = 0; i < count; i++)
-        sums[i] += weight * min_double(scales[i] * values[i], value);
+    for (int i = 0; i < count; i++) {
+        float scaled = scales[i] * values[i];
+
+        sums[i] += weight * (scaled < value ? scaled : value);
+    }
+}
+
+void KERNEL(matching_bounds)(const GraphTotals *restrict rows, const float *restrict shared,
+                             int count, int edges, double total, double rounding,
+                             double *restrict bounds)
+{
+    for (int i = 0; i < count; i++) {
+        int surplus = (int) rows[i].edges - edges;
+        double apart = (total + rows[i].features) * (1 - rounding) - 2 * (1 + rounding) * shared[i];
+
+        bounds[i] = safely_below(max_int(surplus, -surplus) + max_double(apart, 0));
+    }
 }

@@ -42,6 +42,7 @@ CodeProducts KERNEL(code_products);
 VectorBounds KERNEL(vector_bounds);
 TileSides KERNEL(tile_sides);
 AddMinima KERNEL(add_minima);
+MatchingBounds KERNEL(matching_bounds);
 
 extern const Kernels KERNEL(table);
 

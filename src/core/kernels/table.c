@@ -35,4 +35,5 @@ const Kernels KERNEL(table) = {
     .vector_bounds = KERNEL(vector_bounds),
     .tile_sides = KERNEL(tile_sides),
     .add_minima = KERNEL(add_minima),
+    .matching_bounds = KERNEL(matching_bounds),
 };

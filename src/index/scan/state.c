@@ -4,6 +4,8 @@
 #include "storage/bufmgr.h"
 #include "utils/rel.h"
 
+#include "index/storage/meta.h"
+
 #define SEQUENTIAL_ROW_COST 18.0
 #define BITMAP_ROW_COST 70.0
 #define PAGE_COST 400.0
@@ -38,6 +40,17 @@ static bool score(Search *search, Datum value, Scoring scoring)
     return may_enter;
 }
 
+/*
+ * Most rows that enter a ranking are pushed out again, so they are not fetched if the visibility
+ * map will do. It also calls a page all-visible once VACUUM has removed the row. But VACUUM
+ * advances the index's generation before that, so the generation is read after the map.
+ */
+static bool is_known_visible(Search *search, uint64 id)
+{
+    return is_heap(search->table->relation) && table_reader_is_all_visible(search->table, id) &&
+           meta_read(search->index).last_generation == search->generation;
+}
+
 void search_rank_row(Search *search, uint64 id, Datum value, Scoring scoring, bool is_fetched)
 {
     Collector *collector = search->collector;
@@ -57,7 +70,9 @@ void search_rank_row(Search *search, uint64 id, Datum value, Scoring scoring, bo
     }
     if (!score(search, value, scoring))
         return;
-    if (!is_fetched) {
+    if (!is_fetched && search->goal.ties != TIES_BROKEN && is_known_visible(search, id)) {
+        collector->row.place.row = id;
+    } else if (!is_fetched) {
         search->overhead += RANDOM_FETCH_COST;
         if (!table_reader_fetch(table, id)) {
             row_set_add(&search->excluded, id);
