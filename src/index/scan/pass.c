@@ -107,7 +107,7 @@ void pass_rank_row(Pass *pass, uint64 id, Datum value, Scoring scoring)
 
 bool pass_mask_rows(Pass *pass, const Segment *segment, uint32 first, uint32 end, uint32 *allowed)
 {
-    const RowSet *bitmap = &pass->search->filter->bitmap;
+    DenseRows bitmap = filter_dense_rows(pass->search->filter);
     RowEntry entries[ENTRIES_AT_ONCE];
     uint32 any = 0;
 
@@ -116,10 +116,14 @@ bool pass_mask_rows(Pass *pass, const Segment *segment, uint32 first, uint32 end
         segment_read_entries(&pass->layout, segment, first, count, entries);
         pass->layout.reader.stream.prefetch(&pass->layout.reader.stream,
                                             row_entry_at(segment, first + count), sizeof(entries));
-        for (uint32 i = 0; i < count; i++)
-            allowed[i / 32] |= (uint32) row_set_has(bitmap, row_id(entries[i].tid)) << i % 32;
-        for (uint32 i = 0; i < count; i += 32)
-            any |= allowed[i / 32];
+        for (uint32 i = 0; i < count; i += 32) {
+            uint32 rows = 0;
+
+            for (uint32 bit = 0; bit < Min(count - i, 32); bit++)
+                rows |= (uint32) dense_rows_have(&bitmap, row_id(entries[i + bit].tid)) << bit;
+            allowed[i / 32] = rows;
+            any |= rows;
+        }
     }
     return any != 0;
 }

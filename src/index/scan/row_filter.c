@@ -29,8 +29,43 @@ void filter_forget_bitmap(RowFilter *filter)
 {
     if (filter->has_bitmap)
         row_set_free(&filter->bitmap);
+    if (filter->dense.bits)
+        pfree(filter->dense.bits);
+    filter->dense.bits = NULL;
     filter->has_bitmap = false;
     filter->bitmap_cost = 0;
+}
+
+DenseRows filter_dense_rows(RowFilter *filter)
+{
+    const RowWord *first = filter->bitmap.slots;
+    const RowWord *end = first + filter->bitmap.capacity;
+    DenseRows *dense = &filter->dense;
+    uint64 pages = 0;
+
+    if (dense->bits)
+        return *dense;
+    /* The last bit of each page stays clear, and stands for all greater offsets. */
+    dense->stride = 1;
+    for (const RowWord *word = first; word < end; word++) {
+        uint64 last = word->members ? word->group * 64 + 63 - __builtin_clzll(word->members) : 0;
+
+        pages = Max(pages, (last >> 16) + 1);
+        dense->stride = Max(dense->stride, (last & PG_UINT16_MAX) + 2);
+    }
+    dense->end = pages * dense->stride;
+    dense->bits = MemoryContextAllocExtended(GetMemoryChunkContext(filter->bitmap.slots),
+                                             sizeof(uint64) * (dense->end / 64 + 1),
+                                             MCXT_ALLOC_HUGE | MCXT_ALLOC_ZERO);
+    for (; first < end; first++) {
+        for (RowWord word = *first; word.members;) {
+            uint64 id = row_word_take(&word);
+            uint64 bit = (id >> 16) * dense->stride + (id & PG_UINT16_MAX);
+
+            dense->bits[bit / 64] |= (uint64) 1 << bit % 64;
+        }
+    }
+    return *dense;
 }
 
 /*

@@ -9,6 +9,21 @@
 
 #include "core/base/row_set.h"
 
+/* A set of rows with a bit for every offset of every page, which is tested without a branch. */
+typedef struct DenseRows {
+    uint64 *bits;
+    uint64 stride; /* the bits of one page */
+    uint64 end;    /* the number of a clear bit after those of the last page */
+} DenseRows;
+
+static inline bool dense_rows_have(const DenseRows *rows, uint64 id)
+{
+    uint64 bit =
+        Min((id >> 16) * rows->stride + Min(id & PG_UINT16_MAX, rows->stride - 1), rows->end);
+
+    return rows->bits[bit / 64] >> bit % 64 & 1;
+}
+
 /* All zeros is the filter of a query without conditions. */
 typedef struct RowFilter {
     /* Set by the caller */
@@ -21,6 +36,7 @@ typedef struct RowFilter {
     /* These last until the bitmap plan's parameters change */
     bool has_bitmap;
     RowSet bitmap;      /* a superset of the rows that pass */
+    DenseRows dense;    /* the same, once filter_dense_rows() has made it */
     double bitmap_cost; /* the estimated nanoseconds to build it; 0 until they are needed */
 
     /* These last for one search */
@@ -52,6 +68,9 @@ static inline bool filter_test(RowFilter *filter, TableReader *table, uint64 id)
         row_set_add(&filter->passed, id);
     return true;
 }
+
+/* The bitmap in the form for testing every row of an index. */
+DenseRows filter_dense_rows(RowFilter *filter);
 
 /* Whether there is a bitmap that has not been built. */
 static inline bool filter_may_build_bitmap(const RowFilter *filter)
