@@ -32,6 +32,27 @@ GROUP BY wall;
 SELECT wall, c.* FROM tubes, cover_sequence(voxels) c ORDER BY 1, 2;
 SELECT cover_vecset(voxels), cover_vector(voxels, 3), cover_vecset(voxels, 1) FROM tubes WHERE wall = 2;
 
+-- Overlapping bodies give their union, and doubled faces what they enclose. A cavity stays.
+CREATE FUNCTION pg_temp.flipped(t float8[]) RETURNS float8[] LANGUAGE sql AS 'SELECT t[1:1] || t[3:3] || t[2:2]';
+CREATE FUNCTION pg_temp.outward_box(low float8[], high float8[]) RETURNS SETOF float8[] LANGUAGE sql AS $$
+    SELECT CASE WHEN (SELECT sum((t[1][i] - (low[i] + high[i]) / 2)
+                                 * ((t[2][j] - t[1][j]) * (t[3][k] - t[1][k]) - (t[2][k] - t[1][k]) * (t[3][j] - t[1][j])))
+                      FROM (VALUES (1, 2, 3), (2, 3, 1), (3, 1, 2)) axes(i, j, k)) > 0
+                THEN t ELSE pg_temp.flipped(t) END
+    FROM pg_temp.box(low, high) b(number, t) $$;
+WITH whole AS (SELECT pg_temp.outward_box('{0,0,0}', '{10,10,10}') AS t),
+     core AS (SELECT pg_temp.outward_box('{2,2,2}', '{8,8,8}') AS t),
+     bars AS (SELECT pg_temp.outward_box('{0,2,2}', '{10,8,8}') AS t UNION ALL SELECT pg_temp.outward_box('{3,0,3}', '{7,10,7}'))
+SELECT mesh, pg_temp.volume(voxelize(array_agg(t), 10))
+FROM (SELECT 'crossed bars, 360 + 160 - 96', t FROM bars
+      UNION ALL SELECT 'each face twice', t FROM whole, generate_series(1, 2)
+      UNION ALL SELECT 'two-sided', CASE WHEN back THEN pg_temp.flipped(t) ELSE t END FROM whole, unnest('{f,t}'::boolean[]) back
+      UNION ALL SELECT 'one body within another', t FROM (TABLE whole UNION ALL TABLE core) b
+      UNION ALL SELECT 'hollow, 1000 - 216', t FROM (TABLE whole UNION ALL SELECT pg_temp.flipped(t) FROM core) b
+      UNION ALL SELECT 'hollow, with half of the faces flipped', triangle
+                FROM (SELECT * FROM pg_temp.box('{0,0,0}', '{10,10,10}') UNION ALL SELECT * FROM pg_temp.box('{2,2,2}', '{8,8,8}')) b) meshes(mesh, t)
+GROUP BY mesh ORDER BY mesh COLLATE "C";
+
 -- A sheet survives: in a layer of voxels, between two, or slanting
 SELECT pg_temp.volume(voxelize(flat, 15)) AS odd, pg_temp.volume(voxelize(flat, 16)) AS even, pg_temp.volume(voxelize(slanting, 16)) AS slanting
 FROM CAST('{{{0,0,0},{1,0,0},{1,1,0}},{{0,0,0},{1,1,0},{0,1,0}}}' AS float8[]) flat,

@@ -150,6 +150,137 @@ static void check_turned(const Grid *grid)
                                INFINITY) == 0);
 }
 
+#define MESH_SIDE 16
+#define MAX_BODIES 4
+
+typedef struct Mesh {
+    Triangle triangles[MAX_BODIES * 24];
+    size_t count;
+} Mesh;
+
+static void flip(Triangle t)
+{
+    for (int k = 0; k < 3; k++) {
+        double first = t[0][k];
+
+        t[0][k] = t[1][k];
+        t[1][k] = first;
+    }
+}
+
+/* The faces point outward or inward, and are cut along one diagonal or the other. */
+static void add_box(Mesh *mesh, const Box *box, bool is_inward, int diagonal)
+{
+    for (int n = 0; n < 12; n++) {
+        int w = n / 4;
+        int side = n / 2 % 2;
+        double(*t)[3] = mesh->triangles[mesh->count++];
+
+        for (int i = 0; i < 3; i++) {
+            int corner = (i + n % 2 * 2 + diagonal) % 4;
+            int is_upper[3] = {side, corner == 1 || corner == 2, corner >= 2};
+
+            for (int j = 0; j < 3; j++) {
+                int k = (w + j) % 3;
+
+                t[i][k] = is_upper[j] ? box->upper[k] + 1 : box->lower[k];
+            }
+        }
+        if (side == is_inward)
+            flip(t);
+    }
+}
+
+static bool gives_solid(const Mesh *mesh, const bool *expected)
+{
+    bool voxels[MESH_SIDE * MESH_SIDE * MESH_SIDE] = {0};
+    Grid grid = {.size = {MESH_SIDE, MESH_SIDE, MESH_SIDE}, .voxels = voxels};
+
+    voxelize(mesh->triangles, mesh->count, &grid);
+    return memcmp(voxels, expected, sizeof(voxels)) == 0;
+}
+
+/* Bodies that overlap, touch, are flush or lie within each other give their union. */
+static void check_union(const Grid *grid, bool is_inside_out)
+{
+    Box all = whole_grid(grid->size);
+    Mesh mesh = {0};
+
+    paint(grid, grid->voxels, &all, false);
+    for (int i = 0; i < MAX_BODIES; i++) {
+        Box box = random_box(grid->size);
+
+        paint(grid, grid->voxels, &box, true);
+        add_box(&mesh, &box, is_inside_out, random_below(2));
+    }
+    CHECK(gives_solid(&mesh, grid->voxels));
+}
+
+/* A box with a cavity stays that, whatever is wrong with its faces. */
+static void check_hollow(const Grid *grid)
+{
+    Box all = whole_grid(grid->size);
+    Box cavity = random_box((int[]){MESH_SIDE - 4, MESH_SIDE - 4, MESH_SIDE - 4});
+    Mesh clean = {0};
+    Mesh mesh;
+
+    for (int k = 0; k < 3; k++) {
+        cavity.lower[k] += 2;
+        cavity.upper[k] += 2;
+    }
+    paint(grid, grid->voxels, &all, true);
+    paint(grid, grid->voxels, &cavity, false);
+    add_box(&clean, &all, false, 0);
+    add_box(&clean, &cavity, true, 0);
+    CHECK(gives_solid(&clean, grid->voxels));
+
+    mesh = clean;
+    for (int i = 0; i < 3; i++)
+        flip(mesh.triangles[random_below(24)]);
+    CHECK(gives_solid(&mesh, grid->voxels));
+
+    mesh = clean;
+    memcpy(mesh.triangles[random_below(23)], mesh.triangles[--mesh.count], sizeof(Triangle));
+    CHECK(gives_solid(&mesh, grid->voxels));
+
+    for (int style = 0; style < 4; style++) {
+        mesh = clean;
+        add_box(&mesh, &all, style % 2, style / 2);
+        add_box(&mesh, &cavity, !(style % 2), style / 2);
+        CHECK(gives_solid(&mesh, grid->voxels));
+    }
+}
+
+/* Some faces are listed a second time, pointing either way. */
+static void check_repeated_faces(const Grid *grid)
+{
+    Box all = whole_grid(grid->size);
+    Mesh mesh = {0};
+
+    paint(grid, grid->voxels, &all, true);
+    add_box(&mesh, &all, false, 0);
+    for (int n = 0; n < 12; n++) {
+        if (random_below(2))
+            continue;
+        memcpy(mesh.triangles[mesh.count++], mesh.triangles[n], sizeof(Triangle));
+        if (random_below(2))
+            flip(mesh.triangles[n]);
+    }
+    CHECK(gives_solid(&mesh, grid->voxels));
+}
+
+static void check_voxelize(void)
+{
+    static bool voxels[MAX_VOXELS];
+    Grid grid = {.size = {MESH_SIDE, MESH_SIDE, MESH_SIDE}, .voxels = voxels};
+
+    for (int round = 0; round < 300; round++) {
+        check_union(&grid, round % 2);
+        check_hollow(&grid);
+        check_repeated_faces(&grid);
+    }
+}
+
 void test_covers(void)
 {
     static bool voxels[MAX_VOXELS];
@@ -174,6 +305,7 @@ void test_covers(void)
             check_greedy(&grid);
         check_turned(&grid);
     }
+    check_voxelize();
 }
 
 /* Every signed permutation, found by trying all matrices that have one entry a row. */
