@@ -94,7 +94,7 @@ class Database:
         self.run(f"DROP TABLE IF EXISTS {table}")
         index = folder / "index.csv"
         labels = tables.Labels(index, "label") if index.exists() else None
-        sources = records.find_sources([folder], catalog.KINDS[kind].suffixes)
+        sources, _ = records.find_sources([folder], catalog.KINDS[kind])
         with catalog.connect("") as connection:
             opened = catalog.Table.open(connection, table)
             if load.load(opened, kind, sources, settings, labels)[1]:

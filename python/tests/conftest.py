@@ -1,11 +1,15 @@
 """Each test gets a database of its own on the server that the PG* variables name."""
 
+from pathlib import Path
+
 import numpy as np
 import psycopg
 import pytest
 import trimesh
 
 from pgsimilarity.cli import main
+
+CASES = Path(__file__).parent / "cases"
 
 
 @pytest.fixture

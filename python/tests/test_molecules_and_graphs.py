@@ -13,7 +13,7 @@ def test_a_bad_smiles_line_is_named(run, rows, tmp_path):
     )
     status, _, errors = run("load", "molecules", "m.smi", "--table", "t")
     assert status == 1
-    assert errors.splitlines()[0] == 'm.smi: line 2: "C1CC" is not valid SMILES'
+    assert errors.splitlines()[0] == 'm.smi: line 2: "C1CC" is not valid SMILES: unclosed ring'
     assert errors.splitlines()[1].startswith(
         'm.smi: line 7: "FC(F)(F)(F)F" is not valid SMILES: Explicit valence'
     )
@@ -42,6 +42,7 @@ def test_tables_as_people_save_them(run, rows, tmp_path, text):
     "content, message",
     [
         (b"name,class\na,x\n", 'no header row has a column "label"'),
+        (b"name,label\na,\n", "has no labels"),
         (b"thing,label\na,x\n", "the names need a column"),
         (b"name,label\na,x\na,y\n", 'line 3: "a" has two labels'),
         (b"name,label\na,x,y\n", "line 2: it has more cells"),
@@ -95,12 +96,13 @@ def test_graph_formats_agree(run, rows, tmp_path):
     for part, text in collection.items():
         (tmp_path / f"TU_{part}.txt").write_text(text)
     (tmp_path / "bad.json").write_text(
-        '[{"edges": [{"source": 0, "target": 0}]}, {"nodes": [{"x": NaN}]}, 7, {"directed": true}]'
+        '[{"edges": [{"source": 0, "target": 0}]}, {"nodes": [{"x": Infinity}]}, 7,'
+        ' {"directed": true}]'
     )
 
     status, _, errors = run("load", "graphs", ".", "--table", "t")
     assert status == 1
-    assert errors.splitlines()[0] == "bad.json: graph 1: source 0 of edge 1 is not the id of a node"
+    assert "bad.json: graph 1: source 0 of edge 1 is not the id of a node" in errors.splitlines()
     assert sorted(line.split(": ")[1] for line in errors.splitlines()) == [
         "bad.json 4",
         "graph 1",

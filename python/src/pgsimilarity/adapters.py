@@ -16,9 +16,10 @@ from psycopg.types import TypeInfo
 FORMAT_VERSION = 1
 SET_HEADER = struct.Struct(">BHH")
 
-# Wherever the extension's schema is, on the search path or not.
+# Wherever the extension's schema is, on the search path or not. The result has no text, since
+# that arrives as bytes from a database in SQL_ASCII.
 TYPES = """
-    SELECT t.typname, t.oid, t.typarray FROM pg_catalog.pg_type t
+    SELECT t.typname = 'vecset', t.oid, t.typarray FROM pg_catalog.pg_type t
     JOIN pg_catalog.pg_extension e ON e.extnamespace = t.typnamespace
     WHERE e.extname = 'similarity' AND t.typname IN ('vecset', 'attrgraph')"""
 
@@ -65,7 +66,7 @@ def graph_json(graph: Any) -> str:
         import networkx
 
         graph = networkx.node_link_data(graph, edges="edges")
-    return json.dumps(graph, allow_nan=False, default=plain_value)
+    return json.dumps(graph, allow_nan=False, ensure_ascii=False, default=plain_value)
 
 
 def plain_value(value: object) -> Any:
@@ -74,9 +75,15 @@ def plain_value(value: object) -> Any:
     raise TypeError(f"a graph cannot hold a value of type {type(value).__name__}")
 
 
+def text_encoding(connection: Any) -> str:
+    """A database in SQL_ASCII stores any bytes, and cannot expand JSON's escapes for them."""
+    encoding = connection.info.encoding if connection else "utf-8"
+    return "utf-8" if encoding == "ascii" else encoding
+
+
 class GraphTextDumper(Dumper):
     def dump(self, obj: Any) -> bytes:
-        return graph_json(obj).encode()
+        return graph_json(obj).encode(text_encoding(self.connection))
 
 
 class GraphBinaryDumper(GraphTextDumper):
@@ -90,8 +97,7 @@ class GraphTextLoader(Loader):
     def load(self, data: Buffer) -> Any:
         import networkx
 
-        encoding = self.connection.info.encoding if self.connection else "utf-8"
-        graph = json.loads(bytes(data).decode(encoding))
+        graph = json.loads(bytes(data).decode(text_encoding(self.connection)))
         loaded = networkx.node_link_graph(graph, multigraph=False, edges="edges")
         if loaded.number_of_edges() == len(graph["edges"]):
             return loaded
@@ -121,7 +127,8 @@ def install(context: AdaptContext, types: list[tuple[Any, ...]]) -> None:
         raise psycopg.ProgrammingError(
             "this database lacks the extension; run CREATE EXTENSION similarity"
         )
-    for name, oid, array_oid in types:
+    for is_set, oid, array_oid in types:
+        name = "vecset" if is_set else "attrgraph"
         python_class, dumpers, loaders = ADAPTERS[name]
         TypeInfo(name, oid, array_oid).register(context)
         for dumper in dumpers:

@@ -10,8 +10,7 @@ from psycopg.adapt import Dumper
 from psycopg.pq import Format
 
 from pgsimilarity import graphs, meshes, molecules, proteins
-from pgsimilarity.adapters import graph_json
-from pgsimilarity.records import InputError, Kind, Settings
+from pgsimilarity.records import InputError, Kind, Settings, composed
 
 Connection = psycopg.Connection[tuple[Any, ...]]
 
@@ -38,17 +37,21 @@ class TrianglesDumper(Dumper):
 
 class GraphDumper(Dumper):
     def dump(self, obj: dict[str, Any]) -> bytes:
-        try:
-            return graph_json(obj).encode()
-        except (TypeError, ValueError) as error:
-            raise psycopg.DataError(str(error)) from error
+        return composed(to_json(obj)).encode()
+
+
+def to_json(value: object) -> str:
+    """Without escapes, which a database in SQL_ASCII cannot expand."""
+    return json.dumps(value, ensure_ascii=False)
 
 
 def connect(dbname: str) -> Connection:
     """As psql does: `dbname` is a name or a connection string, and PG* variables give the rest."""
     is_string = "=" in dbname or dbname.startswith(("postgresql://", "postgres://")) or not dbname
     connection = psycopg.connect(
-        dbname if is_string else psycopg.conninfo.make_conninfo(dbname=dbname), autocommit=True
+        dbname if is_string else psycopg.conninfo.make_conninfo(dbname=dbname),
+        autocommit=True,
+        client_encoding="UTF8",
     )
     connection.adapters.register_dumper(meshes.Triangles, TrianglesDumper)
     connection.adapters.register_dumper(dict, GraphDumper)
@@ -84,7 +87,7 @@ class Table:
         )
 
     def save_settings(self) -> None:
-        comment = sql.Literal(json.dumps(self.settings))
+        comment = sql.Literal(to_json(self.settings))
         self.run("COMMENT ON COLUMN {table}.path IS {comment}", comment=comment)
 
     def statement(self, text: str, **parts: sql.Composable) -> sql.Composed:
@@ -121,9 +124,9 @@ class Table:
         """Attributes of weight 0 are dropped, since they would only take time."""
         weights = self.settings["weights"]
         scaled = sql.SQL("standardize({}, {}, {})").format(
-            graph, *(sql.Literal(json.dumps(self.settings[key])) for key in ("stats", "weights"))
+            graph, *(sql.Literal(to_json(self.settings[key])) for key in ("stats", "weights"))
         )
         if self.settings["kind"] != "proteins":
             return scaled
-        kept = [name for name in proteins.ATTRIBUTES if weights.get(name) != 0]
+        kept = [name for name in self.kind.attributes if weights.get(name) != 0]
         return sql.SQL("keep_attributes({}, {}::text[])").format(scaled, sql.Literal(kept))

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from pgsimilarity.graphml import read_graphml
 from pgsimilarity.records import (
     InputError,
     Kind,
@@ -15,41 +16,56 @@ from pgsimilarity.records import (
     Settings,
     Source,
     plain_name,
-    read_bytes,
     read_text,
 )
 
 
-def read_json(source: Source) -> Iterator[Record | Problem]:
-    """One graph, a list of them, or in a .jsonl file one a line."""
-    text = read_text(source.path)
+def parse_json(text: str) -> Any:
+    """Python and pandas write a missing number as NaN."""
+    return json.loads(text, parse_constant=lambda name: None if name == "NaN" else float(name))
+
+
+def with_links_by_id(graph: dict[str, Any]) -> dict[str, Any]:
+    """NetworkX 1 and D3 give the ends of links as positions in the list of nodes."""
     try:
-        if plain_name(source.path).endswith(".jsonl"):
-            content = [json.loads(line) for line in text.split("\n") if line.strip()]
-        else:
-            content = json.loads(text)
+        ids = [node["id"] for node in graph["nodes"]]
+        ends = [link[end] for link in graph["links"] for end in ("source", "target")]
+    except (KeyError, TypeError):
+        return graph
+    # Only NetworkX 1 wrote the graph's own attributes as a list.
+    is_old = isinstance(graph.get("graph"), list) or set(map(str, ids)).isdisjoint(map(str, ends))
+    if is_old and all(isinstance(end, int) and 0 <= end < len(ids) for end in ends):
+        for link in graph["links"]:
+            link |= {end: ids[link[end]] for end in ("source", "target")}
+    return graph
+
+
+def json_record(graph: Any, name: str, place: str) -> Record | Problem:
+    if not isinstance(graph, dict):
+        return Problem(place, "a graph must be a JSON object")
+    return Record(name, (with_links_by_id(graph),), place=place)
+
+
+def read_json(source: Source) -> Iterator[Record | Problem]:
+    """One graph, or a list of them."""
+    try:
+        content = parse_json(read_text(source.path))
     except json.JSONDecodeError as error:
         raise InputError(f"not valid JSON: {error}") from error
-    is_list = isinstance(content, list)
-    for number, graph in enumerate(content if is_list else [content], 1):
-        name = f"{source.path.name} {number}" if is_list else source.name
-        place = f"graph {number}" if is_list else ""
-        if isinstance(graph, dict):
-            yield Record(name, (graph,), place=place)
-        else:
-            yield Problem(place, "a graph must be a JSON object")
+    if isinstance(content, list):
+        for number, graph in enumerate(content, 1):
+            yield json_record(graph, f"{source.path.name} {number}", f"graph {number}")
+    else:
+        yield json_record(content, source.name, "")
 
 
-def read_graphml(source: Source) -> Iterator[Record]:
-    import networkx
-
-    graph = networkx.read_graphml(io.BytesIO(read_bytes(source.path)))
-    for _, attributes in graph.nodes(data=True):
-        attributes.update(graph.graph.get("node_default", {}) | attributes)
-    for *_, attributes in graph.edges(data=True):
-        attributes.pop("id", None)  # GraphML's name for the edge, not something to compare
-        attributes.update(graph.graph.get("edge_default", {}) | attributes)
-    yield Record(source.name, (networkx.node_link_data(graph, edges="edges"),))
+def read_json_lines(source: Source) -> Iterator[Record | Problem]:
+    lines = [row for row in enumerate(read_text(source.path).split("\n"), 1) if row[1].strip()]
+    for number, (line, text) in enumerate(lines, 1):
+        try:
+            yield json_record(parse_json(text), f"{source.path.name} {number}", f"line {line}")
+        except json.JSONDecodeError as error:
+            yield Problem(f"line {line}", f"not valid JSON: {error.msg}: column {error.colno}")
 
 
 class Collection:
@@ -60,10 +76,14 @@ class Collection:
         self.edge_list = source.path
 
     def table(self, part: str, rows: int | None = None) -> Any:
-        path = self.edge_list.with_name(self.edge_list.name.replace("_A.txt", f"_{part}.txt"))
+        ending = self.edge_list.name[len(self.name) + len("_A") :]
+        path = self.edge_list.with_name(f"{self.name}_{part}{ending}")
         if not path.exists() and rows is not None:
             return None
-        table = np.loadtxt(io.StringIO(read_text(path)), delimiter=",", ndmin=2)
+        try:
+            table = np.loadtxt(io.StringIO(read_text(path)), delimiter=",", ndmin=2)
+        except (InputError, ValueError) as error:
+            raise InputError(f"{path.name}: {error}") from error
         if rows is not None and len(table) != rows:
             raise InputError(f"{path.name} has {len(table)} rows, not {rows}")
         return table
@@ -87,6 +107,11 @@ def read_collection(source: Source) -> Iterator[Record]:
     files = Collection(source)
     graph_of = (files.table("graph_indicator")[:, 0].astype(int) - 1).tolist()
     pairs = [tuple(pair) for pair in files.table("A").astype(int).tolist()]
+    if min(graph_of) < 0 or not 1 <= np.min(pairs) <= np.max(pairs) <= len(graph_of):
+        raise InputError(
+            f"graphs and nodes must be numbered from 1, and {files.name}_graph_indicator.txt"
+            f" must have a row for each node; it has {len(graph_of)}"
+        )
     graphs: list[dict[str, list[Any]]] = [
         {"nodes": [], "edges": []} for _ in range(max(graph_of) + 1)
     ]
@@ -103,12 +128,22 @@ def read_collection(source: Source) -> Iterator[Record]:
         yield Record(f"{files.name} {number}", (graph,), label, f"graph {number}")
 
 
+READERS = {
+    ".json": read_json,
+    ".jsonl": read_json_lines,
+    ".graphml": read_graphml,
+    "_a.txt": read_collection,
+}
+
+
 def read(source: Source, settings: Settings) -> Iterator[Record | Problem]:
-    if plain_name(source.path).endswith("_a.txt"):
-        return read_collection(source)
-    return (
-        read_graphml(source) if plain_name(source.path).endswith(".graphml") else read_json(source)
-    )
+    name = plain_name(source.path)
+    return next(reader for suffix, reader in READERS.items() if name.endswith(suffix))(source)
 
 
-KIND = Kind((".json", ".jsonl", ".graphml", "_a.txt"), read, {"weights": {}})
+KIND = Kind(
+    tuple(READERS),
+    read,
+    {"weights": {}},
+    companions=("_graph_indicator.txt", "_labels.txt", "_attributes.txt"),
+)

@@ -37,9 +37,8 @@ def settle_settings(table: Table, kind: str, given: Settings) -> None:
 
 
 def error_text(error: psycopg.Error) -> str:
-    return " ".join(
-        filter(None, [error.diag.message_primary or str(error), error.diag.message_detail])
-    )
+    parts = [error.diag.message_primary or str(error), error.diag.message_detail]
+    return ": ".join(filter(None, parts))
 
 
 class Loader:
@@ -127,6 +126,43 @@ class Loader:
                 Problem(name, f"the table holds {'' if usual else 'un'}directed graphs"),
             )
 
+    def mention_quoted_numbers(self) -> None:
+        """A string is a category, but one such as "1.5" may be a number that an export quoted."""
+        for (found,) in self.table.run(
+            """SELECT found FROM pg_temp.staged,
+                   substring(split_part(raw::text, '"nodes": [', 2), {pattern}) found
+               WHERE found IS NOT NULL LIMIT 1""",
+            pattern=sql.Literal(r'"(?!id"|source"|target"|key")[^"]+": "-?\d+\.\d+"'),
+        ):
+            print(
+                f"{found} is text, so it is compared as a category, not a number", file=sys.stderr
+            )
+
+    def check_weights(self, names: Iterable[str]) -> None:
+        """A misspelt name would otherwise leave the distances as they were, without a word."""
+        known = self.table.kind.attributes
+        for name in names:
+            if known and name not in known:
+                raise InputError(f'--weights: "{name}" is not one of {", ".join(known)}')
+            if (
+                not known
+                and not self.table.run(
+                    """SELECT 1 FROM {table} WHERE keep_attributes(raw, ARRAY[{name}])::text
+                       <> keep_attributes(raw, ARRAY[]::text[])::text LIMIT 1""",
+                    name=sql.Literal(name),
+                ).fetchall()
+            ):
+                raise InputError(f'--weights: no graph has an attribute "{name}"')
+
+    def check_staged(self, label_column: str | None) -> None:
+        rows, labels = self.table.run(
+            "SELECT count(*), count(label) FROM pg_temp.staged"
+        ).fetchall()[0]
+        if rows == 0:
+            raise InputError("nothing could be read, so nothing was loaded")
+        if label_column and labels == 0:
+            raise InputError(f'--label-column: no record has a value for "{label_column}"')
+
     def standardize(self) -> None:
         """The statistics are those of the whole table, so all its graphs are brought up to date."""
         table = self.table
@@ -137,7 +173,7 @@ class Loader:
             new=table.standardized(sql.Identifier("raw")),
         )
 
-    def publish(self, definition: sql.SQL, is_new: bool) -> int:
+    def publish(self, definition: sql.SQL, is_new: bool, weighted: Iterable[str]) -> int:
         table = self.table
         if is_new:
             graph = sql.SQL("" if table.holds_meshes else ", graph attrgraph")
@@ -172,6 +208,7 @@ class Loader:
             ),
         ).rowcount
         if not table.holds_meshes:
+            self.check_weights(weighted)
             self.standardize()
         table.save_settings()
         if is_new:
@@ -195,13 +232,16 @@ def load(
         "path text NOT NULL, name text NOT NULL, label text, "
         + ", ".join(f"{name} {column[0]}" for name, column in loader.columns.items())
     )
-    table.run("CREATE TEMP TABLE staged ({columns})", columns=definition)
+    # With the same constraint as the table, a name too long for its index fails as one record.
+    table.run("CREATE TEMP TABLE staged ({columns}, UNIQUE (path, name))", columns=definition)
     loader.stage_all(sources)
     if kind == "graphs":
         loader.drop_other_directedness(sources)
+        loader.mention_quoted_numbers()
+    loader.check_staged(sources[0].label_column)
     table.run("ANALYZE pg_temp.staged")
     with table.connection.transaction():
-        count = loader.publish(definition, is_new)
+        count = loader.publish(definition, is_new, given.get("weights", {}))
     table.run("DROP TABLE pg_temp.staged")
     table.run("VACUUM ANALYZE {table}")
     return count, loader.problems

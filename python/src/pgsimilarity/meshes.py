@@ -1,102 +1,116 @@
-"""STL, OBJ, OFF, PLY and binvox files, through trimesh."""
+"""Mesh and voxel files as triangles."""
 
 import io
+import json
 import struct
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from zipfile import BadZipFile
 
 import numpy as np
-from numpy.typing import NDArray
 
-from pgsimilarity.records import InputError, Kind, Record, Settings, Source, plain_name, read_bytes
+from pgsimilarity.mesh_formats import read_obj, read_off, read_ply, read_stl
+from pgsimilarity.polygons import Points
+from pgsimilarity.records import (
+    InputError,
+    Kind,
+    Record,
+    Settings,
+    Source,
+    check_count,
+    plain_name,
+    read_bytes,
+)
 
 FLOAT8_OID = 701
-STL_HEADER_BYTES, STL_TRIANGLE_BYTES = 84, 50
+GLB_HEADER = struct.Struct("<4s4I")
+TRIANGLE_FAN = 6
 
 
-def check_complete(content: bytes, file_type: str, faces: int) -> None:
-    """trimesh gives what it can of a file that was cut short."""
-    if file_type == "stl":
-        declared = int.from_bytes(content[STL_HEADER_BYTES - 4 : STL_HEADER_BYTES], "little")
-        is_binary = len(content) == STL_HEADER_BYTES + STL_TRIANGLE_BYTES * declared
-        if not is_binary and b"endsolid" not in content[-1024:].lower():
-            raise InputError(
-                "the file is truncated: it is neither a whole binary STL nor ends in endsolid"
-            )
-    elif file_type in ("off", "ply"):
-        words = b" ".join(
-            line.partition(b"#")[0] for line in content[:65536].splitlines()[:200]
-        ).split()
-        declared_faces = (
-            words[2]
-            if file_type == "off"
-            else words[words.index(b"face") + 1]
-            if b"face" in words
-            else b""
-        )
-        if (
-            declared_faces.isdigit()
-            and faces < int(declared_faces)
-            and words[0] in (b"OFF", b"ply")
-        ):
-            raise InputError(
-                f"the file is truncated: it has {faces} of {int(declared_faces)} faces"
-            )
+def suffix_of(path: Path) -> str:
+    return Path(plain_name(path)).suffix
 
 
-def voxel_faces(grid: Any) -> NDArray[np.float64]:
+def read_binvox(path: Path) -> Points:
     """Two triangles for each face between a filled voxel and an empty one."""
-    filled = np.pad(grid.matrix, 1)
+    from trimesh.exchange.binvox import parse_binvox
+
+    runs, (x, y, z), _, side = parse_binvox(io.BytesIO(read_bytes(path)))
+    voxels = np.repeat(runs[:-1:2] > 0, runs[1::2])
+    check_count("voxels", len(voxels), x * y * z)
+    filled = np.pad(voxels.reshape(x, z, y).transpose(0, 2, 1), 1)
     square = np.array([[(0, 0, 0), (0, 1, 0), (0, 1, 1)], [(0, 0, 0), (0, 1, 1), (0, 0, 1)]])
-    corners = [
-        (
-            np.argwhere(filled != np.roll(filled, 1, axis))[:, None, None]
-            + np.roll(square, axis, -1)
-        ).reshape(-1, 3)
+    faces = [
+        np.argwhere(filled != np.roll(filled, 1, axis))[:, None, None] + np.roll(square, axis, -1)
         for axis in range(3)
     ]
-    return np.asarray(grid.indices_to_points(np.concatenate(corners) - 1.5)).reshape(-1, 3, 3)
+    return np.asarray(np.concatenate(faces) * (side / max(x, y, z))).reshape(-1, 3, 3)
 
 
-def read_triangles(path: Path) -> NDArray[np.float64]:
+def read_scene(path: Path) -> Points:
+    """All the parts of a 3MF or glTF file in their places, in millimetres."""
     import trimesh
 
+    try:
+        scene = trimesh.load_scene(
+            io.BytesIO(read_bytes(path)),
+            file_type=suffix_of(path)[1:],
+            resolver=trimesh.resolvers.FilePathResolver(path),
+            process=False,
+            skip_materials=True,
+        )
+    except FileNotFoundError as error:
+        raise InputError(f"a file that it needs is missing: {error}") from error
+    except BadZipFile as error:
+        raise InputError("the file is truncated or not 3MF: it is no whole ZIP archive") from error
+    parts = [
+        mesh.triangles * trimesh.units.unit_conversion(mesh.units, "mm")
+        for mesh in scene.dump()
+        if isinstance(mesh, trimesh.Trimesh)
+    ]
+    return np.concatenate([np.empty((0, 3, 3)), *parts])
+
+
+def read_gltf(path: Path) -> Points:
+    """Refuses the features for which trimesh would leave out faces or give zeros."""
     content = read_bytes(path)
-    file_type = plain_name(path).rpartition(".")[2]
-    if file_type == "binvox":
-        triangles = voxel_faces(trimesh.exchange.binvox.load_binvox(io.BytesIO(content)))
-    else:
-        if file_type == "stl":
-            check_complete(content, file_type, 0)
-        parsed = trimesh.exchange.load.mesh_loaders[file_type](
-            io.BytesIO(content), file_type=file_type, skip_materials=True
-        )
-        # The parsers' arrays will do: a Trimesh would take longer to set up than the parsing.
-        parts = [
-            part
-            for part in parsed.get("geometry", {"": parsed}).values()
-            if len(part.get("faces", ()))
-        ]
-        triangles = np.concatenate(
-            [np.empty((0, 3, 3))]
-            + [
-                np.asarray(part["vertices"], dtype=np.float64)[:, :3][
-                    trimesh.geometry.triangulate_quads(part["faces"])
-                ]
-                for part in parts
-            ]
-        )
-        check_complete(content, file_type, len(triangles))
+    if content.startswith(b"glTF"):
+        _, _, size, json_size, _ = GLB_HEADER.unpack_from(content)
+        check_count("bytes", len(content[:size]), size)
+        content = content[GLB_HEADER.size :][:json_size]
+    header = json.loads(content)
+    for primitive in (each for mesh in header.get("meshes", []) for each in mesh["primitives"]):
+        positions = header["accessors"][primitive["attributes"]["POSITION"]]
+        if "bufferView" not in positions or "sparse" in positions:
+            raise InputError("compressed or sparse vertices are not supported; export plain ones")
+        if primitive.get("mode") == TRIANGLE_FAN:
+            raise InputError("triangle fans are not supported; export triangles")
+    return read_scene(path)
+
+
+READERS = {
+    ".stl": read_stl,
+    ".obj": read_obj,
+    ".off": read_off,
+    ".ply": read_ply,
+    ".binvox": read_binvox,
+    ".3mf": read_scene,
+    ".gltf": read_gltf,
+    ".glb": read_gltf,
+}
+
+
+def read_triangles(path: Path) -> Points:
+    triangles = READERS[suffix_of(path)](path)
     if len(triangles) == 0:
-        raise InputError("the file has no triangles")
+        raise InputError("the file has no faces")
     return triangles
 
 
 class Triangles:
     """A float8[] in PostgreSQL's binary form, which NumPy writes far faster than psycopg."""
 
-    def __init__(self, triangles: NDArray[np.float64]) -> None:
+    def __init__(self, triangles: Points) -> None:
         elements = np.empty(triangles.size, dtype=[("length", ">i4"), ("value", ">f8")])
         elements["length"] = 8
         elements["value"] = triangles.ravel()
@@ -113,7 +127,8 @@ def read(source: Source, settings: Settings) -> Iterator[Record]:
 
 
 KIND = Kind(
-    (".stl", ".obj", ".off", ".ply", ".binvox"),
+    tuple(READERS),
     read,
     {"resolution": 30, "covers": 7, "align": False},
+    companions=(".mtl", ".bin"),
 )

@@ -1,7 +1,9 @@
 """SMILES and SDF files as graphs of heavy atoms, through RDKit."""
 
 import io
-from collections.abc import Iterator
+import re
+from collections.abc import Callable, Iterator
+from contextlib import redirect_stderr
 from typing import Any
 
 from pgsimilarity.records import (
@@ -11,11 +13,16 @@ from pgsimilarity.records import (
     Record,
     Settings,
     Source,
-    plain_name,
-    read_bytes,
+    has_suffix,
     read_text,
 )
-from pgsimilarity.tables import read_table
+from pgsimilarity.tables import WORD, Table, read_csv, read_words
+
+CSV_SUFFIXES, SDF_SUFFIXES = (".csv", ".tsv"), (".sdf", ".mol")
+
+SDF_FIELD = re.compile(r"^>.*?<(.*)>.*\n((?:(?!>.*<).+\n)*)", re.MULTILINE)
+# The three lines above the counts may be blank, and so may stray lines above those.
+SDF_HEADER = re.compile(r"(?:.*\n){0,3}(?=[ \d]{6}.*V[23]000\n)")
 
 
 def molecule_graph(molecule: Any) -> dict[str, Any]:
@@ -41,78 +48,135 @@ def molecule_graph(molecule: Any) -> dict[str, Any]:
     }
 
 
-def smiles_record(place: str, smiles: str, name: str, label: str | None = None) -> Record | Problem:
+def parse(parser: Callable[[str], Any], text: str) -> dict[str, Any]:
     from rdkit import Chem, rdBase
 
+    # RDKit tells only its log why it refuses a molecule.
+    rdBase.LogToPythonStderr()
+    with redirect_stderr(io.StringIO()) as log:
+        molecule = parser(text)
+    if molecule is None:
+        causes = re.findall(r"^\[[\d:]+\] (?!Warning)(?:SMILES .*?: )?(.+)", log.getvalue(), re.M)
+        cause = next(iter(causes), "its atoms or bonds are not valid")
+        raise InputError(re.sub(r" (for input|while parsing):.*", "", cause))
+    # The parsers keep isotopes of hydrogen, and those that define a double bond's geometry.
+    if molecule.GetNumHeavyAtoms() < molecule.GetNumAtoms():
+        molecule = Chem.RemoveAllHs(molecule, sanitize=False)
+    return molecule_graph(molecule)
+
+
+def parse_smiles(smiles: str) -> dict[str, Any]:
+    from rdkit import Chem
+
     # RDKit would drop what follows a space, and characters that are not ASCII at the ends.
-    if not smiles.isascii() or len(smiles.split()) != 1:
-        return Problem(place, f'"{smiles}" is not valid SMILES')
-    with rdBase.BlockLogs():
-        molecule = Chem.MolFromSmiles(smiles)
-        if molecule is not None:
-            return Record(name or smiles, (molecule_graph(molecule),), label or None, place)
-        unchecked = Chem.MolFromSmiles(smiles, sanitize=False)
-        causes = (
-            [f": {problem.Message()}" for problem in Chem.DetectChemistryProblems(unchecked)]
-            if unchecked
-            else []
+    if not smiles.isascii() or not WORD.fullmatch(smiles):
+        raise InputError("it must be one word of ASCII characters" if smiles else "it is empty")
+    return parse(Chem.MolFromSmiles, smiles)
+
+
+def column_hint(cells: list[str]) -> str:
+    for number, cell in enumerate(cells, 1):
+        try:
+            parse_smiles(cell)
+        except InputError:
+            continue
+        return f"; if column {number} has the SMILES, give --smiles-column {number}"
+    return ""
+
+
+def find_columns(table: Table, source: Source) -> tuple[int, int | None, int | None]:
+    """The places of the SMILES, the name and the label."""
+    smiles_at = table.chosen(source.smiles_column)
+    if smiles_at is None:
+        found = [at for at, name in enumerate(table.columns) if "smiles" in name]
+        if len(found) > 1 and "smiles" not in table.columns:
+            names = ", ".join(table.columns[at] for at in found)
+            raise InputError(f"choose among the columns {names} with --smiles-column")
+        smiles_at = table.find(["smiles", *(table.columns[at] for at in found)]) or 0
+    name_at = table.chosen(source.name_column)
+    if name_at is None:
+        others = [name for name in table.columns if re.search(r"(\b|_)(name|c?id)$", name)]
+        name_at = table.find(["name", "id", *others])
+    if name_at is None and not (table.columns and has_suffix(source.path, CSV_SUFFIXES)):
+        name_at = 0 if smiles_at else 1
+    label_at = table.chosen(source.label_column) if source.label_column else table.find(["label"])
+    return smiles_at, name_at, label_at
+
+
+def read_smiles_table(source: Source) -> Table:
+    is_numbered = (source.smiles_column or "").isdecimal()
+    wanted = "smiles" if is_numbered else (source.smiles_column or "smiles").lower()
+    # The column may have a longer name, as canonical_smiles is.
+    is_similar = re.compile(rf"[a-z_ .-]*{re.escape(wanted)}[a-z_ ()]*").fullmatch
+    if not has_suffix(source.path, CSV_SUFFIXES):
+        # Unless columns are asked for, all that follows the SMILES on a line is the name.
+        is_plain = source.smiles_column in (None, "1") and not source.name_column
+        return read_words(source.path, is_similar, is_plain and not source.label_column)
+    table = read_csv(source.path, lambda cell: cell == wanted, is_similar)
+    if not table.columns and not is_numbered:
+        raise InputError(
+            f'no header row has a column "{wanted}"; give the name or the number of the column'
+            " with --smiles-column, and that of the names with --name-column"
         )
-    return Problem(place, f'"{smiles}" is not valid SMILES{"".join(causes[:1])}')
+    return table
 
 
-def read_smiles_lines(source: Source) -> Iterator[Record | Problem]:
-    """Each line is a SMILES and perhaps a name."""
-    for number, line in enumerate(read_text(source.path).split("\n"), 1):
-        smiles, name, *_ = [*line.split(maxsplit=1), "", ""]
-        if smiles and not smiles.startswith("#") and smiles.lower() != "smiles":
-            yield smiles_record(f"line {number}", smiles, name.strip())
-
-
-def read_smiles_table(source: Source) -> Iterator[Record | Problem]:
-    table = read_table(source.path, "smiles")
-    smiles_at, name_at = table.find(["smiles"]), table.find(["name", "id"])
-    label_at = table.find([source.label_column or "label"])
-    if label_at is None and source.label_column:
-        raise InputError(f'the header has no column "{source.label_column}"')
+def read_smiles(source: Source) -> Iterator[Record | Problem]:
+    table = read_smiles_table(source)
+    places = find_columns(table, source)
     for row in table.checked_rows():
         if isinstance(row, Problem):
             yield row
-        else:
-            place, cells = row
-            yield smiles_record(
-                place, *("" if at is None else cells[at] for at in (smiles_at, name_at, label_at))
-            )
+            continue
+        place, cells = row
+        smiles, name, label = ("" if at is None else "".join(cells[at : at + 1]) for at in places)
+        try:
+            yield Record(name or smiles, (parse_smiles(smiles),), label or None, place)
+        except InputError as error:
+            hint = "" if table.columns else column_hint(cells)
+            yield Problem(place, f'"{smiles}" is not valid SMILES: {error}{hint}')
+
+
+def sdf_record(text: str, source: Source, number: int) -> Record:
+    from rdkit import Chem
+
+    block, end, data = text.partition("\nM  END\n")
+    if not end:
+        raise InputError('it is truncated or not a MOL block: there is no line "M  END"')
+    if end in data:
+        raise InputError('it holds several molecules; end each with a line "$$$$"')
+    header = SDF_HEADER.search(block + "\n") or re.match(r"(?:.*\n){0,3}", block)
+    assert header
+    title = ["", "", "", *header[0].split("\n")][-4].strip()
+    graph = parse(Chem.MolFromMolBlock, "\n\n\n" + re.sub("\n+", "\n", block[header.end() :] + end))
+    fields = {name.lower(): value.strip() for name, value in SDF_FIELD.findall(data)}
+    name = fields.get((source.name_column or "").lower()) or title or f"{source.path.name} {number}"
+    label = fields.get((source.label_column or "label").lower())
+    return Record(name, (graph,), label or None, f"molecule {number}")
 
 
 def read_sdf(source: Source) -> Iterator[Record | Problem]:
-    from rdkit import Chem, rdBase
-
-    field = source.label_column or "label"
-    with rdBase.BlockLogs():
-        for number, molecule in enumerate(
-            Chem.ForwardSDMolSupplier(io.BytesIO(read_bytes(source.path))), 1
-        ):
-            place = f"molecule {number}"
-            if molecule is None:
-                yield Problem(place, "its record is damaged, or its valences are impossible")
-            else:
-                label = molecule.GetProp(field).strip() if molecule.HasProp(field) else None
-                yield Record(
-                    molecule.GetProp("_Name").strip() or f"{source.path.name} {number}",
-                    (molecule_graph(molecule),),
-                    label,
-                    place,
-                )
+    """RDKit's own suppliers lose their place after an odd record, and drop those that follow."""
+    # The format names no encoding, and old files have Latin-1 in titles and comments.
+    text = re.sub(r"[ \t]+\n", "\n", read_text(source.path, "backslashreplace") + "\n")
+    if source.name_column and f"<{source.name_column}>".lower() not in text.lower():
+        raise InputError(f'no molecule has a field "{source.name_column}"')
+    for number, record in enumerate(filter(str.strip, re.split(r"(?m)^\${4}\n", text)), 1):
+        try:
+            yield sdf_record(record, source, number)
+        except InputError as error:
+            yield Problem(f"molecule {number}", str(error))
 
 
 def read(source: Source, settings: Settings) -> Iterator[Record | Problem]:
-    if plain_name(source.path).endswith((".sdf", ".mol")):
-        return read_sdf(source)
-    return (
-        read_smiles_table(source)
-        if plain_name(source.path).endswith((".csv", ".tsv"))
-        else read_smiles_lines(source)
-    )
+    is_sdf = has_suffix(source.path, SDF_SUFFIXES)
+    return read_sdf(source) if is_sdf else read_smiles(source)
 
 
-KIND = Kind((".smi", ".smiles", ".csv", ".tsv", ".sdf", ".mol"), read, {"weights": {}})
+KIND = Kind(
+    (".smi", ".smiles", *CSV_SUFFIXES, *SDF_SUFFIXES),
+    read,
+    {"weights": {}},
+    attributes=("element", "charge", "bond"),
+    vague_suffixes=(".txt",),
+)

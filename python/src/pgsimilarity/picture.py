@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 
 from pgsimilarity.meshes import read_triangles
-from pgsimilarity.records import InputError
 
 COLUMNS = 4
 QUERY_COLOUR, HIT_COLOUR = (0.95, 0.6, 0.2), (0.45, 0.65, 0.9)
@@ -66,6 +65,6 @@ def draw(panels: Sequence[tuple[str, Path]], output: Path) -> None:
         )
         try:
             axes.imshow(render(read_triangles(path), HIT_COLOUR if place else QUERY_COLOUR))
-        except (InputError, OSError):
+        except Exception:  # The file may have changed in any way since it was loaded.
             axes.text(0.5, 0.5, "the file cannot be read", ha="center")
     figure.savefig(output)

@@ -1,4 +1,4 @@
-"""PDB and mmCIF files as graphs of residues, through gemmi and FreeSASA."""
+"""PDB and mmCIF files as graphs of residues, with their areas from RDKit's FreeSASA."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pgsimilarity.records import InputError, Kind, Record, Settings, Source, plain_name, read_bytes
+from pgsimilarity.records import InputError, Kind, Record, Settings, Source
+from pgsimilarity.residues import ASSEMBLY_SUFFIX, Residue, element_of, read_residues
 
 # Hydropathy (Kyte and Doolittle 1982), and the largest accessible area in square angstroms
 # (the theoretical values of Tien et al. 2013)
@@ -32,48 +33,26 @@ ATTRIBUTES = ("span", "pos", "rad", "hydrophobicity", "charge", "exposure", "len
 WEIGHTS = {"pos": 3, "rad": 2, "lsep": 2, "hydrophobicity": 0, "charge": 0, "exposure": 0}
 
 
-def read_residues(path: Path) -> list[tuple[str, Any]]:
-    """The amino acids of the first model's chains, each with a name that no other has."""
-    import gemmi
+def accessible_areas(residues: list[Residue]) -> NDArray[np.float64]:
+    from rdkit import Chem
+    from rdkit.Chem import rdFreeSASA
 
-    content = read_bytes(path)
-    if plain_name(path).endswith((".cif", ".mmcif")):
-        structure = gemmi.make_structure_from_block(gemmi.cif.read_string(content)[0])
-    else:
-        # Old files have other things in the columns after 72.
-        structure = gemmi.read_pdb_string(content, max_line_length=72)
-    if len(structure) == 0:
-        raise InputError("the file has no atoms")
-    structure.setup_entities()
-    structure.remove_alternative_conformations()
-    structure.remove_hydrogens()
-    return [
-        (f"{chain.name}:{residue.seqid}", residue.clone())
-        for chain in structure[0]
-        for residue in chain.get_polymer()
-        if residue.find_atom("CA", "*") and residue.find_atom("CA", "*").element.name == "C"
-    ]
-
-
-def letter_of(residue: Any) -> str:
-    """A modified residue has its parent's letter, so selenomethionine is M."""
-    import gemmi
-
-    known = gemmi.find_tabulated_residue(residue.name)
-    return str(known.one_letter_code).upper() if known else "X"
-
-
-def accessible_areas(residues: list[Any]) -> NDArray[np.float64]:
-    import freesasa
-
-    atoms = [atom for residue in residues for atom in residue]
-    coordinates = [value for atom in atoms for value in atom.pos.tolist()]
-    radii = [RADII.get(atom.element.name, RADII["C"]) for atom in atoms]
+    atoms = [atom for residue in residues for atom in residue.positions.items()]
+    # Only the positions and the radii count, so the molecule's atoms can all be alike.
+    molecule, conformer = Chem.RWMol(), Chem.Conformer(len(atoms))
+    carbon = Chem.Atom("C")
+    for _ in atoms:
+        molecule.AddAtom(carbon)
+    conformer.SetPositions(np.array([position.tolist() for _, position in atoms]))
+    molecule.AddConformer(conformer)
+    radii = [RADII.get(element_of(name), RADII["C"]) for name, _ in atoms]
     # Six times as fast as the default method, and typically within a hundredth of a residue's area
-    method = freesasa.Parameters({"algorithm": freesasa.ShrakeRupley})
-    areas = freesasa.calcCoord(coordinates, radii, method)
-    owners = np.repeat(np.arange(len(residues)), [len(residue) for residue in residues])
-    return np.bincount(owners, [areas.atomArea(i) for i in range(len(atoms))]).astype(np.float64)
+    method = rdFreeSASA.SASAOpts()
+    method.algorithm = rdFreeSASA.ShrakeRupley
+    rdFreeSASA.CalcSASA(molecule, radii, opts=method)
+    areas = [molecule.GetAtomWithIdx(i).GetDoubleProp("SASA") for i in range(len(atoms))]
+    owners = np.repeat(np.arange(len(residues)), [len(residue.positions) for residue in residues])
+    return np.bincount(owners, areas).astype(np.float64)
 
 
 def contacts(
@@ -89,15 +68,14 @@ def contacts(
 
 
 def protein_graph(path: Path, residues_kept: str) -> dict[str, Any]:
-    named = read_residues(path)
-    if len(named) < 2:
+    residues = read_residues(path)
+    if len(residues) < 2:
         raise InputError("the first model has no chain of amino acids")
-    names, residues = [name for name, _ in named], [residue for _, residue in named]
-    letters = [letter_of(residue) for residue in residues]
+    names, letters = [r.name for r in residues], [r.letter for r in residues]
     hydropathy, largest_area = np.array(
         [RESIDUES.get(letter, UNKNOWN_RESIDUE) for letter in letters]
     ).T
-    points = np.array([residue.find_atom("CA", "*").pos.tolist() for residue in residues])
+    points = np.array([residue.positions["CA"].tolist() for residue in residues])
     order = np.arange(len(points))
     attributes = {
         "span": np.linalg.norm(
@@ -134,4 +112,9 @@ def read(source: Source, settings: Settings) -> Iterator[Record]:
     yield Record(source.name, (protein_graph(source.path, settings["residues"]),))
 
 
-KIND = Kind((".pdb", ".ent", ".cif", ".mmcif"), read, {"residues": "surface", "weights": WEIGHTS})
+KIND = Kind(
+    (".pdb", ASSEMBLY_SUFFIX, ".ent", ".cif", ".mmcif"),
+    read,
+    {"residues": "surface", "weights": WEIGHTS},
+    attributes=ATTRIBUTES,
+)

@@ -1,10 +1,12 @@
 """What every reader gives, and the files it takes."""
 
 import gzip
+import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 Settings = dict[str, Any]
 
@@ -28,6 +30,8 @@ class Source:
     path: Path
     name: str  # the path from the folder that was given
     label_column: str | None = None
+    smiles_column: str | None = None
+    name_column: str | None = None
 
 
 @dataclass
@@ -46,9 +50,29 @@ Reader = Callable[[Source, Settings], Iterator[Record | Problem]]
 class Kind:
     """A sort of file. `read` imports its field's libraries only when called."""
 
-    suffixes: tuple[str, ...]
+    suffixes: tuple[str, ...]  # which may have wildcards
     read: Reader
     defaults: Settings = field(default_factory=dict)
+    attributes: tuple[str, ...] = ()  # of its graphs, unless the files choose them
+    vague_suffixes: tuple[str, ...] = ()  # taken from a folder only if it has no other file to load
+    companions: tuple[str, ...] = ()  # the suffixes of files that belong to another
+
+
+def check_count(things: str, found: int, declared: int) -> None:
+    if found != declared:
+        fault = "is truncated" if found < declared else "has a wrong count"
+        raise InputError(f"the file {fault}: it declares {declared} {things} and has {found}")
+
+
+class UniqueNames:
+    """Numbers the repeats of a name."""
+
+    def __init__(self) -> None:
+        self.counts: dict[str, int] = {}
+
+    def add(self, name: str) -> str:
+        self.counts[name] = count = self.counts.get(name, 0) + 1
+        return name if count == 1 else self.add(f"{name} #{count}")
 
 
 def plain_name(path: Path) -> str:
@@ -56,68 +80,92 @@ def plain_name(path: Path) -> str:
     return path.name.lower().removesuffix(".gz")
 
 
-def open_bytes(path: Path) -> IO[bytes] | gzip.GzipFile:
-    return gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb")
+def has_suffix(path: Path, suffixes: Sequence[str]) -> bool:
+    return any(fnmatchcase(plain_name(path), f"*{suffix}") for suffix in suffixes)
 
 
 def read_bytes(path: Path) -> bytes:
-    with open_bytes(path) as file:
-        content = file.read()
+    content = path.read_bytes()
+    if path.suffix.lower() == ".gz":
+        content = gzip.decompress(content)
     if not content.strip():
         raise InputError("the file is empty")
     return content
 
 
-def read_text(path: Path) -> str:
+def composed(text: str) -> str:
+    """Names that look the same must be equal, despite macOS's accents and no-break spaces."""
+    return unicodedata.normalize("NFC", text).replace("\xa0", " ")
+
+
+def decode(content: bytes, errors: str = "strict") -> str:
+    """The text, with a line feed at the end of each line."""
     try:
-        text = read_bytes(path).decode("utf-8-sig")
+        text = content.decode("utf-8-sig", errors)
     except UnicodeDecodeError as error:
-        raise InputError(f"byte {error.start} is not UTF-8; save the file as UTF-8") from error
-    if "\0" in text:
-        raise InputError("the file is not UTF-8 text; save it as UTF-8")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+        line = content.count(b"\n", 0, error.start) + 1
+        raise InputError(f"line {line} is not UTF-8; save the file as UTF-8") from error
+    if "\0" in text.rstrip("\0"):
+        raise InputError("the file has NUL bytes, so it is not UTF-8 text; save it as UTF-8")
+    return composed(text.rstrip("\0\x1a")).replace("\r\n", "\n").replace("\r", "\n")
 
 
-def find_sources(paths: Sequence[Path], suffixes: tuple[str, ...]) -> list[Source]:
-    """The files named, and those with a known suffix in the folders named, but no hidden ones."""
+def read_text(path: Path, errors: str = "strict") -> str:
+    return decode(read_bytes(path), errors)
+
+
+def find_sources(
+    paths: Sequence[Path], kind: Kind, labels: Path | None = None
+) -> tuple[list[Source], list[Path]]:
+    """The files named and those of the kind in the folders named, then the folders' other files.
+
+    Hidden files are in neither list.
+    """
     sources: dict[Path, Source] = {}
+    others: set[Path] = set()
     for path in paths:
         if not path.exists():
             raise InputError(f"{path} does not exist")
         found = {path: path.name}
         if path.is_dir():
-            found = {
-                file: file.relative_to(path).as_posix()
-                for file in sorted(path.rglob("*"))
-                if plain_name(file).endswith(suffixes)
-                and not file.name.startswith(".")
-                and not file.is_dir()
+            files = [file for file in sorted(path.rglob("[!.]*")) if not file.is_dir()]
+            taken = [file for file in files if has_suffix(file, kind.suffixes)] or [
+                file for file in files if has_suffix(file, kind.vague_suffixes)
+            ]
+            found = {file: file.relative_to(path).as_posix() for file in taken}
+            others |= {
+                file.resolve()
+                for file in files
+                if not has_suffix(file, kind.companions)
+                and "/." not in f"/{file.relative_to(path).as_posix()}"
             }
         sources |= {file.resolve(): Source(file.resolve(), name) for file, name in found.items()}
+    others -= sources.keys()
+    if labels:
+        sources.pop(labels.resolve(), None)
+        others.discard(labels.resolve())
     if not sources:
-        raise InputError(f"found no file ending in {', '.join(suffixes)}")
-    return list(sources.values())
+        raise InputError(f"found no file ending in {', '.join(kind.suffixes)}")
+    return list(sources.values()), sorted(others)
 
 
 def read_source(kind: Kind, source: Source, settings: Settings) -> Iterator[Record | Problem]:
     """The file's records, each name once. Whatever goes wrong with the file becomes a Problem."""
-    names: dict[str, int] = {}
+    names = UniqueNames()
     is_empty = True
     try:
-        if not plain_name(source.path).endswith(kind.suffixes):
+        if not has_suffix(source.path, kind.suffixes + kind.vague_suffixes):
             raise InputError(f"its name does not end in one of {', '.join(kind.suffixes)}")
         for item in kind.read(source, settings):
             is_empty = False
             if isinstance(item, Record):
-                names[item.name] = count = names.get(item.name, 0) + 1
-                item.name += f" #{count}" if count > 1 else ""
+                item.name = names.add(item.name)
             yield item
         if is_empty:
             yield Problem("", "the file has no records")
     except ImportError:
         raise
+    except (InputError, OSError, EOFError, ValueError, RuntimeError) as error:
+        yield Problem("", str(error))
     except Exception as error:  # The fields' parsers raise all sorts.
-        known = isinstance(error, InputError | OSError)
-        yield Problem(
-            "", str(error) if known else f"damaged or truncated ({type(error).__name__}: {error})"
-        )
+        yield Problem("", f"its reader failed with {type(error).__name__}: {error}")

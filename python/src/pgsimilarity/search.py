@@ -35,11 +35,18 @@ def search_parts(
     }
 
 
+def hit_columns(table: Table) -> list[str]:
+    return ["distance", "name", "label", "path", *list(table.read_columns())[1:]]
+
+
 def nearest(table: Table, record: Record, k: int, keeps_orientation: bool) -> list[tuple[Any, ...]]:
-    """Rows of distance, name, label and path."""
+    """Rows of hit_columns()."""
     return table.run(
-        """SELECT distance, (item).name, (item).label, (item).path
+        """SELECT distance, {shown}
            FROM knn_search(NULL::{table}, {column}, {query}, {k}, distance_op => {operator})""",
+        shown=sql.SQL(", ").join(
+            sql.SQL("(item).{}").format(sql.Identifier(name)) for name in hit_columns(table)[1:]
+        ),
         **search_parts(table, record, k, keeps_orientation),
     ).fetchall()
 

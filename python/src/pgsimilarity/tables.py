@@ -1,20 +1,37 @@
-"""CSV files as people save them, and the labels in them."""
+"""Tables in text files as people save them, and the labels in them."""
 
 import csv
 import io
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import product
 from pathlib import Path, PurePosixPath
 
-from pgsimilarity.records import InputError, Problem, Record, Source, read_text
+from pgsimilarity.records import InputError, Problem, Record, Source, composed, read_text
 
 KEY_COLUMNS = ("name", "file", "path", "filename", "id")
+DELIMITERS = "\t;,"
+
+# Extended SMILES have a second part between bars, which belongs to the word before it.
+WORD = re.compile(r"\S+(?:[ \t]\|[^|]*\|)?")
+
+
+Rows = list[tuple[int, list[str]]]  # each with its line number
 
 
 @dataclass
 class Table:
-    columns: list[str]  # in lower case
-    rows: list[tuple[int, list[str]]]  # each with its line number
+    columns: list[str]  # in lower case; none if there is no header
+    rows: Rows
+
+    def __post_init__(self) -> None:
+        """Drops empty rows, and the header where joining files has repeated it."""
+        self.rows = [
+            (line, cells)
+            for line, cells in self.rows
+            if any(cells) and [cell.lower() for cell in cells] != self.columns
+        ]
 
     def find(self, names: Sequence[str]) -> int | None:
         """The place of the first of the names that is a column."""
@@ -25,9 +42,19 @@ class Table:
                 return self.columns.index(name)
         return None
 
+    def chosen(self, option: str | None) -> int | None:
+        """The place of the column that an option gives by its name, or by its number from 1."""
+        if option is None:
+            return None
+        if (at := self.find([option])) is not None:
+            return at
+        if option.isdecimal() and any(0 < int(option) <= len(cells) for _, cells in self.rows):
+            return int(option) - 1
+        raise InputError(f'there is no column "{option}"')
+
     def checked_rows(self) -> Iterator[tuple[str, list[str]] | Problem]:
         for line, cells in self.rows:
-            if any(cells[len(self.columns) :]):
+            if self.columns and any(cells[len(self.columns) :]):
                 yield Problem(
                     f"line {line}",
                     "it has more cells than the header; quote the one with the delimiter",
@@ -36,35 +63,53 @@ class Table:
                 yield f"line {line}", cells + [""] * len(self.columns)
 
 
-def read_table(path: Path, column: str) -> Table:
-    """The header is the first row that names `column`, and it shows the delimiter."""
+def split_csv(lines: list[str], delimiter: str, start: int) -> Rows:
+    reader = csv.reader(lines[start:], delimiter=delimiter, skipinitialspace=True, strict=True)
+    try:
+        return [(start + reader.line_num, [cell.strip() for cell in row]) for row in reader]
+    except csv.Error as error:
+        raise InputError(f"line {start + reader.line_num}: {error}") from error
+
+
+def read_csv(path: Path, *tests: Callable[[str], object]) -> Table:
+    """The header shows the delimiter. It is the first row with a cell that passes the first test,
+    or else the second."""
     lines = io.StringIO(read_text(path)).readlines()
-    for start, line in enumerate(lines):
-        for delimiter in "\t;,":
-            header = [
-                cell.strip().lower()
-                for cell in next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
-            ]
-            if column.lower() not in header:
-                continue
-            reader = csv.reader(
-                lines[start + 1 :], delimiter=delimiter, skipinitialspace=True, strict=True
-            )
-            try:
-                rows = [
-                    (start + 1 + reader.line_num, [cell.strip() for cell in row]) for row in reader
-                ]
-            except csv.Error as error:
-                raise InputError(f"line {start + 1 + reader.line_num}: {error}") from error
-            return Table(
-                header,
-                [
-                    row
-                    for row in rows
-                    if any(row[1]) and [cell.lower() for cell in row[1]] != header
-                ],
-            )
-    raise InputError(f'no header row has a column "{column}"')
+    for is_wanted, (start, line), delimiter in product(tests, enumerate(lines), DELIMITERS):
+        cells = next(csv.reader([line.lower()], delimiter=delimiter, skipinitialspace=True), [])
+        header = [cell.strip() for cell in cells]
+        if any(map(is_wanted, header)):
+            return Table(header, split_csv(lines, delimiter, start + 1))
+    delimiter = max(DELIMITERS, key=lambda mark: sum(mark in line for line in lines))
+    return Table([], split_csv(lines, delimiter, 0))
+
+
+def split_words(line: str, has_two_cells: bool) -> list[str]:
+    """Tabs separate cells, or else spaces do. The second of two cells may hold spaces."""
+    words = WORD.findall(line)
+    if not words or words[0].startswith("#"):
+        return []
+    if has_two_cells:
+        return [
+            words[0],
+            *(cell.strip() for cell in line.strip()[len(words[0]) :].strip().split("\t")),
+        ]
+    return [cell.strip() for cell in line.split("\t")] if "\t" in line.strip() else words
+
+
+def read_words(path: Path, is_wanted: Callable[[str], object], has_two_cells: bool) -> Table:
+    """A table separated by white space. Its first row is a header if it has a wanted cell."""
+    lines = read_text(path).split("\n")
+    first = next(filter(None, (split_words(line.lower(), False) for line in lines)), [])
+    header = first if any(map(is_wanted, first)) else []
+    if header:
+        has_two_cells = len(header) <= 2 and bool(is_wanted(header[0]))
+    rows = [
+        (number, split_words(line, has_two_cells))
+        for number, line in enumerate(lines, 1)
+        if line.lower().split() != header
+    ]
+    return Table(header if len(header) > 1 else [], rows)
 
 
 class Labels:
@@ -74,14 +119,16 @@ class Labels:
         self.by_key: dict[str, str] = {}
         self.used: set[str] = set()
         try:
-            self.read(read_table(path, column), column)
+            self.read(read_csv(path, lambda cell: cell == column.lower()), column)
         except (InputError, OSError) as error:
             raise InputError(f"{path}: {error}") from error
 
     def read(self, table: Table, column: str) -> None:
         label_at = table.find([column])
         key_at = table.find([name for name in KEY_COLUMNS if name != column.lower()])
-        if key_at is None or label_at is None:
+        if label_at is None:
+            raise InputError(f'no header row has a column "{column}"')
+        if key_at is None:
             raise InputError(f"the names need a column called one of {', '.join(KEY_COLUMNS)}")
         for row in table.checked_rows():
             if isinstance(row, Problem):
@@ -92,6 +139,8 @@ class Labels:
                 raise InputError(
                     f'{place}: "{key}" has two labels, "{self.by_key[key]}" and "{label}"'
                 )
+        if not self.by_key:
+            raise InputError(f'the column "{column}" has no labels')
 
     def of(self, record: Record, source: Source) -> str | None:
         names = [record.name.replace("\\", "/")]
@@ -105,7 +154,7 @@ class Labels:
                 file.name,
                 file.stem,
             ]
-        key = next((name for name in names if name in self.by_key), None)
+        key = next((name for name in map(composed, names) if name in self.by_key), None)
         if key is None:
             return None
         self.used.add(key)

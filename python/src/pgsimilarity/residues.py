@@ -1,0 +1,123 @@
+"""The amino acids in a PDB or mmCIF file, through gemmi."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import groupby, pairwise
+from pathlib import Path
+from typing import Any
+
+from pgsimilarity.records import InputError, UniqueNames, has_suffix, read_text
+
+ASSEMBLY_SUFFIX = ".pdb[0-9]*"
+
+# The names that force fields give to protonation states and disulphide bridges
+STANDARD_NAMES = {
+    **dict.fromkeys(("HID", "HIE", "HIP", "HSD", "HSE", "HSP"), "HIS"),
+    **dict.fromkeys(("CYX", "CYM"), "CYS"),
+    **{"ASH": "ASP", "GLH": "GLU", "LYN": "LYS", "ARN": "ARG", "TYM": "TYR"},
+}
+CALCIUM_NAMES = ("CA", "CAL", "CA2")
+
+# The alpha carbons on either side of a peptide bond are 3.8 angstroms apart.
+PEPTIDE_ANGSTROMS = 4.3
+
+CIF_COLUMNS = (
+    "id",
+    "type_symbol",
+    "label_alt_id",
+    "label_asym_id",
+    "Cartn_x",
+    "Cartn_y",
+    "Cartn_z",
+)
+
+
+@dataclass
+class Residue:
+    name: str  # its chain and number
+    letter: str  # a modified residue has its parent's, so selenomethionine is M
+    positions: dict[str, Any]  # of its heavy atoms, by their names
+    is_declared: bool  # the file says that it is an amino acid of a polymer
+
+
+def read_cif(text: str) -> Any:
+    import gemmi
+
+    blocks = [b for b in gemmi.cif.read_string(text) if b.find_mmcif_category("_atom_site.")]
+    if len(blocks) != 1:
+        raise InputError(f"the file has {len(blocks)} data blocks with _atom_site, and needs one")
+    structure = gemmi.make_structure_from_block(blocks[0])
+    for column in CIF_COLUMNS:
+        if len(structure) == 0 and not blocks[0].find_values(f"_atom_site.{column}"):
+            raise InputError(f"the column _atom_site.{column} is missing")
+    return structure
+
+
+def read_pdb(text: str) -> Any:
+    import gemmi
+
+    # The segment id ends at column 76. Old files have line numbers after it.
+    structure = gemmi.read_pdb_string(text, max_line_length=76, split_chain_on_ter=True)
+    listed = len(re.findall(r"(?m)^ *(ATOM|HETATM)", text))
+    if (found := sum(model.count_atom_sites() for model in structure)) < listed:
+        raise InputError(f"{listed - found} of its {listed} atoms are indented or come after END")
+    return structure
+
+
+def element_of(atom_name: str) -> str:
+    """From the name, since in an amino acid it is plain, and files often lack or misplace it."""
+    return "Se" if atom_name == "SE" else atom_name.lstrip("0123456789")[:1]
+
+
+def most_occupied(name: str, alternatives: list[Any]) -> Residue:
+    """One location of each atom, of one of the amino acids that the file offers for a place."""
+    import gemmi
+
+    residue = max(alternatives, key=lambda r: round(sum(atom.occ for atom in r["CA"]), 3))
+    if len({atom.altloc for atom in residue["CA"]}) < len(residue["CA"]):
+        raise InputError(f"residue {name} occurs twice; tell its chains apart by an id or by TER")
+    atoms: dict[str, Any] = {}
+    for atom in residue:
+        if atom.name not in atoms or atom.occ > atoms[atom.name].occ:
+            atoms[atom.name] = atom
+    known = gemmi.find_tabulated_residue(STANDARD_NAMES.get(residue.name, residue.name))
+    is_amino_acid = known is not None and known.is_amino_acid()
+    return Residue(
+        name,
+        known.one_letter_code.upper() if is_amino_acid else "X",
+        {key: atom.pos for key, atom in atoms.items() if element_of(key) not in ("H", "D")},
+        residue.label_seq is not None or (is_amino_acid and residue.het_flag != "H"),
+    )
+
+
+def chain_residues(chain: Any) -> Iterator[Residue]:
+    """Ligands can have an atom CA too, but they are not bonded to the residue before or after."""
+    candidates = []
+    for (_, number), group in groupby(
+        (r for r in chain if r.find_atom("CA", "*") and r.name not in CALCIUM_NAMES),
+        lambda residue: (residue.segment, str(residue.seqid)),
+    ):
+        same = list(group)
+        are_alternatives = any(residue["CA"][0].has_altloc() for residue in same)
+        for alternatives in [same] if are_alternatives else [[residue] for residue in same]:
+            candidates.append(most_occupied(f"{chain.name}:{number}", alternatives))
+    gaps = (a.positions["CA"].dist(b.positions["CA"]) for a, b in pairwise(candidates))
+    bonds = [False, *(gap < PEPTIDE_ANGSTROMS for gap in gaps), False]
+    for at, residue in enumerate(candidates):
+        if bonds[at] or bonds[at + 1] or (residue.is_declared and len(candidates) > 1):
+            yield residue
+
+
+def read_residues(path: Path) -> list[Residue]:
+    """Those of the first model, each with a name that no other has."""
+    text = read_text(path, "replace")
+    structure = read_cif(text) if has_suffix(path, (".cif", ".mmcif")) else read_pdb(text)
+    # In an assembly the models are the copies of the chains, unless they are an NMR ensemble.
+    is_assembly = has_suffix(path, [ASSEMBLY_SUFFIX]) and not re.search(r"(?m)^EXPDTA.*NMR", text)
+    models = list(structure)[: None if is_assembly else 1]
+    residues = [residue for model in models for chain in model for residue in chain_residues(chain)]
+    names = UniqueNames()
+    for residue in residues:
+        residue.name = names.add(residue.name)
+    return residues
