@@ -39,13 +39,27 @@ try_first_example() {
     find "$WORK/postgres" -name 'similarity[.-]*' -delete
 }
 
-# With the README's extras and nothing else, so that a dependency that the package forgot shows.
+# try_extra EXTRA KIND FOLDER...: in an environment with nothing else, so that a dependency that the
+# package forgot shows.
+try_extra() {
+    local folders=("${@:3}")
+    make_environment "$WORK/wheel"
+    pip_in "$WORK/wheel" install --only-binary=:all: "$(echo "$ROOT/dist/pgsimilarity-$VERSION"-*.whl)[$1]"
+    ok "the extra $1 alone loads $2" "$WORK/wheel/bin/pgsimilarity" load "$2" \
+        "${folders[@]/#/$ROOT/python/tests/cases/$2/}" --table "$1"
+}
+
 try_wheel() {
     local bin=$WORK/wheel/bin
-    pip_in "$WORK/wheel" install "$(echo "$ROOT/dist/pgsimilarity-$VERSION"-*.whl)[meshes,image]"
-    "$bin/python" -c 'import sys, trimesh; trimesh.creation.box().export(sys.argv[1])' "$WORK/box.stl"
-    ok "the wheel's command loads a mesh" "$bin/pgsimilarity" load meshes "$WORK/box.stl" --table library
-    ok "and searches for it" "$bin/pgsimilarity" search "$WORK/box.stl" --table library --image "$WORK/hits.png"
+    try_extra proteins proteins repeated-chain no-alt-id/full.cif
+    try_extra molecules molecules record-ends extra-columns column-names
+    try_extra graphs graphs graphml-parts nan
+    ok "and has NetworkX for the adapters" "$bin/python" -c 'import networkx'
+    try_extra meshes meshes 3mf concave-face names-not-utf8
+    "$bin/python" -c 'import sys, trimesh; trimesh.creation.box().export(sys.argv[1])' "$WORK/box.glb"
+    ok "and searches for a glTF file" "$bin/pgsimilarity" search "$WORK/box.glb" --table meshes
+    try_extra image meshes 3mf concave-face
+    ok "and searches for a mesh" "$bin/pgsimilarity" search "$WORK/box.glb" --table image --image "$WORK/hits.png"
     ok "and draws the hits" test -s "$WORK/hits.png"
 }
 
