@@ -5,6 +5,9 @@ SELECT name, shape <-> :'bracket' AS distance FROM parts ORDER BY distance LIMIT
 -- And why? Each box has a partner, or is left over.
 SELECT m.* FROM parts, matching(shape, :'bracket') m WHERE name = 'channel';
 
+-- Which parts contain this upright? Whatever else they have is free, and 0 means all of it is there.
+SELECT name, shape <-> containment('[[-4.5,0,3, 1,6,5]]', cap => 5) AS missing FROM parts ORDER BY missing LIMIT 3;
+
 -- Which molecules are most like ethanol?
 SELECT (item).name, distance
 FROM knn_search(NULL::molecules, 'graph', (SELECT graph FROM molecules WHERE name = 'ethanol'), 3);

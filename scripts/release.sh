@@ -18,10 +18,12 @@ Version: $VERSION
 Architecture: $(dpkg --print-architecture)
 Maintainer: ${DEBEMAIL:-the similarity project}
 Depends: postgresql-$major, libc6 (>= $(getconf GNU_LIBC_VERSION | cut -d' ' -f2))
+Suggests: postgresql-$major-pgvector
 Section: database
 Priority: optional
 Description: exact similarity search by matching for PostgreSQL
  Vector sets, attributed graphs and k-n-match, with an exact index.
+ The companion extension similarity_pgvector indexes pgvector's columns.
 CONTROL
     quietly dpkg-deb --root-owner-group --build "$tree" "$ROOT/dist"
 }
@@ -34,9 +36,11 @@ run_first_example() {
 try_first_example() {
     start_server "$1"
     prints "the first example runs from the $1" $'bracket\nplate' run_first_example
+    ok "the $1 has the companion for pgvector" is_true \
+        "SELECT count(*) = 1 FROM pg_available_extension_versions WHERE name = 'similarity_pgvector'"
     [[ $1 != package ]] || try_wheel
     stop_servers
-    find "$WORK/postgres" -name 'similarity[.-]*' -delete
+    find "$WORK/postgres" -name 'similarity[._-]*' -delete
 }
 
 # try_extra EXTRA KIND FOLDER...: in an environment with nothing else, so that a dependency that the

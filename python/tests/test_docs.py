@@ -48,9 +48,13 @@ def follow(page, run):
         "docs/tutorial-cad.md",
         "docs/tutorial-proteins.md",
         "docs/tutorial-n-match.md",
+        "docs/tutorial-embeddings.md",
     ],
 )
 def test_page(page, run, database, stl_folder, pdb_folder, tmp_path):
+    has_pgvector = "SELECT FROM pg_available_extensions WHERE name = 'vector'"
+    if "embeddings" in page and database.execute(has_pgvector).rowcount == 0:
+        pytest.skip("this PostgreSQL has no pgvector")
     (tmp_path / "readings.csv").write_text(READINGS)
     if "CREATE EXTENSION similarity;" in (ROOT / page).read_text():
         database.execute("DROP EXTENSION similarity")

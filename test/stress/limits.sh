@@ -26,6 +26,10 @@ while IFS='|' read -r limit call; do
 done <<'CALLS'
 8192|vectors(N, 6) <-> vectors(8192, 6)
 4096|vectors(100, N) <-> vectors(100, 4096)
+8192|vectors(N, 6) <-> jaccard(vectors(8192, 6), 0.2)
+8192|vectors(N, 3) <-> earth_mover(vectors(50, 3))
+8192|vectors(N, 128) <-> hausdorff(vectors(8192, 128))
+100|neighborhood_labels(graph(8192, 8192, 1), N)
 8192|vertex_matching_distance(graph(N, 1, 2), graph(8192, 1, 2))
 8192|graph(2000, N, 4) <-> graph(2000, 8192, 4)
 4096|graph(9, 9, N) <-> graph(9, 9, 4096)
@@ -53,6 +57,8 @@ done < <(
     for call in 'a.wide <-> b.wide' 'a.wide <+> b.wide' 'a.shape <~> b.shape' 'matching_bound(a.wide, b.wide)' \
         'matching(a.wide, b.wide)' 'a.graph <-> b.graph' 'matching_bound(a.graph, b.graph)' \
         'vertex_matching_distance(a.graph, b.graph)' 'graph_edit_distance(a.small, b.small)' \
+        'a.wide <-> maxsim(b.wide)' 'a.wide <-> containment(b.wide, 9)' 'a.shape <-> earth_mover(vectors(8191, 6))' \
+        'a.graph <-> hausdorff(b.graph)' 'a.graph <-> jaccard(b.graph, 40)' 'neighborhood_labels(a.graph, 100)' \
         'voxelize(a.mesh, 128)' 'cover_vecset(a.noise, 100)' 'a.wide::text::vecset' 'a.graph::text::attrgraph'; do
         echo "SELECT ($call) IS NULL FROM large a JOIN large b ON a.ctid <> b.ctid"
     done

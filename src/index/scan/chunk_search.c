@@ -255,7 +255,7 @@ static uint32 unsummarized_rows(const ChunkSearch *self, uint32 number)
                : 0;
 }
 
-/* Rows that are too large for the summary, or whose summary is outdated, are bounded one by one. */
+/* Bounds one by one the rows that their segment has no usable summary of. */
 static void refine_unsummarized(ChunkSearch *self)
 {
     const Layout *layout = &self->pass->layout;
