@@ -5,6 +5,7 @@ import csv
 import gzip
 import io
 import json
+import subprocess
 import tarfile
 import tempfile
 from collections.abc import Iterator
@@ -60,11 +61,8 @@ class DataFolder:
     @contextmanager
     def unpacked(self, name: str) -> Iterator[Path]:
         """The one folder of an archive, for as long as it is needed."""
-        with (
-            tempfile.TemporaryDirectory() as folder,
-            tarfile.open(self.file(f"{name}.tar.xz")) as archive,
-        ):
-            archive.extractall(folder, filter="data")
+        with tempfile.TemporaryDirectory() as folder:
+            subprocess.run(["tar", "-xf", self.file(f"{name}.tar.xz"), "-C", folder], check=True)
             yield Path(folder) / Path(name).name
 
     def parts(self) -> list[Floats]:
