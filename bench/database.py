@@ -106,8 +106,10 @@ class Database:
         return time.perf_counter() - start
 
     def create_index(self, table: str = "items") -> float:
-        """Returns the seconds it took."""
-        return self.seconds(f"CREATE INDEX {table}_index ON {table} USING similarity (value)")
+        """Returns the seconds it took. Like a table, the index is then read into the cache."""
+        seconds = self.seconds(f"CREATE INDEX {table}_index ON {table} USING similarity (value)")
+        self.run(f"SELECT pg_prewarm('{table}_index')")
+        return seconds
 
     def index_share(self, table: str = "items") -> float:
         """The size of the index, relative to the table's."""
