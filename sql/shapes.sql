@@ -72,6 +72,16 @@ SELECT cover_vecset('{{{f}}}'), cover_vector('{{{f}}}', 1);
 SELECT a <-> b > 1 AS far, a <~> b AS any_way, oriented_distance(a, b, reflections => false) > 0 AS not_by_turning, a <~> '[]' = a <-> '[]' AS empty
 FROM CAST('[[1,2,3,4,5,6],[0,0,1,1,1,2]]' AS vecset) a, CAST('[[2,1,3,5,4,6],[0,0,1,1,1,2]]' AS vecset) b;
 
+-- Views and boxes. The second box is the first, turned, and near the largest numbers.
+SELECT cardinality(a), vecset_dims(a), a <-> view_vecset(huge) < 0.01 AS is_same, b.length, b.width, b.height, c.length, c.height
+FROM (SELECT array_agg(t) AS mesh,
+             array_agg(ARRAY(SELECT ARRAY[6e305 * t[i][1] - 8e305 * t[i][3], 8e305 * t[i][1] + 6e305 * t[i][3], 1e306 * t[i][2]]
+                             FROM generate_series(1, 3) i)) AS huge
+      FROM pg_temp.box('{0,0,0}', '{2,8,4}') b(number, t)) m, view_vecset(mesh) a, mesh_box(mesh) b, mesh_box(huge) c;
+SELECT cardinality(view_vecset('{{{0,0,0},{1e-6,0,0},{0,1e-6,0}},{{1,1,1},{1.000001,1,1},{1,1,1.000001}}}')) AS two_specks;
+SELECT view_vecset('{{{0,0,0},{1,1,1},{3,3,3}}}');
+SELECT mesh_box('{{{-1e308,0,0},{1e308,0,0},{0,1e308,0}}}');
+
 SELECT voxelize('{}');
 SELECT voxelize('{{0,0,0},{1,0,0},{0,1,0}}');
 SELECT voxelize('{{{0,0,0},{1,0,0},{0,1,NaN}}}');

@@ -30,4 +30,4 @@ for type in vecset text; do
 done
 sed 's/@type@/attrgraph/g; s/@ground@//; s/@ground_type@//' measure_value.sql
 sed 's/@query@/similarity_measure/g' search_nearest.sql classify.sql
-cat measure_index.sql
+cat measure_index.sql views.sql

@@ -137,6 +137,7 @@ static const struct {
     {.name = "graph measures", .run = test_graph_measures},
     {.name = "wide summaries", .run = test_wide_summaries},
     {.name = "vector summaries", .run = test_vector_summaries},
+    {.name = "views", .run = test_views},
     {.name = "graph summaries", .run = test_graph_summaries},
 };
 

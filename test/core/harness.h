@@ -61,6 +61,7 @@ void test_large_graphs(void);
 void test_edit_distance(void);
 void test_covers(void);
 void test_orientations(void);
+void test_views(void);
 void test_nmatch(void);
 void test_ad(void);
 void test_next_below(void);

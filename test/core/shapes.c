@@ -2,6 +2,7 @@
 
 #include "core/base/host.h"
 #include "core/sets/oriented.h"
+#include "core/shapes/views.h"
 
 #define MAX_SIDE 32
 #define MAX_VOXELS (MAX_SIDE * MAX_SIDE * MAX_SIDE)
@@ -360,5 +361,48 @@ void test_orientations(void)
                   INFINITY));
         CHECK(oriented_centroid_bound(&sets[0], &sets[1]) <= distance);
         check_abandoning(distance_with_cutoff, &pair, distance);
+    }
+}
+
+#define SOUP_TRIANGLES 70
+
+/* Loose triangles of very different sizes, turned about one axis. */
+static void describe_soup(const Triangle *soup, size_t count, double angle,
+                          double vectors[VIEW_COUNT][VIEW_DIMENSIONS])
+{
+    Triangle triangles[SOUP_TRIANGLES];
+
+    memcpy(triangles, soup, sizeof(triangles));
+    for (size_t i = 0; i < 3 * count; i++)
+        rotate_pair(&triangles[i / 3][i % 3][0], &triangles[i / 3][i % 3][2], cos(angle),
+                    sin(angle));
+    fit_triangles(triangles, count, 1);
+    describe_views(triangles, keep_distinct_faces(triangles, count), vectors);
+}
+
+void test_views(void)
+{
+    for (int round = 0; round < 40; round++) {
+        size_t count = 1 + random_below(SOUP_TRIANGLES);
+        Triangle soup[SOUP_TRIANGLES] = {0};
+        double vectors[2][VIEW_COUNT][VIEW_DIMENSIONS];
+
+        for (size_t n = 0; n < count; n++) {
+            double size = n % 3 == 0 ? 1 : pow(10, -random_below(4));
+            double place[3] = {3 * random_unit(), 2 * random_unit(), random_unit()};
+
+            for (int i = 0; i < 9; i++)
+                soup[n][i / 3][i % 3] = place[i % 3] + size * random_unit();
+        }
+        describe_soup(soup, count, 0, vectors[0]);
+        describe_soup(soup, count, 6 * random_unit(), vectors[1]);
+        /* The views may come in another order, which their sum hides. */
+        for (int k = 0; k < VIEW_DIMENSIONS; k++) {
+            double difference = 0;
+
+            for (int v = 0; v < VIEW_COUNT; v++)
+                difference += same_everywhere(vectors[0][v][k]) - vectors[1][v][k];
+            CHECK(fabs(difference) < 0.02);
+        }
     }
 }

@@ -59,7 +59,7 @@ done < <(
         'vertex_matching_distance(a.graph, b.graph)' 'graph_edit_distance(a.small, b.small)' \
         'a.wide <-> maxsim(b.wide)' 'a.wide <-> containment(b.wide, 9)' 'a.shape <-> earth_mover(vectors(8191, 6))' \
         'a.graph <-> hausdorff(b.graph)' 'a.graph <-> jaccard(b.graph, 40)' 'neighborhood_labels(a.graph, 100)' \
-        'voxelize(a.mesh, 128)' 'cover_vecset(a.noise, 100)' 'a.wide::text::vecset' 'a.graph::text::attrgraph'; do
+        'view_vecset(a.mesh), view_vecset(b.mesh)' 'voxelize(a.mesh, 128)' 'cover_vecset(a.noise, 100)' 'a.wide::text::vecset' 'a.graph::text::attrgraph'; do
         echo "SELECT ($call) IS NULL FROM large a JOIN large b ON a.ctid <> b.ctid"
     done
     cat <<'CALLS'

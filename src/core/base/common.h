@@ -72,6 +72,18 @@ static inline double next_below(double x)
     return x;
 }
 
+/*
+ * The finaliser of SplitMix64. Sums of its results hash multisets, whatever their order. Stored
+ * values depend on it, so it must never change.
+ */
+static inline uint64_t mix_bits(uint64_t bits)
+{
+    bits += 0x9E3779B97F4A7C15;
+    bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9;
+    bits = (bits ^ bits >> 27) * 0x94D049BB133111EB;
+    return bits ^ bits >> 31;
+}
+
 #define THREE_WAY(a, b) (((a) > (b)) - ((a) < (b)))
 
 static inline int compare_doubles(const void *a, const void *b)

@@ -13,6 +13,7 @@
 #include "core/graphs/graph_summary.h"
 #include "core/nmatch/nmatch.h"
 #include "core/shapes/grid.h"
+#include "core/shapes/views.h"
 #include "core/tiles/tiles_query.h"
 #include "core/vectors/vector_codes.h"
 
@@ -99,6 +100,14 @@ typedef void FoldTiles(const TileFold *fold, const void *tiles, int count, const
  * fixed order wins.
  */
 typedef void BestBox(BoxSearch *search);
+
+/* Fills all of the view but its axes. */
+typedef void RenderView(const TriangleBlock *blocks, size_t count, View *view);
+typedef ViewMoments SumViewMoments(const View *view);
+
+/* The rings lie about `centre`, which is along the view's x and y, and reach to `radius`. */
+typedef void SumViewHarmonics(const View *view, const float *centre, float radius,
+                              ViewHarmonics harmonics);
 
 /*
  * Spreads a mass of 1 over the rows by their supplies, and returns the least cost of moving it
@@ -192,6 +201,9 @@ typedef struct Kernels {
     MeasureCells *measure_cells;
     FoldTiles *fold_tiles;
     BestBox *best_box;
+    RenderView *render_view;
+    SumViewMoments *view_moments;
+    SumViewHarmonics *view_harmonics;
     SolveTransport *solve_transport;
     FloatCosts *float_costs;
     CodeCosts *code_costs;

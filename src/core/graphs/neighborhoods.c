@@ -1,19 +1,10 @@
 /* Users store these hashes in their graphs, so nothing here may ever change its result. */
 #include "core/graphs/neighborhoods.h"
 
-/* The finaliser of SplitMix64. Sums of its results hash multisets, whatever their order. */
-static uint64_t mix(uint64_t bits)
-{
-    bits += 0x9E3779B97F4A7C15;
-    bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9;
-    bits = (bits ^ bits >> 27) * 0x94D049BB133111EB;
-    return bits ^ bits >> 31;
-}
-
 static uint64_t mix_text(uint64_t hash, const char *text)
 {
     do
-        hash = mix(hash ^ (uint8_t) *text);
+        hash = mix_bits(hash ^ (uint8_t) *text);
     while (*text++);
     return hash;
 }
@@ -31,9 +22,10 @@ void refine_labels(const GraphDraft *draft, const uint64_t *edge_labels, const u
         const DraftElement *edge = &draft->elements[EDGES][i];
 
         /* In a directed graph, an edge that arrives is not one that leaves. */
-        next[edge->source] += mix(mix(edge_labels[i]) ^ labels[edge->target]);
-        next[edge->target] += mix(mix(edge_labels[i] + draft->directed) ^ labels[edge->source]);
+        next[edge->source] += mix_bits(mix_bits(edge_labels[i]) ^ labels[edge->target]);
+        next[edge->target] +=
+            mix_bits(mix_bits(edge_labels[i] + draft->directed) ^ labels[edge->source]);
     }
     for (int i = 0; i < draft->count[VERTICES]; i++)
-        next[i] = mix(mix(labels[i]) ^ next[i]);
+        next[i] = mix_bits(mix_bits(labels[i]) ^ next[i]);
 }

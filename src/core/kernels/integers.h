@@ -107,6 +107,7 @@ typedef __m128i Native;
 #define pair_products(a, b) ON_TWO(Ints, madd_epi16, a, b)
 #define singles_min(a, b) ((Singles) X86(min_ps)(a, b))
 #define singles_max(a, b) ((Singles) X86(max_ps)(a, b))
+#define singles_sqrt(x) ((Singles) X86(sqrt_ps)(x))
 
 #else
 
@@ -135,7 +136,18 @@ ALWAYS_INLINE Ints pair_products(Words a, Words b)
 #define singles_min(a, b) singles_select((a) < (b), a, b)
 #define singles_max(a, b) singles_select((a) > (b), a, b)
 
+ALWAYS_INLINE Singles singles_sqrt(Singles x)
+{
+    return (Singles){sqrtf(x[0]), sqrtf(x[1]), sqrtf(x[2]), sqrtf(x[3])};
+}
+
 #endif
+
+/* A NaN becomes `least`. */
+ALWAYS_INLINE Singles singles_clamp(Singles x, Singles least, Singles most)
+{
+    return singles_min(singles_max(x, least), most);
+}
 
 /* These may be fused, which changes their rounding, so they are only for bounds. */
 #if LANES > 2
@@ -176,6 +188,7 @@ ALWAYS_INLINE Ints pair_products(Words a, Words b)
 
 #else
 
+#define rough_sqrt(x) singles_sqrt(x)
 #define add_rough_sqrt(sum, x) ((sum) + rough_sqrt(x))
 #define add_pair_products(sum, a, b) ((sum) + pair_products(a, b))
 #define add_quad_products(sum, a, b)                                                               \
@@ -194,15 +207,9 @@ ALWAYS_INLINE Ints pair_products(Words a, Words b)
 #define words_to_ints(memory) __builtin_convertvector(*(const WordsForInts *) (memory), Ints)
 
 #ifdef __x86_64__
-#define rough_sqrt(x) ((Singles) X86(sqrt_ps)(x))
 #define singles_at_most_bits(a, b) ((unsigned) X86(movemask_ps)((Singles) ((a) <= (b))))
 #define octets_at_most_bits(a, b) ((uint64_t) (uint32_t) X86(movemask_epi8)((Native) ((a) <= (b))))
 #else
-
-ALWAYS_INLINE Singles rough_sqrt(Singles x)
-{
-    return (Singles){sqrtf(x[0]), sqrtf(x[1]), sqrtf(x[2]), sqrtf(x[3])};
-}
 
 ALWAYS_INLINE unsigned singles_at_most_bits(Singles a, Singles b)
 {

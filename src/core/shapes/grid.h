@@ -6,7 +6,7 @@
 #ifndef SIMILARITY_CORE_SHAPES_GRID_H
 #define SIMILARITY_CORE_SHAPES_GRID_H
 
-#include "core/base/common.h"
+#include "core/shapes/mesh.h"
 
 #define MAX_RESOLUTION 128
 
@@ -48,17 +48,6 @@ static inline Box whole_grid(const int *size)
 {
     return (Box){.lower = {0, 0, 0}, .upper = {size[0] - 1, size[1] - 1, size[2] - 1}};
 }
-
-typedef double Triangle[3][3];
-
-/*
- * Scales and moves the triangles so that their bounding box is centred in [0, side]^3. Returns
- * false if all corners are the same point.
- */
-bool fit_triangles(Triangle *triangles, size_t count, double side);
-
-/* Rotates the triangles to their principal axes, the longest first. */
-void align_triangles(Triangle *triangles, size_t count);
 
 /* The grid must be an empty cube, and the triangles must have been fitted to it. */
 void voxelize(const Triangle *triangles, size_t count, Grid *grid);

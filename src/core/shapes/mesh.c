@@ -1,6 +1,7 @@
-/* Normalising a mesh's position: fitting its bounding box, and finding its principal axes. */
+#include "core/shapes/mesh.h"
+
 #include "core/base/host.h"
-#include "core/shapes/grid.h"
+#include "core/base/row_set.h"
 
 #define JACOBI_SWEEPS 32
 
@@ -10,7 +11,10 @@
  */
 #define NEGLIGIBLE_COUPLING 1e-6
 
-bool fit_triangles(Triangle *triangles, size_t count, double side)
+/* Of a fitted mesh. It is what rounding may give to three corners that are in a line. */
+#define NEGLIGIBLE_AREA 1e-15
+
+double fit_triangles(Triangle *triangles, size_t count, double side)
 {
     double *coordinates = (double *) triangles;
     double least[3] = {INFINITY, INFINITY, INFINITY};
@@ -27,7 +31,7 @@ bool fit_triangles(Triangle *triangles, size_t count, double side)
     for (int k = 0; k < 3; k++)
         half = max_double(half, most[k] / 2 - least[k] / 2);
     if (half == 0)
-        return false;
+        return 0;
     for (size_t i = 0; i < 3 * count; i++) {
         for (int k = 0; k < 3; k++) {
             double share = (coordinates[3 * i + k] - (least[k] / 2 + most[k] / 2)) / half;
@@ -35,22 +39,51 @@ bool fit_triangles(Triangle *triangles, size_t count, double side)
             coordinates[3 * i + k] = (max_double(-1, min_double(share, 1)) + 1) * side / 2;
         }
     }
-    return true;
+    return half;
 }
 
 static double area_of(const Triangle t)
 {
-    double squares = 0;
+    double normal[3];
 
-    for (int k = 0; k < 3; k++) {
-        int i = (k + 1) % 3;
-        int j = (k + 2) % 3;
-        double cross =
-            (t[1][i] - t[0][i]) * (t[2][j] - t[0][j]) - (t[1][j] - t[0][j]) * (t[2][i] - t[0][i]);
+    triangle_normal(t, normal);
+    return sqrt(dot(normal, normal)) / 2;
+}
 
-        squares += cross * cross;
+/* The order of the corners does not count. */
+static uint64_t hash_of(const Triangle t)
+{
+    uint64_t sum = 0;
+
+    for (int corner = 0; corner < 3; corner++) {
+        uint64_t words[3];
+        uint64_t hash = 0;
+
+        memcpy(words, t[corner], sizeof(words));
+        for (int k = 0; k < 3; k++)
+            hash = mix_bits(hash ^ words[k]);
+        sum += hash;
     }
-    return sqrt(squares) / 2;
+    return sum;
+}
+
+size_t keep_distinct_faces(Triangle *triangles, size_t count)
+{
+    RowSet seen;
+    size_t kept = 0;
+
+    row_set_init(&seen);
+    for (size_t n = 0; n < count; n++) {
+        uint64_t hash = hash_of(triangles[n]);
+
+        host_check_interrupts();
+        if (area_of(triangles[n]) < NEGLIGIBLE_AREA || row_set_has(&seen, hash))
+            continue;
+        row_set_add(&seen, hash);
+        memmove(triangles[kept++], triangles[n], sizeof(Triangle));
+    }
+    row_set_free(&seen);
+    return kept;
 }
 
 static double corner_sum(const Triangle t, int k)
@@ -58,8 +91,7 @@ static double corner_sum(const Triangle t, int k)
     return t[0][k] + t[1][k] + t[2][k];
 }
 
-/* Moves the surface's centre of mass to the origin, and integrates its second moments. */
-static void find_moments(Triangle *triangles, size_t count, double moments[3][3])
+static double find_moments(Triangle *triangles, size_t count, double moments[3][3])
 {
     double centre[3] = {0};
     double total = 0;
@@ -84,14 +116,7 @@ static void find_moments(Triangle *triangles, size_t count, double moments[3][3]
         if (n % 65536 == 0)
             host_check_interrupts();
     }
-}
-
-static void rotate(double *x, double *y, double cosine, double sine)
-{
-    double old = *x;
-
-    *x = cosine * old - sine * *y;
-    *y = sine * old + cosine * *y;
+    return total;
 }
 
 /* Jacobi's method. The rows of `axes` end as the eigenvectors, by descending eigenvalue. */
@@ -115,26 +140,36 @@ static void diagonalize(double m[3][3], double axes[3][3])
             continue;
         }
         for (int k = 0; k < 3; k++) {
-            rotate(&m[p][k], &m[q][k], cosine, sine);
-            rotate(&axes[p][k], &axes[q][k], cosine, sine);
+            rotate_pair(&m[p][k], &m[q][k], cosine, sine);
+            rotate_pair(&axes[p][k], &axes[q][k], cosine, sine);
         }
         for (int k = 0; k < 3; k++)
-            rotate(&m[k][p], &m[k][q], cosine, sine);
+            rotate_pair(&m[k][p], &m[k][q], cosine, sine);
     }
+}
+
+double find_principal_axes(Triangle *triangles, size_t count, double moments[3][3], Axes axes)
+{
+    double sums[3][3] = {{0}};
+    double area = find_moments(triangles, count, sums);
+
+    memcpy(moments, sums, sizeof(sums));
+    memcpy(axes, (Axes){{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, sizeof(Axes));
+    diagonalize(sums, axes);
+    return area;
 }
 
 void align_triangles(Triangle *triangles, size_t count)
 {
-    double moments[3][3] = {{0}};
-    double axes[3][3] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
+    double moments[3][3];
+    Axes axes;
     double(*corners)[3] = (double(*)[3]) triangles;
 
-    find_moments(triangles, count, moments);
-    diagonalize(moments, axes);
+    find_principal_axes(triangles, count, moments, axes);
     for (size_t i = 0; i < 3 * count; i++) {
         double old[3] = {corners[i][0], corners[i][1], corners[i][2]};
 
         for (int k = 0; k < 3; k++)
-            corners[i][k] = axes[k][0] * old[0] + axes[k][1] * old[1] + axes[k][2] * old[2];
+            corners[i][k] = dot(axes[k], old);
     }
 }

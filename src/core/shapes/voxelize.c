@@ -62,12 +62,6 @@ typedef struct Overlap {
     double most[TESTS];
 } Overlap;
 
-static void cross(const double *a, const double *b, double *product)
-{
-    for (int k = 0; k < 3; k++)
-        product[k] = a[(k + 1) % 3] * b[(k + 2) % 3] - a[(k + 2) % 3] * b[(k + 1) % 3];
-}
-
 /* Prepares the tests for boxes that span from corner + `from` to corner + `to`. */
 static void prepare_overlap(Overlap *overlap, const Triangle t, const double *from,
                             const double *to)
@@ -174,12 +168,9 @@ static int first_centre(int64_t coordinate)
  */
 static float plane_depth(const Triangle t, int w, double depth)
 {
-    double edges[2][3];
     double normal[3];
 
-    for (int i = 0; i < 6; i++)
-        edges[i / 3][i % 3] = t[i / 3 + 1][i % 3] - t[0][i % 3];
-    cross(edges[0], edges[1], normal);
+    triangle_normal(t, normal);
     if (normal[w] == 0)
         return (float) depth;
     return (float) (depth - (normal[(w + 1) % 3] / 31 + normal[(w + 2) % 3] / 53) / normal[w]);

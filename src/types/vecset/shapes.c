@@ -1,10 +1,17 @@
-/* The SQL functions that take a mesh to its voxels and its covers. */
+/* The SQL functions that take a mesh to its views, its box, its voxels and its covers. */
 #include "types/vecset/vecset.h"
 
+#include "access/htup_details.h"
 #include "utils/builtins.h"
+#include "utils/float.h"
 
 #include "core/sets/oriented.h"
+#include "core/shapes/frame.h"
+#include "core/shapes/views.h"
 #include "types/arrays.h"
+
+/* As a share of the longest side. A flat mesh that was turned is this thick from rounding alone. */
+#define NEGLIGIBLE_SIDE 1e-6
 
 static void check_resolution(int resolution)
 {
@@ -15,8 +22,14 @@ static void check_resolution(int resolution)
                 errmsg("resolution must be between 1 and %d, not %d", MAX_RESOLUTION, resolution));
 }
 
-/* Returns a copy of the triangles, which the caller may modify. */
-static Triangle *triangles_argument(FunctionCallInfo fcinfo, size_t *count)
+typedef struct Mesh {
+    Triangle *triangles; /* a copy, which the caller may modify */
+    size_t count;
+    double half_side; /* half of the longest side of the bounding box, before it was fitted */
+} Mesh;
+
+/* Fits the triangles to a cube of that side, so that nothing computed from them can overflow. */
+static Mesh mesh_argument(FunctionCallInfo fcinfo, double side)
 {
     ArrayType *array = PG_GETARG_ARRAYTYPE_P(0);
 
@@ -26,36 +39,86 @@ static Triangle *triangles_argument(FunctionCallInfo fcinfo, size_t *count)
                 errhint("Give one or more triangles, each as three corners of three coordinates."));
 
     double *coordinates = array_numbers(array);
+    Mesh mesh = {.triangles = (Triangle *) coordinates, .count = ARR_DIMS(array)[0]};
 
-    *count = ARR_DIMS(array)[0];
-    for (size_t i = 0; i < 9 * *count; i++)
+    for (size_t i = 0; i < 9 * mesh.count; i++)
         if (!is_finite(coordinates[i]))
             ereport(ERROR, errcode(ERRCODE_DATA_EXCEPTION),
                     errmsg("triangle %zu has a coordinate that is null or not finite", i / 9 + 1));
-    return (Triangle *) coordinates;
+    mesh.half_side = fit_triangles(mesh.triangles, mesh.count, side);
+    if (mesh.half_side == 0)
+        ereport(ERROR, errcode(ERRCODE_DATA_EXCEPTION),
+                errmsg("all corners of the triangles are the same point"));
+    return mesh;
+}
+
+static Mesh surface_argument(FunctionCallInfo fcinfo)
+{
+    Mesh mesh = mesh_argument(fcinfo, 1);
+
+    mesh.count = keep_distinct_faces(mesh.triangles, mesh.count);
+    if (mesh.count == 0)
+        ereport(ERROR, errcode(ERRCODE_DATA_EXCEPTION), errmsg("no triangle has an area"));
+    return mesh;
+}
+
+SQL_FUNCTION(similarity_view_vecset)
+{
+    Mesh mesh = surface_argument(fcinfo);
+    double vectors[VIEW_COUNT][VIEW_DIMENSIONS];
+    VecsetBuilder builder;
+
+    describe_views(mesh.triangles, mesh.count, vectors);
+    vecset_begin(&builder, NULL);
+    for (int i = 0; i < VIEW_COUNT; i++) {
+        vecset_add_numbers(&builder, vectors[i], VIEW_DIMENSIONS);
+        vecset_end_vector(&builder);
+    }
+    return vecset_finish(&builder);
+}
+
+/* Six digits hide the rounding errors of a turned mesh, so that a side of 40 is 40. */
+static Datum side_length(const Mesh *mesh, double share)
+{
+    double length = share < NEGLIGIBLE_SIDE ? 0 : 2 * share * mesh->half_side;
+
+    if (!is_finite(length))
+        float_overflow_error();
+    return Float8GetDatum(strtod(psprintf("%.6g", length), NULL));
+}
+
+SQL_FUNCTION(similarity_mesh_box)
+{
+    Mesh mesh = surface_argument(fcinfo);
+    ArrayType *axes = new_shaped_array(FLOAT8OID, 2, (int[]){3, 3});
+    double sides[3];
+    TupleDesc columns;
+
+    find_box(mesh.triangles, mesh.count, sides, (double(*)[3]) ARR_DATA_PTR(axes));
+
+    Datum values[] = {side_length(&mesh, sides[0]), side_length(&mesh, sides[1]),
+                      side_length(&mesh, sides[2]), PointerGetDatum(axes)};
+
+    get_call_result_type(fcinfo, NULL, &columns);
+    return HeapTupleGetDatum(heap_form_tuple(BlessTupleDesc(columns), values, (bool[4]){false}));
 }
 
 SQL_FUNCTION(similarity_voxelize)
 {
     int resolution = PG_GETARG_INT32(1);
-    size_t count;
 
     check_resolution(resolution);
 
-    Triangle *triangles = triangles_argument(fcinfo, &count);
+    Mesh mesh = mesh_argument(fcinfo, resolution);
     Grid grid = {.size = {resolution, resolution, resolution}};
     ArrayType *voxels = new_shaped_array(BOOLOID, 3, grid.size);
 
-    /* Fit the triangles even if they are aligned next, so that their moments cannot overflow. */
-    if (!fit_triangles(triangles, count, resolution))
-        ereport(ERROR, errcode(ERRCODE_DATA_EXCEPTION),
-                errmsg("all corners of the triangles are the same point"));
     if (PG_GETARG_BOOL(2)) {
-        align_triangles(triangles, count);
-        fit_triangles(triangles, count, resolution);
+        align_triangles(mesh.triangles, mesh.count);
+        fit_triangles(mesh.triangles, mesh.count, resolution);
     }
     grid.voxels = (bool *) ARR_DATA_PTR(voxels);
-    voxelize(triangles, count, &grid);
+    voxelize(mesh.triangles, mesh.count, &grid);
     PG_RETURN_ARRAYTYPE_P(voxels);
 }
 
