@@ -233,7 +233,7 @@ need_pip() {
 }
 
 # What the Python package needs with all its extras, and FreeSASA for the upgrade test's version 0.1.0.
-PYTHON_LIBRARIES=(numpy 'psycopg[binary]' tqdm trimesh lxml mapbox-earcut matplotlib gemmi freesasa rdkit networkx)
+PYTHON_LIBRARIES=(numpy 'psycopg[binary]' tqdm trimesh lxml mapbox-earcut cascadio matplotlib gemmi freesasa rdkit networkx)
 
 need_python_tools() {
     need_pip python-tools "${PYTHON_LIBRARIES[@]}" pytest scikit-learn pot 'ruff==0.16.*' 'mypy==1.20.*'

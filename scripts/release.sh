@@ -62,6 +62,7 @@ try_wheel() {
     try_extra meshes meshes 3mf concave-face names-not-utf8
     "$bin/python" -c 'import sys, trimesh; trimesh.creation.box().export(sys.argv[1])' "$WORK/box.glb"
     ok "and searches for a glTF file" "$bin/pgsimilarity" search "$WORK/box.glb" --table meshes
+    try_extra step meshes ../../cylinder.step
     try_extra image meshes 3mf concave-face
     ok "and searches for a mesh" "$bin/pgsimilarity" search "$WORK/box.glb" --table image --image "$WORK/hits.png"
     ok "and draws the hits" test -s "$WORK/hits.png"

@@ -1,5 +1,6 @@
 """Each test gets a database of its own on the server that the PG* variables name."""
 
+import json
 from pathlib import Path
 
 import numpy as np
@@ -8,6 +9,8 @@ import pytest
 import trimesh
 
 from pgsimilarity.cli import main
+from pgsimilarity.residue_graphs import residue_graph
+from pgsimilarity.residues import read_structure
 
 CASES = Path(__file__).parent / "cases"
 
@@ -35,6 +38,18 @@ def run(database, capsys):
         return stop.value.code, *capsys.readouterr()
 
     return run_command
+
+
+@pytest.fixture
+def found(run):
+    """Runs a command that must succeed on the table t, and returns its rows."""
+
+    def run_for_rows(*arguments):
+        status, output, errors = run(*arguments, "--table", "t", "--format", "json")
+        assert (status, errors) == (0, "")
+        return [json.loads(line) for line in output.splitlines()]
+
+    return run_for_rows
 
 
 @pytest.fixture
@@ -80,6 +95,11 @@ def chain_text(points, special=None):
                 given = {"residue": ["ALA", "LYS", "ASP"][i % 3], "number": i + 1} | changes
                 lines.append(atom_line(len(lines) + 1, name, position=point + offset, **given))
     return "".join(lines) + "TER\n"
+
+
+def whole_graph(path):
+    """The graph of all residues of all chains."""
+    return residue_graph(read_structure(path).residues(), "all")
 
 
 def helix(length, noise=0.0):

@@ -20,12 +20,12 @@ TABLE = "SELECT to_regclass('t')::text"
 
 def test_skipped_files_are_counted(run, stl_folder):
     (stl_folder / ".git").mkdir()
-    for name in ("a.step", "b.STEP", "notes.txt", ".DS_Store", ".git/HEAD"):
+    for name in ("a.dwg", "b.DWG", "notes.txt", ".DS_Store", ".git/HEAD"):
         (stl_folder / name).write_text("x")
     (stl_folder / "labels.csv").write_text("name,label\nplate,flat\n")
     assert run("load", "meshes", "stl", "--table", "t", "--labels", "stl/labels.csv") == (
         0,
-        "Loaded 4 rows into t; 3 skipped for their suffix (.step, .txt)\n",
+        "Loaded 4 rows into t; 3 skipped for their suffix (.dwg, .txt)\n",
         "",
     )
 
@@ -78,9 +78,9 @@ def test_csv_holds_no_formulas(run, tmp_path):
     output = run("search", "a.csv", "--table", "t", "-k", 1, "--format", "csv")[1]
     path = str(tmp_path / "a.csv")
     assert list(csv.reader(io.StringIO(output))) == [
-        ["query", "distance", "name", "label", "path"],
-        ["'=SUM(1,2)", "0.0", "'=SUM(1,2)", "-1", path],
-        ["'@a", "0.0", "'@a", "'-1+b", path],
+        ["query", "distance", "name", "label", "path", "smiles", "relation"],
+        ["'=SUM(1,2)", "0.0", "'=SUM(1,2)", "-1", path, "CC", "identical"],
+        ["'@a", "0.0", "'@a", "'-1+b", path, "CCCC", "identical"],
     ]
 
 
@@ -90,6 +90,7 @@ def test_json_has_the_columns_of_the_kind(run, stl_folder):
     assert json.loads(output) == {
         **{"query": "plate.stl", "distance": 0, "name": "plate.stl", "label": None},
         **{"path": str(stl_folder / "plate.stl"), "length": 40, "width": 40, "height": 4},
+        "copy": "same size",
     }
 
 
@@ -121,3 +122,7 @@ def test_a_database_in_sql_ascii(run, database, tmp_path, monkeypatch):
         (loaded,) = connection.execute("SELECT raw FROM t WHERE raw <-> %s = 0", [graph]).fetchone()
     assert loaded.edges[0, 1] == graph.edges[0, 1]
     database.execute("DROP DATABASE plain WITH (FORCE)")
+
+
+def test_version(run):
+    assert run("--version") == (0, f"pgsimilarity {pgsimilarity.__version__}\n", "")

@@ -12,6 +12,13 @@ ROOT = Path(__file__).parents[2]
 READINGS = (
     "day,s1,s2,s3,s4\nmon,20,21,950,19\ntue,21,,20,20\nwed,27,28,26,29\nthu,9,8,10,9\nfri,28,27,,\n"
 )
+COMPOUNDS = """smiles,name,stock
+CC(=O)Oc1ccccc1C(=O)[O-].[Na+],aspirin sodium,0
+CC(=O)Oc1ccccc1C(=O)O,aspirin,25
+COC(=O)c1ccccc1OC(C)=O,aspirin methyl ester,5
+OC(=O)c1ccccc1O,salicylic acid,100
+CC(=O)Nc1ccc(O)cc1,paracetamol,50
+"""
 
 
 def follow(page, run):
@@ -46,6 +53,7 @@ def follow(page, run):
         "docs/sql.md",
         "docs/python.md",
         "docs/tutorial-cad.md",
+        "docs/tutorial-molecules.md",
         "docs/tutorial-proteins.md",
         "docs/tutorial-n-match.md",
         "docs/tutorial-embeddings.md",
@@ -56,6 +64,7 @@ def test_page(page, run, database, stl_folder, pdb_folder, tmp_path):
     if "embeddings" in page and database.execute(has_pgvector).rowcount == 0:
         pytest.skip("this PostgreSQL has no pgvector")
     (tmp_path / "readings.csv").write_text(READINGS)
+    (tmp_path / "compounds.csv").write_text(COMPOUNDS)
     if "CREATE EXTENSION similarity;" in (ROOT / page).read_text():
         database.execute("DROP EXTENSION similarity")
     assert follow(page, run)

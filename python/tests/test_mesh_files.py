@@ -67,6 +67,11 @@ def gltf(primitive, accessor):
     return json.dumps({"meshes": [mesh], "accessors": [accessor]})
 
 
+def step_cylinder(prefix):
+    """20 long and 10 across, in metres with an SI prefix."""
+    return (CASES.parent / "cylinder.step").read_text().replace(".MILLI.", prefix)
+
+
 BOX = trimesh.creation.box().export(file_type="stl")
 
 
@@ -83,6 +88,9 @@ BOX = trimesh.creation.box().export(file_type="stl")
         ("a.binvox", b"#binvox 1\ndim 2 2 2\ndata\n\1\4", "declares 8 voxels and has 4"),
         ("a.3mf", (MESHES / "3mf/a.3mf").read_bytes()[:500], "no whole ZIP archive"),
         ("a.glb", trimesh.creation.box().export(file_type="glb")[:-8], "is truncated"),
+        ("a.step", "solid", "not a STEP file"),
+        ("a.step", step_cylinder("$")[:900], "is truncated"),
+        ("a.step", "ISO-10303-21;\nEND-ISO-10303-21;", "no solid or surface"),
         ("a.gltf", gltf({}, {}), "compressed or sparse vertices"),
         ("a.gltf", gltf({"mode": 6}, {"bufferView": 0}), "triangle fans"),
     ],
@@ -127,3 +135,10 @@ def test_gltf_units_and_placements(run, rows, tmp_path):
     np.testing.assert_allclose(rows(SIZES), [(4000, 2000, 500)] * 2)
     next(tmp_path.glob("*.bin")).unlink()
     assert "a file that it needs is missing" in run("load", "meshes", ".", "--table", "t")[2]
+
+
+@pytest.mark.parametrize("prefix, scale", [(".MILLI.", 1), (".CENTI.", 10)])
+def test_step_units(run, rows, tmp_path, prefix, scale):
+    (tmp_path / "a.STP").write_text(step_cylinder(prefix))
+    assert run("load", "meshes", ".", "--table", "t") == (0, "Loaded 1 rows into t\n", "")
+    np.testing.assert_allclose(rows(SIZES), np.multiply([(20, 10, 10)], scale), rtol=0.01)

@@ -20,7 +20,7 @@ def test_search_finds_a_mirrored_part(run, rows, stl_folder, tmp_path):
     assert rows("SELECT length, width, height FROM parts WHERE name = 'bracket.stl'") == [
         (40, 28, 20)
     ]
-    assert rows("SELECT count(*) FROM pg_indexes WHERE indexdef ~ 'USING similarity'") == [(1,)]
+    assert rows("SELECT count(*) FROM pg_indexes WHERE indexdef ~ 'USING similarity'") == [(2,)]
 
 
 def test_every_format_and_odd_name_gives_one_shape(run, rows, tmp_path):
@@ -72,7 +72,7 @@ def test_loading_again_updates_with_the_same_settings(run, rows, database, stl_f
     database.execute(
         "ALTER TABLE parts ADD note text; UPDATE parts SET note = 'mine', label = 'kept'"
     )
-    trimesh.creation.icosphere(radius=50).export(stl_folder / "plate.stl")
+    boxes((0, 0, 0, 100, 100, 100)).export(stl_folder / "plate.stl")
     assert run("load", "meshes", "stl/plate.stl", "--table", "parts")[0] == 0
     assert rows(
         "SELECT count(*), count(note), count(label), max(cardinality(shape)), max(height)"

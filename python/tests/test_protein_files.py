@@ -4,8 +4,7 @@ import re
 
 import pytest
 
-from conftest import CASES, atom_line, chain_text, helix
-from pgsimilarity.proteins import protein_graph
+from conftest import CASES, atom_line, chain_text, helix, whole_graph
 from pgsimilarity.records import InputError
 
 PROTEINS = CASES / "proteins"
@@ -14,7 +13,7 @@ CHAIN = (PROTEINS / "ter-in-chain/ref.pdb").read_text().removesuffix("END\n")
 
 def attributes(path):
     """All but the names of the residues."""
-    graph = protein_graph(path, "all")
+    graph = whole_graph(path)
     return [
         {key: value for key, value in element.items() if key not in ("id", "source", "target")}
         for element in graph["nodes"] + graph["edges"]
@@ -38,7 +37,7 @@ def test_each_file_equals_its_reference(run, rows, case, reference):
     path = PROTEINS / case
     assert attributes(path) == attributes(path.parent / reference)
     assert run("load", "proteins", path, "--table", "t", "--residues", "all")[::2] == (0, "")
-    assert rows("SELECT vertex_count(raw) FROM t") == [(24 if path.name[0] == "2" else 12,)]
+    assert rows("SELECT sum(vertex_count(raw)) FROM t") == [(24 if path.name[0] == "2" else 12,)]
 
 
 def test_a_missing_column_is_named(run):
@@ -76,7 +75,7 @@ def test_other_ways_to_save_a_chain(tmp_path, text):
 def test_no_chain_is_lost_silently(tmp_path, text, cause):
     (tmp_path / "a.pdb").write_text(text)
     with pytest.raises(InputError, match=cause):
-        protein_graph(tmp_path / "a.pdb", "all")
+        whole_graph(tmp_path / "a.pdb")
 
 
 def test_the_models_of_an_assembly_are_its_chains(run, rows, tmp_path):
@@ -84,4 +83,4 @@ def test_the_models_of_an_assembly_are_its_chains(run, rows, tmp_path):
     (tmp_path / "dimer.pdb1").write_text(models)
     (tmp_path / "ensemble.pdb1").write_text("EXPDTA    SOLUTION NMR\n" + models)
     assert run("load", "proteins", ".", "--table", "t", "--residues", "all")[::2] == (0, "")
-    assert rows("SELECT vertex_count(raw) FROM t ORDER BY name") == [(18,), (9,)]
+    assert rows("SELECT vertex_count(raw) FROM t ORDER BY name") == [(9,)] * 3

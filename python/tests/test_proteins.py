@@ -3,14 +3,21 @@ import gzip
 import gemmi
 import numpy as np
 
-from conftest import atom_line, chain_text, helix
-from pgsimilarity.proteins import protein_graph
+from conftest import atom_line, chain_text, helix, whole_graph
 
 
 def test_classify(run, rows, pdb_folder):
-    assert run("load", "proteins", "pdb", "--table", "proteins", "--labels", "families.csv")[
-        ::2
-    ] == (0, "")
+    assert run(
+        "load",
+        "proteins",
+        "pdb",
+        "--table",
+        "proteins",
+        "--labels",
+        "families.csv",
+        "--residues",
+        "all",
+    )[::2] == (0, "")
     status, output, _ = run("classify", "unknown.pdb", "--table", "proteins", "-k", 4)
     assert (status, [line.split()[:2] for line in output.splitlines()[1:]]) == (
         0,
@@ -24,10 +31,8 @@ def test_classify(run, rows, pdb_folder):
         FROM jsonb_object_keys((SELECT attribute_stats(graph)->'nodes' FROM proteins)) k"""
     assert rows(names) == [(["pos", "rad", "span"],)]
     run("load", "proteins", "unknown.pdb", "--table", "proteins", "--weights", '{"charge": 2}')
-    assert rows(
-        "SELECT round((attribute_stats(graph) #> '{nodes,charge,stddev}')::numeric, 9)"
-        " FROM proteins"
-    ) == [(2,)]
+    assert rows(names) == [(["charge", "pos", "rad", "span"],)]
+    assert rows("SELECT count(*) FROM proteins WHERE graph::text ~ 'charge'") == [(7,)]
 
 
 def test_what_counts_as_a_residue(tmp_path):
@@ -42,7 +47,7 @@ def test_what_counts_as_a_residue(tmp_path):
     text = f"MODEL        1\n{chain_text(helix(9), special)}{others}ENDMDL\n"
     text += f"MODEL        2\n{chain_text(helix(9) * 2)}ENDMDL\n"
     (tmp_path / "entry.pdb").write_text(text)
-    graph = protein_graph(tmp_path / "entry.pdb", "all")
+    graph = whole_graph(tmp_path / "entry.pdb")
     assert [node["id"] for node in graph["nodes"]] == [
         f"A:{n}" for n in (1, 2, 3, 4, "4A", 6, 7, 8, 9)
     ]
@@ -56,7 +61,7 @@ def test_what_counts_as_a_residue(tmp_path):
     (tmp_path / "entry.CIF.gz").write_bytes(
         gzip.compress(structure.make_mmcif_document().as_string().encode())
     )
-    assert protein_graph(tmp_path / "entry.CIF.gz", "all") == graph
+    assert whole_graph(tmp_path / "entry.CIF.gz") == graph
 
 
 def test_a_file_without_a_protein(run, pdb_folder):

@@ -56,7 +56,10 @@ answers() {
     local kind
     sql --file="$ROOT/test/tap/upgrade_answers.sql" || return
     for kind in "${kinds[@]}"; do
-        pgsimilarity search "$WORK/files/$kind/query" --table "$kind" -k 5 || return
+        pgsimilarity search "$WORK/files/$kind/query" --table "$kind" -k 5 2>"$WORK/notice" |
+            awk '{ print $1, $2 }' || return
+        # A table of graphs has no newer model to be told of.
+        [[ $package != "$ROOT/python/src" || $kind == graphs ]] || grep --quiet 'model of version 0.1' "$WORK/notice" || return
     done
 }
 

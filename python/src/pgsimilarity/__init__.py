@@ -3,3 +3,4 @@
 from pgsimilarity.adapters import register, register_async
 
 __all__ = ["register", "register_async"]
+__version__ = "0.2.0"

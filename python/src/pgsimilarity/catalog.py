@@ -1,4 +1,4 @@
-"""A loaded table: its columns, the SQL that fills them, and the settings that stay with it."""
+"""The connection, and a loaded table with the settings that stay with it."""
 
 import json
 from dataclasses import dataclass
@@ -10,7 +10,8 @@ from psycopg.adapt import Dumper
 from psycopg.pq import Format
 
 from pgsimilarity import graphs, meshes, molecules, proteins
-from pgsimilarity.records import InputError, Kind, Settings, composed
+from pgsimilarity.models import Model, model_of
+from pgsimilarity.records import InputError, Kind, Settings, composed, to_json
 
 Connection = psycopg.Connection[tuple[Any, ...]]
 
@@ -38,11 +39,6 @@ class TrianglesDumper(Dumper):
 class GraphDumper(Dumper):
     def dump(self, obj: dict[str, Any]) -> bytes:
         return composed(to_json(obj)).encode()
-
-
-def to_json(value: object) -> str:
-    """Without escapes, which a database in SQL_ASCII cannot expand."""
-    return json.dumps(value, ensure_ascii=False)
 
 
 def connect(dbname: str) -> Connection:
@@ -101,32 +97,5 @@ class Table:
         return KINDS[self.settings["kind"]]
 
     @property
-    def holds_meshes(self) -> bool:
-        return bool(self.settings["kind"] == "meshes")
-
-    @property
-    def searched(self) -> str:
-        return "shape" if self.holds_meshes else "graph"
-
-    def read_columns(self) -> dict[str, tuple[str, str]]:
-        """The type of each column that comes from a file, and its expression of a value."""
-        if not self.holds_meshes:
-            return {"raw": ("attrgraph", "%s::attrgraph")}
-        resolution, covers, align = (
-            int(self.settings[key]) for key in ("resolution", "covers", "align")
-        )
-        shape = f"cover_vecset(voxelize(%b, {resolution}, {bool(align)}), {covers})"
-        return {"shape": ("vecset(6)", shape)} | dict.fromkeys(
-            ("length", "width", "height"), ("float8", "%s")
-        )
-
-    def standardized(self, graph: sql.Composable) -> sql.Composed:
-        """Attributes of weight 0 are dropped, since they would only take time."""
-        weights = self.settings["weights"]
-        scaled = sql.SQL("standardize({}, {}, {})").format(
-            graph, *(sql.Literal(to_json(self.settings[key])) for key in ("stats", "weights"))
-        )
-        if self.settings["kind"] != "proteins":
-            return scaled
-        kept = [name for name in self.kind.attributes if weights.get(name) != 0]
-        return sql.SQL("keep_attributes({}, {}::text[])").format(scaled, sql.Literal(kept))
+    def model(self) -> Model:
+        return model_of(self.settings)

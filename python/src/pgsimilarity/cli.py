@@ -1,19 +1,27 @@
 """The command. It exits with 1 if some input could not be read, and with 2 if nothing was done."""
 
 import argparse
-import json
 import logging
 import os
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import psycopg
 
-from pgsimilarity import output, picture, search
+from pgsimilarity import hits, molecules, output, picture, search
 from pgsimilarity.catalog import KINDS, Table, connect
 from pgsimilarity.load import BAD_VALUE, error_text, load
-from pgsimilarity.records import InputError, Problem, Record, Source, find_sources, read_source
+from pgsimilarity.options import make_parser
+from pgsimilarity.records import (
+    InputError,
+    Problem,
+    Record,
+    Source,
+    find_sources,
+    is_from_first_release,
+    read_source,
+)
 from pgsimilarity.tables import Labels
 
 EXTRAS = {
@@ -25,107 +33,23 @@ EXTRAS = {
     "gemmi": "proteins",
     "rdkit": "molecules",
 }
+# The kinds of table that an option of a query is for
+OPTION_KINDS = {
+    "image": ("meshes", "molecules"),
+    "same_size": ("meshes",),
+    "chain": ("proteins",),
+    "range": ("proteins",),
+    "min_plddt": ("proteins",),
+}
 SIGPIPE = 13  # which the signal module lacks on Windows
 
 
-def whole_number(most: int) -> Callable[[str], int]:
-    def parse(text: str) -> int:
-        if not text.isdecimal() or not 1 <= int(text) <= most:
-            raise argparse.ArgumentTypeError(f"must be a whole number from 1 to {most}")
-        return int(text)
-
-    return parse
-
-
-def weights(text: str) -> dict[str, float]:
-    try:
-        parsed = json.loads(text)
-        if all(0 <= factor < 1e38 for factor in parsed.values()):
-            return dict(parsed)
-    except (AttributeError, TypeError, ValueError):
-        pass
-    raise argparse.ArgumentTypeError('must be JSON with factors from 0 up, like {"charge": 2}')
-
-
-def add_column_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--smiles-column", metavar="COLUMN", help="a name, or a number from 1")
-    parser.add_argument(
-        "--name-column", metavar="COLUMN", help="the same, or a field of an SDF file"
-    )
-
-
-def make_parser() -> argparse.ArgumentParser:
-    common = argparse.ArgumentParser(add_help=False)
-    common.add_argument("--table", required=True, help="as in SQL, with a schema if need be")
-    common.add_argument(
-        "-d",
-        "--dbname",
-        default="",
-        help="database or connection string; PG* variables give the rest",
-    )
-    parser = argparse.ArgumentParser(
-        prog="pgsimilarity", description="Similarity search of files in PostgreSQL."
-    )
-    parser.set_defaults(
-        labels=None, label_column=None, smiles_column=None, name_column=None, image=None
-    )
-    commands = parser.add_subparsers(dest="command", required=True)
-
-    kinds = commands.add_parser("load", help="load or update files").add_subparsers(
-        dest="kind", required=True
-    )
-    for name, kind in KINDS.items():
-        loader = kinds.add_parser(name, parents=[common], help=" ".join(kind.suffixes))
-        loader.add_argument("paths", nargs="+", type=Path, metavar="PATH", help="files or folders")
-        loader.add_argument(
-            "--labels", type=Path, metavar="CSV", help="with the columns name (or file) and label"
-        )
-        loader.add_argument(
-            "--label-column",
-            metavar="NAME",
-            help="of that CSV, or of a SMILES table or an SDF file",
-        )
-        if name == "meshes":
-            loader.add_argument("--resolution", type=whole_number(128), help="voxels a side (30)")
-            loader.add_argument("--covers", type=whole_number(8192), help="boxes a part (7)")
-            loader.add_argument(
-                "--align",
-                action="store_true",
-                default=None,
-                help="turn each part to its principal axes",
-            )
-        else:
-            loader.add_argument(
-                "--weights", type=weights, metavar="JSON", help="factors of attributes, by name"
-            )
-        if name == "molecules":
-            add_column_options(loader)
-        if name == "proteins":
-            loader.add_argument(
-                "--residues", choices=("surface", "all"), help="the vertices (surface)"
-            )
-
-    for name, k, description in (
-        ("search", 10, "print the nearest rows"),
-        ("classify", 5, "print their labels' votes"),
-    ):
-        query = commands.add_parser(name, parents=[common], help=description)
-        query.add_argument("file", type=Path, metavar="FILE")
-        query.add_argument("-k", type=whole_number(2**31 - 1), default=k, help=f"neighbours ({k})")
-        query.add_argument(
-            "--keep-orientation", action="store_true", help="do not turn or mirror a mesh"
-        )
-        query.add_argument("--format", choices=output.FORMATS, default="table")
-        add_column_options(query)
-        if name == "search":
-            query.add_argument("--image", type=Path, metavar="PNG", help="draw a mesh and its hits")
-    return parser
-
-
-def with_columns(sources: list[Source], arguments: argparse.Namespace) -> list[Source]:
+def with_options(sources: list[Source], arguments: argparse.Namespace) -> list[Source]:
     for source in sources:
         source.label_column = None if arguments.labels else arguments.label_column
         source.smiles_column, source.name_column = arguments.smiles_column, arguments.name_column
+        source.chain, source.residue_range = arguments.chain, arguments.range
+        source.min_plddt = arguments.min_plddt
     return sources
 
 
@@ -144,7 +68,7 @@ def run_load(table: Table, arguments: argparse.Namespace) -> int:
     given = {
         key: getattr(arguments, key) for key in kind.defaults if getattr(arguments, key) is not None
     }
-    count, problems = load(table, arguments.kind, with_columns(sources, arguments), given, labels)
+    count, problems = load(table, arguments.kind, with_options(sources, arguments), given, labels)
     if labels and (unused := labels.unused()):
         print(
             f'{arguments.labels}: {len(unused)} names match nothing loaded, such as "{unused[0]}"',
@@ -158,52 +82,98 @@ def run_load(table: Table, arguments: argparse.Namespace) -> int:
     return problems
 
 
-def answer(table: Table, record: Record, arguments: argparse.Namespace, is_first: bool) -> None:
+def answer(table: Table, record: Record, arguments: argparse.Namespace, number: int) -> None:
+    """`number` counts the queries from 1."""
+    options = search.Options(
+        arguments.k,
+        arguments.within,
+        arguments.partial,
+        arguments.same_size,
+        arguments.keep_orientation,
+    )
+    query = search.Search(table, record, options)
     if arguments.command == "classify":
-        header = ["label", "votes", "distance"]
-        rows = search.votes(table, record, arguments.k, arguments.keep_orientation)
-        if not rows:
-            raise InputError("the table has no labels; load it with --labels")
+        header, rows = ["label", "votes", "distance"], query.votes()
     else:
-        header = search.hit_columns(table)
-        rows = search.nearest(table, record, arguments.k, arguments.keep_orientation)
-    with_query = [(record.name, *row) for row in rows]
-    if arguments.format == "csv":
-        output.print_csv([("query", *header), *with_query] if is_first else with_query)
-    elif arguments.format == "json":
-        output.print_json(("query", *header), with_query)
-    else:
-        if record.place:
-            print(f"# {record.name}")
-        output.print_table(header[:3], [row[:3] for row in rows])
-    if arguments.image:
-        panels = [(f"{name}\n{distance:.4f}", Path(path)) for distance, name, _, path, *_ in rows]
-        picture.draw([(f"{record.name}\nquery", arguments.file), *panels], arguments.image)
+        found = hits.hits_of(query)
+        header, rows = found.header, found.rows
+        if arguments.image:
+            stem = arguments.image.stem + (f"-{number}" if number > 1 else "")
+            picture.draw(found.panels(), arguments.image.with_stem(stem))
+    if arguments.format != "table":
+        header, rows = ["query", *header], [{"query": record.name} | row for row in rows]
+    elif record.place:
+        print(f"# {record.name}")
+    output.print_rows(arguments.format, header, rows, number == 1)
+
+
+def check_query_options(table: Table, arguments: argparse.Namespace) -> None:
+    for option, kinds in OPTION_KINDS.items():
+        if getattr(arguments, option) and table.settings["kind"] not in kinds:
+            raise InputError(f"--{option.replace('_', '-')} is only for {' and '.join(kinds)}")
+    if arguments.partial and table.model.cap is None:
+        raise InputError("--partial needs molecules or proteins, loaded with today's default model")
+    if arguments.image and table.model.holds_graphs and table.model.cap is None:
+        raise InputError("--image needs the molecules' SMILES, which this table does not keep")
+    labelled = "SELECT 1 FROM {table} WHERE label IS NOT NULL LIMIT 1"
+    if arguments.command == "classify" and not table.run(labelled).fetchall():
+        raise InputError("the table has no labels; load it with --labels")
+
+
+def queries(
+    table: Table, arguments: argparse.Namespace
+) -> Iterator[tuple[Source, Record | Problem]]:
+    path = Path(arguments.query)
+    # Unlike Path's own method, this one accepts a SMILES that is too long for a file's name.
+    if table.settings["kind"] == "molecules" and not os.path.exists(path):
+        yield Source(path, ""), molecules.smiles_query(arguments.query.strip(), table.settings)
+        return
+    for source in with_options(find_sources([path], table.kind)[0], arguments):
+        for item in read_source(table.kind, source, table.settings):
+            yield source, item
 
 
 def run_query(table: Table, arguments: argparse.Namespace) -> int:
-    if not table.settings:
-        raise InputError(f"table {arguments.table} does not exist; make it with pgsimilarity load")
-    if arguments.image and not table.holds_meshes:
-        raise InputError("--image draws only meshes")
-    table.use_extension()
+    check_query_options(table, arguments)
     problems = answers = 0
-    for source in with_columns(find_sources([arguments.file], table.kind)[0], arguments):
-        for item in read_source(table.kind, source, table.settings):
-            if isinstance(item, Record):
-                place = item.place
-                item.place = place or (source.name if arguments.file.is_dir() else "")
-                try:
-                    answer(table, item, arguments, answers == 0)
-                    answers += 1
-                    continue
-                except BAD_VALUE as error:
-                    item = Problem(place, error_text(error))
-            print(item.describe(source), file=sys.stderr)
-            problems += 1
+    for source, item in queries(table, arguments):
+        if isinstance(item, Record):
+            place = item.place
+            item.place = place or (source.name if os.path.isdir(arguments.query) else "")
+            try:
+                answer(table, item, arguments, answers + 1)
+                answers += 1
+                continue
+            except BAD_VALUE as error:
+                item = Problem(place, error_text(error))
+        print(item.describe(source), file=sys.stderr)
+        problems += 1
     if answers == 0:
         raise InputError("no query could be read")
     return problems
+
+
+def run_duplicates(table: Table, arguments: argparse.Namespace) -> int:
+    header = ["group", *search.COMMON_COLUMNS, *table.model.shown]
+    output.print_rows(arguments.format, header, hits.duplicates(table, arguments.within), True)
+    return 0
+
+
+def run(table: Table, arguments: argparse.Namespace) -> int:
+    """Returns the number of problems."""
+    kind = table.settings.get("kind", "graphs")
+    if kind != "graphs" and is_from_first_release(table.settings):
+        print(
+            f"{arguments.table} has the model of version 0.1; for better answers, load its files"
+            f" into a new table: pgsimilarity load {kind} PATH --table NEW",
+            file=sys.stderr,
+        )
+    if arguments.command == "load":
+        return run_load(table, arguments)
+    if not table.settings:
+        raise InputError(f"table {arguments.table} does not exist; make it with pgsimilarity load")
+    table.use_extension()
+    return (run_duplicates if arguments.command == "duplicates" else run_query)(table, arguments)
 
 
 def main(argv: Sequence[str] | None = None) -> None:
@@ -212,7 +182,6 @@ def main(argv: Sequence[str] | None = None) -> None:
     logging.getLogger("psycopg").setLevel(logging.ERROR)
     try:
         with connect(arguments.dbname) as connection:
-            run = run_load if arguments.command == "load" else run_query
             problems = run(Table.open(connection, arguments.table), arguments)
         sys.stdout.flush()
         sys.exit(1 if problems else 0)

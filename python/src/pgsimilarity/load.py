@@ -1,7 +1,7 @@
 """Loading files: into a staging table, and from there into the user's in one transaction."""
 
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any
 
@@ -10,30 +10,18 @@ from psycopg import sql
 from tqdm import tqdm
 
 from pgsimilarity.catalog import KINDS, Table
+from pgsimilarity.models import prepared_graph, settled
 from pgsimilarity.records import InputError, Problem, Record, Settings, Source, read_source
 from pgsimilarity.tables import Labels
 
 BATCH_ROWS = 50
+OUTDATED = """SELECT 1 FROM pg_catalog.pg_extension
+    WHERE extname = 'similarity' AND extversion = '0.1.0'"""
 BAD_VALUE = (
     psycopg.DataError,
     psycopg.errors.DatatypeMismatch,
     psycopg.errors.ProgramLimitExceeded,
 )
-
-
-def settle_settings(table: Table, kind: str, given: Settings) -> None:
-    """A table keeps its settings. Only weights may change, since the raw graphs are kept."""
-    settings = table.settings or {"kind": kind} | KINDS[kind].defaults | {
-        k: v for k, v in given.items() if k != "weights"
-    }
-    for key, value in ({"kind": kind} | given).items():
-        if key != "weights" and settings[key] != value:
-            raise InputError(
-                f"the table was loaded with {key} {settings[key]}, not {value}; use another table"
-            )
-    if "weights" in given:
-        settings["weights"] = settings["weights"] | given["weights"]
-    table.settings = settings
 
 
 def error_text(error: psycopg.Error) -> str:
@@ -45,7 +33,7 @@ class Loader:
     def __init__(self, table: Table, labels: Labels | None) -> None:
         self.table = table
         self.labels = labels
-        self.columns = table.read_columns()
+        self.model = table.model
         self.failed_paths: set[str] = set()
         self.problems = 0
 
@@ -80,10 +68,10 @@ class Loader:
                 sent.append((source, record))
                 yield str(source.path), record.name, record.label, *record.values
 
-        values = ", ".join(expression for _, expression in self.columns.values())
         with self.table.connection.transaction():
             self.table.connection.cursor().executemany(
-                f"INSERT INTO pg_temp.staged VALUES (%s, %s, %s, {values})".encode(), rows()
+                f"INSERT INTO pg_temp.staged SELECT %s, %s, %s, {self.model.select}".encode(),
+                rows(),
             )
 
     def stage_all(self, sources: Sequence[Source]) -> None:
@@ -140,18 +128,12 @@ class Loader:
 
     def check_weights(self, names: Iterable[str]) -> None:
         """A misspelt name would otherwise leave the distances as they were, without a word."""
-        known = self.table.kind.attributes
-        for name in names:
-            if known and name not in known:
-                raise InputError(f'--weights: "{name}" is not one of {", ".join(known)}')
-            if (
-                not known
-                and not self.table.run(
-                    """SELECT 1 FROM {table} WHERE keep_attributes(raw, ARRAY[{name}])::text
-                       <> keep_attributes(raw, ARRAY[]::text[])::text LIMIT 1""",
-                    name=sql.Literal(name),
-                ).fetchall()
-            ):
+        for name in () if self.model.attributes else names:
+            if not self.table.run(
+                """SELECT 1 FROM {table} WHERE keep_attributes(raw, ARRAY[{name}])::text
+                   <> keep_attributes(raw, ARRAY[]::text[])::text LIMIT 1""",
+                name=sql.Literal(name),
+            ).fetchall():
                 raise InputError(f'--weights: no graph has an attribute "{name}"')
 
     def check_staged(self, label_column: str | None) -> None:
@@ -163,33 +145,54 @@ class Loader:
         if label_column and labels == 0:
             raise InputError(f'--label-column: no record has a value for "{label_column}"')
 
-    def standardize(self) -> None:
-        """The statistics are those of the whole table, so all its graphs are brought up to date."""
+    def update_graphs(self) -> None:
+        """Brings all of the table's graphs up to date with the weights, and with its statistics."""
         table = self.table
-        stats = table.run("SELECT attribute_stats(raw) FROM {table}").fetchall()[0][0]
-        table.settings["stats"] = stats or {}
+        if not self.model.has_fixed_scales:
+            stats = table.run("SELECT attribute_stats(raw) FROM {table}").fetchall()[0][0]
+            table.settings["stats"] = stats or {}
         table.run(
             "UPDATE {table} SET graph = {new} WHERE graph IS DISTINCT FROM {new}",
-            new=table.standardized(sql.Identifier("raw")),
+            new=prepared_graph(table.settings, sql.Identifier("raw")),
         )
 
-    def publish(self, definition: sql.SQL, is_new: bool, weighted: Iterable[str]) -> int:
+    def upsert(self) -> int:
+        columns: dict[str, sql.Composable] = {
+            name: sql.Identifier(name) for name in self.model.columns
+        }
+        if self.model.holds_graphs and self.model.has_fixed_scales:
+            columns["graph"] = prepared_graph(self.table.settings, columns["raw"])
+        return self.table.run(
+            """INSERT INTO {table} AS t (path, name, label, {columns})
+               SELECT path, name, label, {values} FROM pg_temp.staged ON CONFLICT (path, name)
+               DO UPDATE SET label = coalesce(excluded.label, t.label), {updates}""",
+            columns=sql.SQL(", ").join(map(sql.Identifier, columns)),
+            values=sql.SQL(", ").join(columns.values()),
+            updates=sql.SQL(", ").join(
+                sql.SQL("{0} = excluded.{0}").format(sql.Identifier(name)) for name in columns
+            ),
+        ).rowcount
+
+    def publish(self, definition: sql.SQL, is_new: bool, weighted: Collection[str]) -> int:
         table = self.table
         if is_new:
-            graph = sql.SQL("" if table.holds_meshes else ", graph attrgraph")
             table.run(
                 """CREATE TABLE {table} (id bigint GENERATED BY DEFAULT AS IDENTITY PRIMARY KEY,
                    {columns}{graph}, UNIQUE (path, name))""",
                 columns=definition,
-                graph=graph,
+                graph=sql.SQL(", graph attrgraph" if self.model.holds_graphs else ""),
             )
         table.run("LOCK {table} IN SHARE ROW EXCLUSIVE MODE")
         # A file's name is its path from the folder given, which may be another this time.
         table.run(
             """UPDATE {table} t SET name = s.name FROM pg_temp.staged s
-               WHERE s.path = t.path AND s.name <> t.name
-               AND right(s.path, length(s.name)) = s.name
-               AND right(t.path, length(t.name)) = t.name"""
+               WHERE s.path = t.path AND s.name <> t.name AND {is_same}""",
+            is_same=sql.SQL(
+                "s.chain = t.chain"
+                if "chain" in self.model.columns
+                else "right(s.path, length(s.name)) = s.name"
+                " AND right(t.path, length(t.name)) = t.name"
+            ),
         )
         # A record that has left its file leaves the table, unless it may just be unreadable.
         table.run(
@@ -198,23 +201,14 @@ class Loader:
                    SELECT FROM pg_temp.staged s WHERE (s.path, s.name) = (t.path, t.name))""",
             failed=sql.Literal([path for path in self.failed_paths if path.isprintable()]),
         )
-        count = table.run(
-            """INSERT INTO {table} AS t (path, name, label, {columns}) SELECT * FROM pg_temp.staged
-               ON CONFLICT (path, name)
-               DO UPDATE SET label = coalesce(excluded.label, t.label), {updates}""",
-            columns=sql.SQL(", ").join(map(sql.Identifier, self.columns)),
-            updates=sql.SQL(", ").join(
-                sql.SQL("{0} = excluded.{0}").format(sql.Identifier(name)) for name in self.columns
-            ),
-        ).rowcount
-        if not table.holds_meshes:
+        count = self.upsert()
+        if self.model.holds_graphs and (weighted or not self.model.has_fixed_scales):
             self.check_weights(weighted)
-            self.standardize()
+            self.update_graphs()
         table.save_settings()
-        if is_new:
+        for column in self.model.indexed if is_new else ():
             table.run(
-                "CREATE INDEX ON {table} USING similarity ({column})",
-                column=sql.Identifier(table.searched),
+                "CREATE INDEX ON {table} USING similarity ({column})", column=sql.Identifier(column)
             )
         return count
 
@@ -224,13 +218,15 @@ def load(
 ) -> tuple[int, int]:
     """Returns the numbers of rows loaded and of problems reported."""
     is_new = not table.settings
-    settle_settings(table, kind, given)
+    table.settings = settled(table.settings, kind, KINDS[kind].defaults, given)
     table.connection.execute("CREATE EXTENSION IF NOT EXISTS similarity")
     table.use_extension()
+    if is_new and table.run(OUTDATED).fetchall():
+        raise InputError("the extension is out of date; run ALTER EXTENSION similarity UPDATE")
     loader = Loader(table, labels)
     definition = sql.SQL(
         "path text NOT NULL, name text NOT NULL, label text, "
-        + ", ".join(f"{name} {column[0]}" for name, column in loader.columns.items())
+        + ", ".join(f"{name} {type_name}" for name, type_name in loader.model.columns.items())
     )
     # With the same constraint as the table, a name too long for its index fails as one record.
     table.run("CREATE TEMP TABLE staged ({columns}, UNIQUE (path, name))", columns=definition)

@@ -1,8 +1,10 @@
 """Mesh and voxel files as triangles."""
 
+import codecs
 import io
 import json
 import struct
+import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 from zipfile import BadZipFile
@@ -18,6 +20,7 @@ from pgsimilarity.records import (
     Settings,
     Source,
     check_count,
+    is_from_first_release,
     plain_name,
     read_bytes,
 )
@@ -25,6 +28,9 @@ from pgsimilarity.records import (
 FLOAT8_OID = 701
 GLB_HEADER = struct.Struct("<4s4I")
 TRIANGLE_FAN = 6
+
+# How far a mesh may stray from its STEP file: as a share of an edge's length, and in radians
+STEP_TOLERANCES = (0.01, 0.3)
 
 
 def suffix_of(path: Path) -> str:
@@ -88,6 +94,27 @@ def read_gltf(path: Path) -> Points:
     return read_scene(path)
 
 
+def read_step(path: Path) -> Points:
+    """Open CASCADE meshes the parts and places them, and gives the result as glTF."""
+    try:
+        import cascadio
+    except ModuleNotFoundError as error:
+        raise InputError("STEP needs a CAD kernel; install pgsimilarity[step]") from error
+
+    content = read_bytes(path).removeprefix(codecs.BOM_UTF8).lstrip()
+    if b"ISO-10303-21;" not in content[:4096]:
+        raise InputError("it does not begin with ISO-10303-21, so it is not a STEP file")
+    if b"END-ISO-10303-21" not in content:
+        raise InputError("the file is truncated: it has no END-ISO-10303-21")
+    with tempfile.TemporaryDirectory() as folder:
+        step, meshed = Path(folder, "part.step"), Path(folder, "part.glb")
+        step.write_bytes(content)
+        cascadio.step_to_glb(str(step), str(meshed), *STEP_TOLERANCES, tol_relative=True)
+        if not meshed.exists():
+            raise InputError("the CAD kernel found no solid or surface in it")
+        return read_scene(meshed)
+
+
 READERS = {
     ".stl": read_stl,
     ".obj": read_obj,
@@ -97,6 +124,8 @@ READERS = {
     ".3mf": read_scene,
     ".gltf": read_gltf,
     ".glb": read_gltf,
+    ".step": read_step,
+    ".stp": read_step,
 }
 
 
@@ -111,6 +140,7 @@ class Triangles:
     """A float8[] in PostgreSQL's binary form, which NumPy writes far faster than psycopg."""
 
     def __init__(self, triangles: Points) -> None:
+        self.corners = triangles
         elements = np.empty(triangles.size, dtype=[("length", ">i4"), ("value", ">f8")])
         elements["length"] = 8
         elements["value"] = triangles.ravel()
@@ -121,8 +151,10 @@ class Triangles:
 
 def read(source: Source, settings: Settings) -> Iterator[Record]:
     triangles = read_triangles(source.path)
-    corners = np.ascontiguousarray(triangles.reshape(-1, 3).T)
-    size = sorted(np.ptp(corners, axis=1).tolist(), reverse=True)
+    size: list[float] = []
+    if is_from_first_release(settings):
+        corners = np.ascontiguousarray(triangles.reshape(-1, 3).T)
+        size = sorted(np.ptp(corners, axis=1).tolist(), reverse=True)
     yield Record(source.name, (Triangles(triangles), *size))
 
 

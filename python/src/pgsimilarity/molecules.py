@@ -1,11 +1,10 @@
-"""SMILES and SDF files as graphs of heavy atoms, through RDKit."""
+"""SMILES and SDF files as records, through RDKit."""
 
-import io
 import re
-from collections.abc import Callable, Iterator
-from contextlib import redirect_stderr
+from collections.abc import Iterator
 from typing import Any
 
+from pgsimilarity.chemistry import element_graph, parent_of, parse, parse_smiles, typed_graph
 from pgsimilarity.records import (
     InputError,
     Kind,
@@ -14,9 +13,10 @@ from pgsimilarity.records import (
     Settings,
     Source,
     has_suffix,
+    is_from_first_release,
     read_text,
 )
-from pgsimilarity.tables import WORD, Table, read_csv, read_words
+from pgsimilarity.tables import Table, read_csv, read_words
 
 CSV_SUFFIXES, SDF_SUFFIXES = (".csv", ".tsv"), (".sdf", ".mol")
 
@@ -25,53 +25,23 @@ SDF_FIELD = re.compile(r"^>.*?<(.*)>.*\n((?:(?!>.*<).+\n)*)", re.MULTILINE)
 SDF_HEADER = re.compile(r"(?:.*\n){0,3}(?=[ \d]{6}.*V[23]000\n)")
 
 
-def molecule_graph(molecule: Any) -> dict[str, Any]:
-    """A charge is a category: as a number, standardising would make the rare charged atom huge."""
-    atoms = map(molecule.GetAtomWithIdx, range(molecule.GetNumAtoms()))
-    bonds = map(molecule.GetBondWithIdx, range(molecule.GetNumBonds()))
-    return {
-        "nodes": [
-            {
-                "element": atom.GetSymbol(),
-                "charge": f"{atom.GetFormalCharge():+}" if atom.GetFormalCharge() else None,
-            }
-            for atom in atoms
-        ],
-        "edges": [
-            {
-                "source": bond.GetBeginAtomIdx(),
-                "target": bond.GetEndAtomIdx(),
-                "bond": bond.GetBondType().name.lower(),
-            }
-            for bond in bonds
-        ],
-    }
-
-
-def parse(parser: Callable[[str], Any], text: str) -> dict[str, Any]:
-    from rdkit import Chem, rdBase
-
-    # RDKit tells only its log why it refuses a molecule.
-    rdBase.LogToPythonStderr()
-    with redirect_stderr(io.StringIO()) as log:
-        molecule = parser(text)
-    if molecule is None:
-        causes = re.findall(r"^\[[\d:]+\] (?!Warning)(?:SMILES .*?: )?(.+)", log.getvalue(), re.M)
-        cause = next(iter(causes), "its atoms or bonds are not valid")
-        raise InputError(re.sub(r" (for input|while parsing):.*", "", cause))
-    # The parsers keep isotopes of hydrogen, and those that define a double bond's geometry.
-    if molecule.GetNumHeavyAtoms() < molecule.GetNumAtoms():
-        molecule = Chem.RemoveAllHs(molecule, sanitize=False)
-    return molecule_graph(molecule)
-
-
-def parse_smiles(smiles: str) -> dict[str, Any]:
+def molecule_values(
+    molecule: Any, smiles: str | None, fields: dict[str, str], settings: Settings
+) -> tuple[Any, ...]:
+    """`smiles` is None for a molecule that was not given as one."""
     from rdkit import Chem
 
-    # RDKit would drop what follows a space, and characters that are not ASCII at the ends.
-    if not smiles.isascii() or not WORD.fullmatch(smiles):
-        raise InputError("it must be one word of ASCII characters" if smiles else "it is empty")
-    return parse(Chem.MolFromSmiles, smiles)
+    if is_from_first_release(settings):
+        return (element_graph(molecule),)
+    graph = typed_graph(parent_of(molecule), settings["weights"])
+    return graph, smiles or Chem.MolToSmiles(molecule), fields
+
+
+def smiles_query(smiles: str, settings: Settings) -> Record:
+    try:
+        return Record(smiles, molecule_values(parse_smiles(smiles), smiles, {}, settings))
+    except InputError as error:
+        raise InputError(f'"{smiles}" is neither a file nor valid SMILES: {error}') from error
 
 
 def column_hint(cells: list[str]) -> str:
@@ -121,7 +91,7 @@ def read_smiles_table(source: Source) -> Table:
     return table
 
 
-def read_smiles(source: Source) -> Iterator[Record | Problem]:
+def read_smiles(source: Source, settings: Settings) -> Iterator[Record | Problem]:
     table = read_smiles_table(source)
     places = find_columns(table, source)
     for row in table.checked_rows():
@@ -130,14 +100,20 @@ def read_smiles(source: Source) -> Iterator[Record | Problem]:
             continue
         place, cells = row
         smiles, name, label = ("" if at is None else "".join(cells[at : at + 1]) for at in places)
+        fields = {
+            "".join(table.titles[at : at + 1]) or str(at + 1): cell
+            for at, cell in enumerate(cells)
+            if cell and at not in places
+        }
         try:
-            yield Record(name or smiles, (parse_smiles(smiles),), label or None, place)
+            values = molecule_values(parse_smiles(smiles), smiles, fields, settings)
+            yield Record(name or smiles, values, label or None, place)
         except InputError as error:
             hint = "" if table.columns else column_hint(cells)
             yield Problem(place, f'"{smiles}" is not valid SMILES: {error}{hint}')
 
 
-def sdf_record(text: str, source: Source, number: int) -> Record:
+def sdf_record(text: str, source: Source, number: int, settings: Settings) -> Record:
     from rdkit import Chem
 
     block, end, data = text.partition("\nM  END\n")
@@ -148,14 +124,18 @@ def sdf_record(text: str, source: Source, number: int) -> Record:
     header = SDF_HEADER.search(block + "\n") or re.match(r"(?:.*\n){0,3}", block)
     assert header
     title = ["", "", "", *header[0].split("\n")][-4].strip()
-    graph = parse(Chem.MolFromMolBlock, "\n\n\n" + re.sub("\n+", "\n", block[header.end() :] + end))
-    fields = {name.lower(): value.strip() for name, value in SDF_FIELD.findall(data)}
+    molecule = parse(
+        Chem.MolFromMolBlock, "\n\n\n" + re.sub("\n+", "\n", block[header.end() :] + end)
+    )
+    written = {name: value.strip() for name, value in SDF_FIELD.findall(data)}
+    fields = {name.lower(): value for name, value in written.items()}
     name = fields.get((source.name_column or "").lower()) or title or f"{source.path.name} {number}"
     label = fields.get((source.label_column or "label").lower())
-    return Record(name, (graph,), label or None, f"molecule {number}")
+    values = molecule_values(molecule, None, written, settings)
+    return Record(name, values, label or None, f"molecule {number}")
 
 
-def read_sdf(source: Source) -> Iterator[Record | Problem]:
+def read_sdf(source: Source, settings: Settings) -> Iterator[Record | Problem]:
     """RDKit's own suppliers lose their place after an odd record, and drop those that follow."""
     # The format names no encoding, and old files have Latin-1 in titles and comments.
     text = re.sub(r"[ \t]+\n", "\n", read_text(source.path, "backslashreplace") + "\n")
@@ -163,20 +143,19 @@ def read_sdf(source: Source) -> Iterator[Record | Problem]:
         raise InputError(f'no molecule has a field "{source.name_column}"')
     for number, record in enumerate(filter(str.strip, re.split(r"(?m)^\${4}\n", text)), 1):
         try:
-            yield sdf_record(record, source, number)
+            yield sdf_record(record, source, number, settings)
         except InputError as error:
             yield Problem(f"molecule {number}", str(error))
 
 
 def read(source: Source, settings: Settings) -> Iterator[Record | Problem]:
     is_sdf = has_suffix(source.path, SDF_SUFFIXES)
-    return read_sdf(source) if is_sdf else read_smiles(source)
+    return (read_sdf if is_sdf else read_smiles)(source, settings)
 
 
 KIND = Kind(
     (".smi", ".smiles", *CSV_SUFFIXES, *SDF_SUFFIXES),
     read,
     {"weights": {}},
-    attributes=("element", "charge", "bond"),
     vague_suffixes=(".txt",),
 )

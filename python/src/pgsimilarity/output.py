@@ -4,7 +4,7 @@ import csv
 import json
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 FORMATS = ("table", "csv", "json")
@@ -13,13 +13,16 @@ FORMATS = ("table", "csv", "json")
 FORMULA = re.compile(r"(?![+-][\d.]+\Z)\s*[=+\-@]")
 
 
+def cell_text(column: str, cell: Any) -> str:
+    if isinstance(cell, float):
+        return f"{cell:.4f}" if column == "distance" else f"{cell:g}"
+    return str(cell or "")
+
+
 def print_table(header: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
     cells = [
         header,
-        *(
-            [f"{cell:.4f}" if isinstance(cell, float) else str(cell or "") for cell in row]
-            for row in rows
-        ),
+        *([cell_text(name, cell) for name, cell in zip(header, row, strict=True)] for row in rows),
     ]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     for row in cells:
@@ -36,6 +39,15 @@ def print_csv(rows: Sequence[Sequence[Any]]) -> None:
     )
 
 
-def print_json(header: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
-    for row in rows:
-        print(json.dumps(dict(zip(header, row, strict=True))))
+def print_rows(
+    form: str, header: Sequence[str], rows: Sequence[Mapping[str, Any]], is_first: bool
+) -> None:
+    """CSV has its header only before the first rows."""
+    cells = [[row[name] for name in header] for row in rows]
+    if form == "table":
+        print_table(header, cells)
+    elif form == "csv":
+        print_csv([header, *cells] if is_first else cells)
+    else:
+        for row in cells:
+            print(json.dumps(dict(zip(header, row, strict=True))))

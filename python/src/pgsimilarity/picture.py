@@ -1,13 +1,12 @@
-"""Draws a query part and its hits side by side."""
+"""Draws a query and its hits side by side."""
 
+import io
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-
-from pgsimilarity.meshes import read_triangles
 
 COLUMNS = 4
 QUERY_COLOUR, HIT_COLOUR = (0.95, 0.6, 0.2), (0.45, 0.65, 0.9)
@@ -15,10 +14,10 @@ QUERY_COLOUR, HIT_COLOUR = (0.95, 0.6, 0.2), (0.45, 0.65, 0.9)
 # The rows are the picture's right, its up, and the direction to the viewer.
 VIEW = np.array([[0.8, -0.6, 0.0], [0.3, 0.4, 0.866], [-0.52, -0.693, 0.5]])
 LIGHT = np.array([-0.3, 0.55, 0.78])
-PIXELS = 240
+PIXELS = 360
 
 
-def render(triangles: Any, colour: tuple[float, ...]) -> Any:
+def draw_mesh(triangles: Any, colour: tuple[float, ...]) -> Any:
     """With a depth buffer, since sorting whole triangles fails on the long ones of CAD parts."""
     corners = triangles @ VIEW.T
     low, high = corners.min(axis=(0, 1)), corners.max(axis=(0, 1))
@@ -48,23 +47,46 @@ def render(triangles: Any, colour: tuple[float, ...]) -> Any:
     return image[::-1]
 
 
-def draw(panels: Sequence[tuple[str, Path]], output: Path) -> None:
-    """Each panel is a caption and a mesh file; the first is the query."""
+def draw_molecule(molecule: Any, matched: Mapping[int, float]) -> Any:
+    """`matched` says how well some bonds match, up to 1. The better, the deeper the colour."""
+    from matplotlib.image import imread
+    from rdkit.Chem.Draw import rdMolDraw2D
+
+    colours = {
+        bond: tuple(1 - share * (1 - np.array(QUERY_COLOUR))) for bond, share in matched.items()
+    }
+    canvas = rdMolDraw2D.MolDraw2DCairo(PIXELS, PIXELS)
+    rdMolDraw2D.PrepareAndDrawMolecule(
+        canvas,
+        molecule,
+        highlightAtoms=[],
+        highlightBonds=list(colours),
+        highlightBondColors=colours,
+    )
+    canvas.FinishDrawing()
+    return imread(io.BytesIO(canvas.GetDrawingText()))
+
+
+def draw(panels: Sequence[tuple[str, Any]], output: Path) -> None:
+    """Each panel is a caption and its pixels, or None if its file cannot be read."""
     from matplotlib.figure import Figure
 
     columns = min(len(panels), COLUMNS)
     rows = -(-len(panels) // columns)
-    figure = Figure(figsize=(2.6 * columns, 2.9 * rows), layout="constrained")
-    for place, (caption, path) in enumerate(panels):
+    figure = Figure(figsize=(2.6 * columns, 3.1 * rows), layout="constrained")
+    for place, (caption, pixels) in enumerate(panels):
         axes = figure.add_subplot(rows, columns, place + 1)
         axes.set_axis_off()
         axes.set_title(
-            "\n".join(textwrap.fill(line, 32) for line in caption.split("\n")),
+            "\n".join(
+                textwrap.fill(line, 32, max_lines=2, placeholder="...")
+                for line in caption.split("\n")
+            ),
             fontsize=9,
             parse_math=False,
         )
-        try:
-            axes.imshow(render(read_triangles(path), HIT_COLOUR if place else QUERY_COLOUR))
-        except Exception:  # The file may have changed in any way since it was loaded.
+        if pixels is None:
             axes.text(0.5, 0.5, "the file cannot be read", ha="center")
-    figure.savefig(output)
+        else:
+            axes.imshow(pixels)
+    figure.savefig(output, dpi=150, bbox_inches="tight")

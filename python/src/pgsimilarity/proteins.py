@@ -1,120 +1,78 @@
-"""PDB and mmCIF files as graphs of residues, with their areas from RDKit's FreeSASA."""
+"""PDB and mmCIF files as records, one for each chain."""
 
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
+from pgsimilarity.contacts import contact_graph
+from pgsimilarity.records import (
+    InputError,
+    Kind,
+    Problem,
+    Record,
+    Settings,
+    Source,
+    is_from_first_release,
+)
+from pgsimilarity.residue_graphs import residue_graph
+from pgsimilarity.residues import ASSEMBLY_SUFFIX, Residue, read_structure
 
-from pgsimilarity.records import InputError, Kind, Record, Settings, Source
-from pgsimilarity.residues import ASSEMBLY_SUFFIX, Residue, element_of, read_residues
-
-# Hydropathy (Kyte and Doolittle 1982), and the largest accessible area in square angstroms
-# (the theoretical values of Tien et al. 2013)
-RESIDUES = {
-    "A": (1.8, 129), "C": (2.5, 167), "D": (-3.5, 193), "E": (-3.5, 223), "F": (2.8, 240),
-    "G": (-0.4, 104), "H": (-3.2, 224), "I": (4.5, 197), "K": (-3.9, 236), "L": (3.8, 201),
-    "M": (1.9, 224), "N": (-3.5, 195), "P": (-1.6, 159), "Q": (-3.5, 225), "R": (-4.5, 274),
-    "S": (-0.8, 155), "T": (-0.7, 172), "V": (4.2, 174), "W": (-0.9, 285), "Y": (-1.3, 263),
-}  # fmt: skip
-UNKNOWN_RESIDUE = (0.0, 200)
-CHARGES = {"D": -1, "E": -1, "K": 1, "R": 1}
-
-# United-atom radii in angstroms, since hydrogens are left out
-RADII = {"C": 1.8, "N": 1.64, "O": 1.44, "S": 1.77, "Se": 1.9}
-
-SURFACE_EXPOSURE = 0.2
-CONTACT_ANGSTROMS = {"surface": 8.0, "all": 6.5}
-
-ATTRIBUTES = ("span", "pos", "rad", "hydrophobicity", "charge", "exposure", "len", "lsep")
-
-# The geometry recognises folds. The chemistry is kept at no weight, for users to raise.
-WEIGHTS = {"pos": 3, "rad": 2, "lsep": 2, "hydrophobicity": 0, "charge": 0, "exposure": 0}
+BACKBONE_ATOMS = 4
+NO_PROTEIN = "the first model has no chain of amino acids"
 
 
-def accessible_areas(residues: list[Residue]) -> NDArray[np.float64]:
-    from rdkit import Chem
-    from rdkit.Chem import rdFreeSASA
-
-    atoms = [atom for residue in residues for atom in residue.positions.items()]
-    # Only the positions and the radii count, so the molecule's atoms can all be alike.
-    molecule, conformer = Chem.RWMol(), Chem.Conformer(len(atoms))
-    carbon = Chem.Atom("C")
-    for _ in atoms:
-        molecule.AddAtom(carbon)
-    conformer.SetPositions(np.array([position.tolist() for _, position in atoms]))
-    molecule.AddConformer(conformer)
-    radii = [RADII.get(element_of(name), RADII["C"]) for name, _ in atoms]
-    # Six times as fast as the default method, and typically within a hundredth of a residue's area
-    method = rdFreeSASA.SASAOpts()
-    method.algorithm = rdFreeSASA.ShrakeRupley
-    rdFreeSASA.CalcSASA(molecule, radii, opts=method)
-    areas = [molecule.GetAtomWithIdx(i).GetDoubleProp("SASA") for i in range(len(atoms))]
-    owners = np.repeat(np.arange(len(residues)), [len(residue.positions) for residue in residues])
-    return np.bincount(owners, areas).astype(np.float64)
+def chosen_residues(chain: list[Residue], source: Source, is_predicted: bool) -> list[Residue]:
+    if source.residue_range:
+        first, last = source.residue_range
+        numbered = f"{chain[0].number} to {chain[-1].number}"
+        chain = [residue for residue in chain if first <= residue.number <= last]
+        if len(chain) < 2:
+            raise InputError(f"--range leaves fewer than two of its residues, {numbered}")
+    if source.min_plddt and is_predicted:
+        # Some predictors give the confidence from 0 to 1.
+        scale = 100 if max(residue.b_factor for residue in chain) <= 1 else 1
+        chain = [residue for residue in chain if residue.b_factor * scale >= source.min_plddt]
+        if len(chain) < 2:
+            raise InputError("--min-plddt leaves fewer than two of its residues")
+    return chain
 
 
-def contacts(
-    points: NDArray[np.float64], kept: NDArray[np.intp], within: float
-) -> Iterator[tuple[int, int, float]]:
-    for place, first in enumerate(kept.tolist()):
-        later = kept[place + 1 :]
-        lengths = np.linalg.norm(points[later] - points[first], axis=1)
-        for second, length in zip(
-            later[lengths < within].tolist(), lengths[lengths < within].tolist(), strict=True
-        ):
-            yield first, second, length
+def chain_graph(chain: list[Residue], settings: Settings) -> dict[str, Any]:
+    if settings["residues"] == "contacts":
+        return contact_graph(chain)
+    needs_areas = settings["residues"] == "surface" or settings["weights"]["exposure"]
+    if needs_areas and 2 * sum(len(r.positions) > BACKBONE_ATOMS for r in chain) < len(chain):
+        raise InputError(
+            "it lacks the side chains that a surface needs; --residues contacts needs only CA atoms"
+        )
+    return residue_graph(chain, settings["residues"])
 
 
-def protein_graph(path: Path, residues_kept: str) -> dict[str, Any]:
-    residues = read_residues(path)
-    if len(residues) < 2:
-        raise InputError("the first model has no chain of amino acids")
-    names, letters = [r.name for r in residues], [r.letter for r in residues]
-    hydropathy, largest_area = np.array(
-        [RESIDUES.get(letter, UNKNOWN_RESIDUE) for letter in letters]
-    ).T
-    points = np.array([residue.positions["CA"].tolist() for residue in residues])
-    order = np.arange(len(points))
-    attributes = {
-        "span": np.linalg.norm(
-            points[np.minimum(order + 2, order[-1])] - points[np.maximum(order - 2, 0)], axis=1
-        ),
-        "pos": order / order[-1],
-        "rad": np.linalg.norm(points - points.mean(axis=0), axis=1),
-        "hydrophobicity": hydropathy,
-        "charge": np.array([CHARGES.get(letter, 0) for letter in letters]),
-        "exposure": accessible_areas(residues) / largest_area,
-    }
-    kept = (
-        order[attributes["exposure"] >= SURFACE_EXPOSURE] if residues_kept == "surface" else order
-    )
-    return {
-        "nodes": [
-            {"id": names[i]}
-            | {key: round(float(values[i]), 4) for key, values in attributes.items()}
-            for i in kept
-        ],
-        "edges": [
-            {
-                "source": names[i],
-                "target": names[j],
-                "len": round(length, 4),
-                "lsep": round(float(np.log(j - i)), 4),
-            }
-            for i, j, length in contacts(points, kept, CONTACT_ANGSTROMS[residues_kept])
-        ],
-    }
-
-
-def read(source: Source, settings: Settings) -> Iterator[Record]:
-    yield Record(source.name, (protein_graph(source.path, settings["residues"]),))
+def read(source: Source, settings: Settings) -> Iterator[Record | Problem]:
+    structure = read_structure(source.path)
+    chains = {name: chain for name, chain in structure.chains().items() if len(chain) > 1}
+    if not chains:
+        raise InputError(NO_PROTEIN)
+    if source.chain is not None and source.chain not in chains:
+        raise InputError(f'it has no chain "{source.chain}", only {", ".join(chains)}')
+    if source.residue_range and source.chain is None and len(chains) > 1:
+        raise InputError(f"--range needs --chain, one of {', '.join(chains)}")
+    is_predicted = not structure.is_experimental
+    if is_from_first_release(settings):
+        residues = structure.residues() if source.chain is None else chains[source.chain]
+        residues = chosen_residues(residues, source, is_predicted)
+        yield Record(source.name, (residue_graph(residues, settings["residues"]),))
+        return
+    for name in chains if source.chain is None else [source.chain]:
+        suffix, place = f":{name}", f"chain {name}" if len(chains) > 1 else ""
+        try:
+            graph = chain_graph(chosen_residues(chains[name], source, is_predicted), settings)
+            yield Record(source.name + suffix * bool(place), (graph, name), None, place, suffix)
+        except InputError as error:
+            yield Problem(place, str(error))
 
 
 KIND = Kind(
     (".pdb", ASSEMBLY_SUFFIX, ".ent", ".cif", ".mmcif"),
     read,
-    {"residues": "surface", "weights": WEIGHTS},
-    attributes=ATTRIBUTES,
+    {"residues": "contacts", "weights": {}},
 )

@@ -1,6 +1,7 @@
 """What every reader gives, and the files it takes."""
 
 import gzip
+import json
 import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -11,18 +12,24 @@ from typing import Any
 Settings = dict[str, Any]
 
 
+def is_from_first_release(settings: Settings) -> bool:
+    """A table that version 0.1 created keeps its columns and its model."""
+    return "version" not in settings
+
+
 class InputError(Exception):
     """Something that the user can put right; the message says what."""
 
 
 @dataclass
 class Record:
-    """One row to be. `values` are the parameters of its table layout's expressions."""
+    """One row to be. `values` are the parameters of its model's `select`."""
 
     name: str
     values: tuple[Any, ...]
     label: str | None = None
     place: str = ""  # where it is in a file of many, such as "line 7"
+    suffix: str = ""  # what may follow its file's name to name it, such as ":A" for a chain
 
 
 @dataclass
@@ -32,6 +39,9 @@ class Source:
     label_column: str | None = None
     smiles_column: str | None = None
     name_column: str | None = None
+    chain: str | None = None
+    residue_range: tuple[int, int] | None = None
+    min_plddt: float | None = None
 
 
 @dataclass
@@ -53,7 +63,6 @@ class Kind:
     suffixes: tuple[str, ...]  # which may have wildcards
     read: Reader
     defaults: Settings = field(default_factory=dict)
-    attributes: tuple[str, ...] = ()  # of its graphs, unless the files choose them
     vague_suffixes: tuple[str, ...] = ()  # taken from a folder only if it has no other file to load
     companions: tuple[str, ...] = ()  # the suffixes of files that belong to another
 
@@ -96,6 +105,11 @@ def read_bytes(path: Path) -> bytes:
 def composed(text: str) -> str:
     """Names that look the same must be equal, despite macOS's accents and no-break spaces."""
     return unicodedata.normalize("NFC", text).replace("\xa0", " ")
+
+
+def to_json(value: object) -> str:
+    """Without escapes, which a database in SQL_ASCII cannot expand."""
+    return json.dumps(value, ensure_ascii=False)
 
 
 def decode(content: bytes, errors: str = "strict") -> str:

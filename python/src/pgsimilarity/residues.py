@@ -1,15 +1,16 @@
-"""The amino acids in a PDB or mmCIF file, through gemmi."""
+"""The chains of amino acids in a PDB or mmCIF file, through gemmi."""
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import groupby, pairwise
+from dataclasses import dataclass, replace
+from itertools import groupby, pairwise, starmap
 from pathlib import Path
 from typing import Any
 
 from pgsimilarity.records import InputError, UniqueNames, has_suffix, read_text
 
 ASSEMBLY_SUFFIX = ".pdb[0-9]*"
+NO_ID = "-"  # the name of a chain that has no id
 
 # The names that force fields give to protonation states and disulphide bridges
 STANDARD_NAMES = {
@@ -35,7 +36,10 @@ CIF_COLUMNS = (
 
 @dataclass
 class Residue:
-    name: str  # its chain and number
+    name: str  # its chain, its number and any insertion code
+    number: int
+    segment: str
+    b_factor: float  # of its alpha carbon; a predicted structure has its confidence there
     letter: str  # a modified residue has its parent's, so selenomethionine is M
     positions: dict[str, Any]  # of its heavy atoms, by their names
     is_declared: bool  # the file says that it is an amino acid of a polymer
@@ -85,10 +89,17 @@ def most_occupied(name: str, alternatives: list[Any]) -> Residue:
     is_amino_acid = known is not None and known.is_amino_acid()
     return Residue(
         name,
+        residue.seqid.num,
+        residue.segment,
+        atoms["CA"].b_iso,
         known.one_letter_code.upper() if is_amino_acid else "X",
         {key: atom.pos for key, atom in atoms.items() if element_of(key) not in ("H", "D")},
         residue.label_seq is not None or (is_amino_acid and residue.het_flag != "H"),
     )
+
+
+def are_bonded(first: Residue, second: Residue) -> bool:
+    return bool(first.positions["CA"].dist(second.positions["CA"]) < PEPTIDE_ANGSTROMS)
 
 
 def chain_residues(chain: Any) -> Iterator[Residue]:
@@ -102,22 +113,58 @@ def chain_residues(chain: Any) -> Iterator[Residue]:
         are_alternatives = any(residue["CA"][0].has_altloc() for residue in same)
         for alternatives in [same] if are_alternatives else [[residue] for residue in same]:
             candidates.append(most_occupied(f"{chain.name}:{number}", alternatives))
-    gaps = (a.positions["CA"].dist(b.positions["CA"]) for a, b in pairwise(candidates))
-    bonds = [False, *(gap < PEPTIDE_ANGSTROMS for gap in gaps), False]
+    bonds = [False, *starmap(are_bonded, pairwise(candidates)), False]
     for at, residue in enumerate(candidates):
         if bonds[at] or bonds[at + 1] or (residue.is_declared and len(candidates) > 1):
             yield residue
 
 
-def read_residues(path: Path) -> list[Residue]:
-    """Those of the first model, each with a name that no other has."""
+@dataclass
+class Structure:
+    pieces: list[
+        tuple[int, str, list[Residue]]
+    ]  # each with its model and chain id, as TER ends them
+    is_experimental: bool
+
+    def residues(self) -> list[Residue]:
+        """Those of all chains, each with a name that no other has."""
+        return with_unique_names([residue for *_, piece in self.pieces for residue in piece])
+
+    def chains(self) -> dict[str, list[Residue]]:
+        """Pieces with one id are one chain, unless their residues' numbers repeat."""
+        chains: dict[str, list[Residue]] = {}
+        latest: dict[tuple[int, str, str], list[Residue]] = {}
+        names = UniqueNames()
+        for model, chain_id, piece in self.pieces:
+            for segment, group in groupby(piece, lambda residue: residue.segment):
+                residues, key = list(group), (model, chain_id, segment)
+                if key not in latest or not continues(latest[key], residues, bool(chain_id)):
+                    latest[key] = chains[names.add(chain_id or segment or NO_ID)] = []
+                latest[key] += residues
+        return {name: with_unique_names(chain) for name, chain in chains.items()}
+
+
+def continues(chain: list[Residue], piece: list[Residue], has_id: bool) -> bool:
+    """Simulations write chains without ids, and number the residues straight through."""
+    is_new = {residue.name for residue in chain}.isdisjoint(residue.name for residue in piece)
+    return is_new and (has_id or are_bonded(chain[-1], piece[0]))
+
+
+def with_unique_names(residues: list[Residue]) -> list[Residue]:
+    names = UniqueNames()
+    return [replace(residue, name=names.add(residue.name)) for residue in residues]
+
+
+def read_structure(path: Path) -> Structure:
+    """The first model."""
     text = read_text(path, "replace")
     structure = read_cif(text) if has_suffix(path, (".cif", ".mmcif")) else read_pdb(text)
+    method = dict(structure.info.items()).get("_exptl.method", "").upper()
     # In an assembly the models are the copies of the chains, unless they are an NMR ensemble.
-    is_assembly = has_suffix(path, [ASSEMBLY_SUFFIX]) and not re.search(r"(?m)^EXPDTA.*NMR", text)
-    models = list(structure)[: None if is_assembly else 1]
-    residues = [residue for model in models for chain in model for residue in chain_residues(chain)]
-    names = UniqueNames()
-    for residue in residues:
-        residue.name = names.add(residue.name)
-    return residues
+    is_assembly = has_suffix(path, [ASSEMBLY_SUFFIX]) and "NMR" not in method
+    pieces = [
+        (number, chain.name, list(chain_residues(chain)))
+        for number, model in enumerate(list(structure)[: None if is_assembly else 1])
+        for chain in model
+    ]
+    return Structure(pieces, bool(re.search("DIFFRACTION|NMR|ELECTRON", method)))

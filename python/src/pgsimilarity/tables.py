@@ -22,11 +22,12 @@ Rows = list[tuple[int, list[str]]]  # each with its line number
 
 @dataclass
 class Table:
-    columns: list[str]  # in lower case; none if there is no header
+    titles: list[str]  # none if there is no header
     rows: Rows
 
     def __post_init__(self) -> None:
         """Drops empty rows, and the header where joining files has repeated it."""
+        self.columns = [title.lower() for title in self.titles]
         self.rows = [
             (line, cells)
             for line, cells in self.rows
@@ -76,9 +77,9 @@ def read_csv(path: Path, *tests: Callable[[str], object]) -> Table:
     or else the second."""
     lines = io.StringIO(read_text(path)).readlines()
     for is_wanted, (start, line), delimiter in product(tests, enumerate(lines), DELIMITERS):
-        cells = next(csv.reader([line.lower()], delimiter=delimiter, skipinitialspace=True), [])
+        cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
         header = [cell.strip() for cell in cells]
-        if any(map(is_wanted, header)):
+        if any(is_wanted(cell.lower()) for cell in header):
             return Table(header, split_csv(lines, delimiter, start + 1))
     delimiter = max(DELIMITERS, key=lambda mark: sum(mark in line for line in lines))
     return Table([], split_csv(lines, delimiter, 0))
@@ -100,14 +101,14 @@ def split_words(line: str, has_two_cells: bool) -> list[str]:
 def read_words(path: Path, is_wanted: Callable[[str], object], has_two_cells: bool) -> Table:
     """A table separated by white space. Its first row is a header if it has a wanted cell."""
     lines = read_text(path).split("\n")
-    first = next(filter(None, (split_words(line.lower(), False) for line in lines)), [])
-    header = first if any(map(is_wanted, first)) else []
+    first = next(filter(None, (split_words(line, False) for line in lines)), [])
+    header = first if any(is_wanted(cell.lower()) for cell in first) else []
     if header:
-        has_two_cells = len(header) <= 2 and bool(is_wanted(header[0]))
+        has_two_cells = len(header) <= 2 and bool(is_wanted(header[0].lower()))
     rows = [
         (number, split_words(line, has_two_cells))
         for number, line in enumerate(lines, 1)
-        if line.lower().split() != header
+        if line.lower().split() != [cell.lower() for cell in header]
     ]
     return Table(header if len(header) > 1 else [], rows)
 
@@ -144,9 +145,10 @@ class Labels:
 
     def of(self, record: Record, source: Source) -> str | None:
         names = [record.name.replace("\\", "/")]
-        if record.name == source.name:
+        if record.name.removesuffix(record.suffix) == source.name:
             file = PurePosixPath(source.name.removesuffix(".gz"))
-            names += [
+            files = [
+                source.name,
                 source.path.as_posix(),
                 str(file),
                 str(file.with_suffix("")),
@@ -154,6 +156,7 @@ class Labels:
                 file.name,
                 file.stem,
             ]
+            names += [name + suffix for suffix in (record.suffix, "") for name in files]
         key = next((name for name in map(composed, names) if name in self.by_key), None)
         if key is None:
             return None
