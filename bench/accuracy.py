@@ -1,21 +1,18 @@
 """Prints how often the searches find rows of the query's class."""
 
-import sys
-
-from bench.database import Database
-from bench.datasets import MissingDataError, argument_parser
+from bench import chains, compounds, turned_parts
 from bench.effectiveness import print_effectiveness
+from bench.parts import run_parts
 from bench.retrieval import print_graphs, print_meshes
 
-
-def main() -> None:
-    data = argument_parser(__doc__).parse_args().data
-    for print_table in (print_effectiveness, print_meshes, print_graphs):
-        try:
-            print_table(Database(), data)
-        except MissingDataError as error:
-            print(f"skipped: {error}", file=sys.stderr)
-
+PARTS = {
+    "parts": turned_parts.print_accuracy,
+    "molecules": compounds.print_accuracy,
+    "proteins": chains.print_accuracy,
+    "n-match": print_effectiveness,
+    "covers": print_meshes,
+    "graphs": print_graphs,
+}
 
 if __name__ == "__main__":
-    main()
+    run_parts(__doc__, PARTS, PARTS)

@@ -117,7 +117,7 @@ class Database:
         return float(self.run(sizes)[0][0])
 
     def index_share_of_values(self) -> float:
-        """The size of the index of `items`, relative to that of its values, which none compresses."""
+        """The size of the index of `items`, relative to that of its uncompressed values."""
         sizes = "SELECT pg_indexes_size('items')::float8 / sum(pg_column_size(value)) FROM items"
         return float(self.run(sizes)[0][0])
 

@@ -16,7 +16,7 @@ EUCLIDEAN = "(SELECT sum((x - y) ^ 2) FROM unnest(a.vector, b.vector) AS pair(x,
 SIZE_GAP = """abs(vertex_count(a.graph) - vertex_count(b.graph))"""
 
 
-def accuracy(database: Database, distance: str) -> str:
+def accuracy(database: Database, distance: str, queries: str = "true") -> str:
     """Of the rows at the least distance, each casts an equal part of the vote.
 
     So the figure does not depend on the order of the rows, which is often by class.
@@ -25,8 +25,13 @@ def accuracy(database: Database, distance: str) -> str:
         SELECT avg((SELECT avg((label = a.label)::integer) FROM (
             SELECT label FROM samples b WHERE b.id <> a.id
             ORDER BY {distance} FETCH FIRST ROW WITH TIES) nearest))
-        FROM samples a""")[0][0]
+        FROM samples a WHERE {queries}""")[0][0]
     return f"{100 * share:.1f}"
+
+
+def accuracy_by_halves(database: Database, distance: str, queries: str = "true") -> list[str]:
+    """For the queries with an even id, on which the models were chosen, and for the others."""
+    return [accuracy(database, distance, f"{queries} AND id % 2 = {half}") for half in (0, 1)]
 
 
 def add_covers(database: Database, shuffles_axes: bool) -> None:

@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from bench import (
+    chains,
+    compounds,
     filters,
     growth,
     indexed,
@@ -13,6 +15,7 @@ from bench import (
     shapes,
     structures,
     token_sets,
+    turned_parts,
     unindexed,
     vectors,
     writes,
@@ -39,6 +42,9 @@ TARGETS = {
     "S13": vectors.searches,
     "S14": token_sets.max_sim,
     "S15": token_sets.earth_mover,
+    "S16": compounds.search,
+    "S17": chains.search,
+    "S18": turned_parts.search,
     "S20": parallel.searches,
     "plans": plans.statements,
     "growth": growth.growth,

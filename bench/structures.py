@@ -69,7 +69,7 @@ def embed_protein(literal: str) -> reference.EmbeddedGraph:
 
 def protein_search(database: Database, data: DataFolder) -> Iterator[Line]:
     with data.unpacked("proteins/scop_proteus") as folder:
-        database.load_files("samples", "proteins", folder)
+        database.load_files("samples", "proteins", folder, residues="surface")
     literals = [text for (text,) in database.run("SELECT graph::text FROM samples ORDER BY id")]
     stored, held = hold_out(len(literals), QUERIES)
     database.load("items", "attrgraph", (literals[i] for i in stored))
