@@ -1,6 +1,10 @@
 #include "core/sets/set_codes.h"
 
 #include "core/base/host.h"
+#include "core/sets/set_groups.h"
+
+/* The sums of smaller sets would add too much to the size of the index. */
+#define LEAST_VECTORS_FOR_SUMS 12
 
 /* Rounding lengthens the 64 codes of a half span by at most sqrt(64) / 2. */
 #define UNROUNDED_HALF_SPAN (LONGEST_HALF_SPAN - 4.01)
@@ -59,16 +63,31 @@ static void note_vector(CodedSet *set, const Encoded *encoded)
         set->least_norm, max_double(encoded->split.norm * (1 - FLOAT_ERROR) - UNDERFLOW_ERROR, 0));
 }
 
+bool sum_as_floats(const VectorSet *set, int count, float *sum)
+{
+    double sums[MAX_DIMENSIONS];
+    bool fits = set_sums(set, set->dimensions, sums) <= FLT_MAX;
+
+    for (int k = 0; k < count; k++)
+        sum[k] = fits && k < set->dimensions ? (float) sums[k] : 0;
+    return fits;
+}
+
 void code_chunk_encode(Bytes *out, Axis *axis, size_t axis_at, const VectorSet *sets, int rows)
 {
     CodeChunk chunk = {.rows = rows, .dimensions = axis->dimensions, .axis_at = axis_at};
     size_t size = coded_vector_size(axis->dimensions);
     size_t sets_at = out->size + sizeof(chunk);
-    size_t first_at = sets_at + sizeof(CodedSet) * rows;
     size_t vectors = 0;
 
     for (int row = 0; row < rows; row++)
         vectors += sets[row].count;
+    if (vectors >= (size_t) LEAST_VECTORS_FOR_SUMS * rows)
+        chunk.summed = min_int(axis->dimensions, MAX_SUMMED_DIMENSIONS);
+
+    size_t sums_at = out->size + code_chunk_sums_at(&chunk);
+    size_t first_at = out->size + code_chunk_vectors_at(&chunk);
+
     bytes_append(out, &chunk, sizeof(chunk));
     bytes_extend(out, coded_vector_at(first_at, size, vectors) - sets_at);
     vectors = 0;
@@ -76,6 +95,9 @@ void code_chunk_encode(Bytes *out, Axis *axis, size_t axis_at, const VectorSet *
         CodedSet *set = (CodedSet *) (out->data + sets_at) + row;
 
         *set = (CodedSet){.count = sets[row].count, .least_norm = FLT_MAX};
+        if (!sum_as_floats(&sets[row], chunk.summed,
+                           (float *) (out->data + sums_at) + (size_t) row * chunk.summed))
+            set->largest_norm = INFINITY;
         for (int i = 0; i < sets[row].count; i++) {
             CodedVector *vector =
                 (CodedVector *) (out->data + coded_vector_at(first_at, size, vectors++));

@@ -1,7 +1,8 @@
 /*
  * The chunks for sets of wide vectors, and for sets that are too large for a tile. Such a chunk is
- * a CodeChunk, a CodedSet for each row, and then the CodedVectors (core/codes/cost_block.h) of all
- * rows. Its segment has one axis (core/codes/axis.h) for all of them.
+ * a CodeChunk, a CodedSet for each row, the sum of each row's vectors as floats, and then the
+ * CodedVectors (core/codes/cost_block.h) of all rows. Its segment has one axis (core/codes/axis.h)
+ * for all of them.
  */
 #ifndef SIMILARITY_CORE_SETS_SET_CODES_H
 #define SIMILARITY_CORE_SETS_SET_CODES_H
@@ -14,7 +15,7 @@ typedef struct CodeChunk {
     uint16_t zero; /* where a TileChunk has its number of rows, which tells the two apart */
     uint16_t rows;
     uint16_t dimensions;
-    uint16_t unused;
+    uint16_t summed;  /* the leading dimensions that the sums have; 0 if there are no sums */
     uint64_t axis_at; /* the offset of the axis in the summary */
 } CodeChunk;
 
@@ -30,6 +31,20 @@ typedef struct CodedSet {
 } CodedSet;
 
 _Static_assert(sizeof(CodedSet) == 20, "CodedSet is stored");
+
+/* These two are offsets from the start of the chunk. */
+static inline size_t code_chunk_sums_at(const CodeChunk *chunk)
+{
+    return sizeof(CodeChunk) + sizeof(CodedSet) * chunk->rows;
+}
+
+static inline size_t code_chunk_vectors_at(const CodeChunk *chunk)
+{
+    return code_chunk_sums_at(chunk) + sizeof(float) * chunk->summed * chunk->rows;
+}
+
+/* Fills the first `count` dimensions of the sum, and returns false if a float cannot hold one. */
+bool sum_as_floats(const VectorSet *set, int count, float *sum);
 
 /* Returns the offset of a chunk's vector. A small one never spans two pages. */
 static inline size_t coded_vector_at(size_t first_at, size_t size, size_t number)

@@ -2,6 +2,7 @@
 #include "core/base/host.h"
 #include "core/base/simd.h"
 #include "core/sets/set_codes.h"
+#include "core/sets/set_groups.h"
 
 /* Chunks of different segments come in turn, so the query is kept coded for several axes. */
 #define MOST_CODED_QUERIES 64
@@ -28,6 +29,8 @@ struct CodeScan {
     const BlockQuery *query;
     int slots;
     CodedQuery coded[MOST_CODED_QUERIES];
+    bool uses_sums;
+    float sum[MAX_SUMMED_DIMENSIONS];
     Bytes sets;
     Bytes decoded;
 };
@@ -39,6 +42,8 @@ CodeScan *code_scan_create(const BlockQuery *query)
 
     *scan = (CodeScan){.query = query,
                        .slots = min_int(1 + CODED_QUERY_BYTES / size, MOST_CODED_QUERIES)};
+    scan->uses_sums =
+        !query->capped.measure && sum_as_floats(&query->set, MAX_SUMMED_DIMENSIONS, scan->sum);
     return scan;
 }
 
@@ -201,6 +206,26 @@ static void fill_from_codes(const BlockSource *source, int number, CostBlock *bl
     set_errors(self, query, block);
 }
 
+/*
+ * The distance of two sums is a lower bound of the matching distance. The margin covers their
+ * rounding to floats, under either ground.
+ */
+static bool sums_rule_out(const CodeSource *row, size_t sum_at, int summed, double threshold)
+{
+    const BlockQuery *query = row->scan->query;
+
+    if (!row->scan->uses_sums || summed == 0 || !is_finite(row->set->error))
+        return false;
+
+    const float *sum = row->stream->view(row->stream, sum_at, sizeof(float) * summed);
+    double norms =
+        query->norm_sums[query->set.count] + (double) row->set->count * row->set->largest_norm;
+
+    return kernels.pair_cost(row->scan->sum, sum, summed, query->ground) - norms * 0x1p-19 -
+               UNDERFLOW_ERROR >
+           threshold;
+}
+
 void code_chunk_scan(CodeScan *scan, Stream *stream, const BoundedChunk *chunk, BoundSink *sink)
 {
     CodeChunk header = *(const CodeChunk *) stream->view(stream, chunk->offset, sizeof(header));
@@ -209,7 +234,8 @@ void code_chunk_scan(CodeScan *scan, Stream *stream, const BoundedChunk *chunk, 
                       .scan = scan,
                       .coded = query_for(scan, stream, chunk->segment, &header),
                       .stream = stream,
-                      .first_at = chunk->offset + sizeof(header) + sets_size};
+                      .first_at = chunk->offset + code_chunk_vectors_at(&header)};
+    size_t sums_at = chunk->offset + code_chunk_sums_at(&header);
 
     scan->sets.size = 0;
     bytes_append(&scan->sets, stream->view(stream, chunk->offset + sizeof(header), sets_size),
@@ -218,7 +244,8 @@ void code_chunk_scan(CodeScan *scan, Stream *stream, const BoundedChunk *chunk, 
     for (uint32_t i = 0; i < header.rows; i++, row.first_vector += row.set++->count) {
         row.source.count = (int) row.set->count;
         row.source.least_norm = row.set->least_norm;
-        if (sink_wants(sink, i))
+        if (sink_wants(sink, i) && !sums_rule_out(&row, sums_at + sizeof(float) * header.summed * i,
+                                                  header.summed, sink->threshold))
             sink_offer(sink, chunk->first_row + i,
                        bound_by_blocks(scan->query, &row.source, sink->threshold));
         if ((i + 1) % ROWS_BETWEEN_PAUSES == 0 || i + 1 == header.rows)

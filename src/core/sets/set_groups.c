@@ -5,13 +5,34 @@
 #include "core/base/simd.h"
 #include "core/base/split.h"
 
-/* A group holds up to about this many coordinates. */
-#define GROUP_VALUES 163840
+/*
+ * A group holds up to about this many coordinates. A row of a code chunk takes longer to bound than
+ * one of a tile, so smaller groups, of which more are skipped whole, pay there.
+ */
+#define TILED_GROUP_VALUES 163840
+#define CODED_GROUP_VALUES 40960
+
+/*
+ * A tile has a set in each SIMD lane, and a code chunk a query vector. The second needs a third of
+ * the arithmetic, but has more to do for each set and each vector. So it is for sets from this
+ * size.
+ */
+#define WIDE_DIMENSIONS 32
+#define WIDE_VECTORS 4
+
+/* A tile of larger sets would take megabytes even if it held only one. */
+#define MOST_TILED_VALUES 32768
 
 #define SAMPLE 63
 
 /* A sort key has a set's scale in its upper bits and its size in the lower 16. */
 #define SCALE_SHIFT 16
+
+bool needs_code_chunk(int vectors, int dimensions)
+{
+    return (dimensions >= WIDE_DIMENSIONS && vectors >= WIDE_VECTORS) ||
+           vectors * dimensions > MOST_TILED_VALUES;
+}
 
 static double median(double *values, int count)
 {
@@ -114,9 +135,11 @@ void group_sets(Record *records, uint32_t count, SetOfRecord *set_of, int dimens
     for (uint32_t first = 0, rows; first < count; first += rows) {
         rows = count_similar(keys + first, count - first);
 
-        int values = max_int((uint16_t) keys[first + rows - 1] * dimensions, 1);
+        int largest = (uint16_t) keys[first + rows - 1];
+        int values = max_int(largest * dimensions, 1);
+        int room = needs_code_chunk(largest, dimensions) ? CODED_GROUP_VALUES : TILED_GROUP_VALUES;
         int most_rows =
-            min_int((int) align_up(max_int(GROUP_VALUES / values, 1), TILE_ROWS), MAX_GROUP_ROWS);
+            min_int((int) align_up(max_int(room / values, 1), TILE_ROWS), MAX_GROUP_ROWS);
         SetSplitter sets = {.splitter = {.coordinate = sum_along,
                                          .dimensions = min_int(dimensions, MAX_SUMMED_DIMENSIONS),
                                          .unit = TILE_ROWS,

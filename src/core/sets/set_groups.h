@@ -10,7 +10,11 @@
 #define MAX_GROUP_ROWS 3072
 
 /* Only this many dimensions are summed, which keeps the chunk list short. */
-#define MAX_SUMMED_DIMENSIONS 32
+#define MAX_SUMMED_DIMENSIONS 64
+
+/* Whether sets of up to this many vectors go into a code chunk (set_codes.h), and not into tiles.
+ */
+bool needs_code_chunk(int vectors, int dimensions);
 
 typedef VectorSet SetOfRecord(const Record *record);
 

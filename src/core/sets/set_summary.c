@@ -5,17 +5,6 @@
 #include "core/tiles/tiles_query.h"
 
 /*
- * A tile has a set in each SIMD lane, and a code chunk a query vector. The second needs a third of
- * the arithmetic, but has more to do for each set and each vector. So it is for sets from this
- * size.
- */
-#define WIDE_DIMENSIONS 32
-#define WIDE_VECTORS 4
-
-/* A tile of larger sets would take megabytes even if it held only one. */
-#define MOST_TILED_VALUES 32768
-
-/*
  * The statistics of a set in the chunk list are its distance from the empty set under each ground
  * distance, then the sum of its vectors in each dimension.
  */
@@ -98,8 +87,7 @@ static void write_chunk(SummaryWriter *writer, uint32_t chunk, uint32_t first, i
         largest = max_int(largest, writer->sets[i].count);
     }
 
-    bool is_coded = (writer->dimensions >= WIDE_DIMENSIONS && largest >= WIDE_VECTORS) ||
-                    largest * writer->dimensions > MOST_TILED_VALUES;
+    bool is_coded = needs_code_chunk(largest, writer->dimensions);
 
     if (is_coded && writer->axis_at == 0)
         write_axis(writer);
