@@ -111,7 +111,8 @@ def main() -> None:
 
     def texts(name: str) -> list[str]:
         with tarfile.open(passages) as archive:
-            lines = archive.extractfile(f"msmarco5k/{name}.jsonl") or []
+            lines = archive.extractfile(f"msmarco5k/{name}.jsonl")
+            assert lines
             return [json.loads(line)["text"] for line in lines]
 
     makers: dict[str, Callable[[], Floats | Sets]] = {

@@ -49,13 +49,15 @@ CHANGES: dict[str, Callable[[Floats], Floats]] = {
 
 
 def views_of(database: Database, triangles: Floats) -> str:
-    return str(database.run("SELECT view_vecset(%b)", meshes.Triangles(triangles))[0][0])
+    return str(
+        database.run("SELECT view_vecset(%b)", meshes.Triangles(triangles.astype(float)))[0][0]
+    )
 
 
 def load_turned(database: Database, folder: Path) -> dict[int, Floats]:
     database.load_files("samples", "meshes", folder)
     rows = database.run("SELECT id, path FROM samples ORDER BY id")
-    parts = {row: meshes.read_triangles(Path(path)) for row, path in rows}
+    parts: dict[int, Floats] = {row: meshes.read_triangles(Path(path)) for row, path in rows}
     for row, part in parts.items():
         database.run(
             "UPDATE samples SET views = %s WHERE id = %s", views_of(database, turned(part)), row

@@ -138,5 +138,9 @@ def growth(database: Database, _: DataFolder) -> Iterator[Line]:
         figures.append((ours.seconds, build, database.run("SELECT pg_indexes_size('items')")[0][0]))
     note = "against 100,000: time {:.1f}x, build {:.1f}x, index {:.1f}x"
     yield line(
-        items.work, ours, items.flat_peer(), (4, 8), note=note.format(*np.divide(*figures[::-1]))
+        items.work,
+        ours,
+        items.flat_peer(),
+        (4, 8),
+        note=note.format(*np.divide(figures[1], figures[0])),
     )

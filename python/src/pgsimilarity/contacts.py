@@ -77,7 +77,7 @@ def contact_graph(residues: Sequence[Residue]) -> dict[str, Any]:
         "len": distances(first, second),
         "lsep": np.log(second - first),
         "parallel": (along[0] * along[1]).sum(axis=1),
-        "twist": (np.cross(*along) * directions(first, second)).sum(axis=1),
+        "twist": (np.cross(along[0], along[1]) * directions(first, second)).sum(axis=1),
     } | {
         f"cross{reach}": np.column_stack(
             [distances(first + a, second + b) for a, b in product((-reach, reach), repeat=2)]

@@ -133,7 +133,7 @@ def check_weights(settings: Settings, weights: dict[str, float], is_new: bool) -
 def settled(stored: Settings, kind: str, defaults: Settings, given: Settings) -> Settings:
     """A table keeps its settings. Only weights may change, since the raw graphs are kept."""
     options = {key: value for key, value in given.items() if key != "weights"}
-    settings = stored or {"kind": kind, "version": 2} | defaults | options
+    settings: Settings = stored or {"kind": kind, "version": 2} | defaults | options
     if not stored and kind == "proteins":
         settings |= protein_settings(settings["residues"])
     for key, value in ({"kind": kind} | options).items():
