@@ -83,6 +83,8 @@ BOX = trimesh.creation.box().export(file_type="stl")
         ("a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\nf 1 2", "face 2: it has only 2 corners"),
         ("a.obj", "v 0 0 0\nsurf 0 1 0 1 1\n", "line 2: free-form surfaces"),
         ("a.off", f"OFF\n3 1 0\n{TRIANGLE}3 0 1 2\n3 2 1 0\n", "declares 1 faces and has 2"),
+        ("a.off", "OFF\n3 1 0\n0 0 0\n\n1,5 0 0\n0 1 0\n3 0 1 2", "line 5: it needs 3 numbers"),
+        ("a.off", f"OFF\n3 2 0\n{TRIANGLE}3 0 1 2\n3 0 1 3", "line 7: it names a vertex"),
         ("a.ply", ply_header("ascii", 3, 1) + f"{TRIANGLE}3 0 1 2\n3 2 1 0".encode(), "more elem"),
         ("a.stl", BOX[:80] + struct.pack("<I", 5) + BOX[84:], "declares 5 facets and has 12"),
         ("a.binvox", b"#binvox 1\ndim 2 2 2\ndata\n\1\4", "declares 8 voxels and has 4"),

@@ -5,6 +5,7 @@ that they do not expect. Either way the part silently becomes another shape.
 """
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
@@ -12,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from pgsimilarity.polygons import Points, triangulate
+from pgsimilarity.polygons import UNKNOWN_VERTEX, Points, cut_faces, first_unknown, triangulate
 from pgsimilarity.records import InputError, check_count, decode, read_bytes
 
 STL_HEADER_BYTES = 84
@@ -97,31 +98,47 @@ def read_obj(path: Path) -> Points:
     return triangulate(vertices, faces)
 
 
+def columns_of(lines: list[str], places: Sequence[int], columns: range, kind: type) -> Any:
+    """Some columns of the lines at these places, by NumPy's parser, which is written in C."""
+    try:
+        return np.loadtxt([lines[at] for at in places], kind, usecols=columns, ndmin=2)
+    except (ValueError, OverflowError) as error:
+        if len(places) == 1:
+            raise InputError(f"line {places[0] + 1}: it needs {columns.stop} numbers") from error
+    halves = places[: len(places) // 2], places[len(places) // 2 :]
+    return np.concatenate([columns_of(lines, half, columns, kind) for half in halves])
+
+
 def read_off(path: Path) -> Points:
-    lines = list(lines_of_words(path))
+    lines = re.sub("#.*", "", decode(read_bytes(path), "replace")).split("\n")
+    places = [at for at, line in enumerate(lines) if line.strip()]
     # The counts may follow the keyword on its line, and in ModelNet even without a space.
     header = re.match(
         r"(?i)(?:(?:ST)?C?N?OFF\s*)?(\d+) (\d+).*",
-        "\n".join(" ".join(words) for _, words in lines[:2]),
+        "\n".join(" ".join(lines[at].split()) for at in places[:2]),
     )
     if not header:
         raise InputError("the file does not begin with OFF and the numbers of vertices and faces")
-    rows = lines[header[0].count("\n") + 1 :]
+    rows = places[header[0].count("\n") + 1 :]
     vertex_count, face_count = int(header[1]), int(header[2])
     check_count("vertices", len(rows[:vertex_count]), vertex_count)
-    check_count("faces", sum(words[0].isdigit() for _, words in rows[vertex_count:]), face_count)
-    vertices: list[tuple[float, float, float]] = []
-    faces = []
-    for number, words in rows[: vertex_count + face_count]:
-        try:
-            if len(vertices) < vertex_count:
-                vertices.append(point(words))
-            else:
-                faces.append([int(word) for word in words[1 : int(words[0]) + 1]])
-                check_count("corners in this face", len(faces[-1]), int(words[0]))
-        except (InputError, ValueError) as error:
-            raise InputError(f"line {number}: {error}") from error
-    return triangulate(vertices, faces)
+    by_size = defaultdict(list)
+    for at in rows[vertex_count:]:
+        if (size := lines[at].split(None, 1)[0]).isdecimal():
+            by_size[size].append(at)
+    check_count("faces", sum(map(len, by_size.values())), face_count)
+    if not vertex_count or not face_count:
+        return np.empty((0, 3, 3))
+    vertices = columns_of(lines, rows[:vertex_count], range(3), float)
+    parts = []
+    for size, group in by_size.items():
+        if not 3 <= int(size) < len(lines[group[0]]):
+            raise InputError(f"line {group[0] + 1}: it cannot be a face of {size} corners")
+        corners = columns_of(lines, group, range(1, int(size) + 1), int)
+        if (bad := first_unknown(vertices, corners)) is not None:
+            raise InputError(f"line {group[bad] + 1}: it {UNKNOWN_VERTEX}")
+        parts.append(cut_faces(vertices, corners))
+    return np.concatenate(parts)
 
 
 def binary_block(body: memoryview, properties: Properties, most: int) -> Any:

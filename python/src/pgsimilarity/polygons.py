@@ -10,6 +10,8 @@ from pgsimilarity.records import InputError
 
 Points = NDArray[np.float64]
 
+UNKNOWN_VERTEX = "names a vertex that the file lacks"
+
 
 def normals_of(triangles: Points) -> Points:
     sides = triangles[..., 1:, :] - triangles[..., :1, :]
@@ -24,20 +26,33 @@ def clip_ears(polygon: Points, normal: Points) -> Points:
     return triangles if normals_of(triangles).sum(axis=0) @ normal > 0 else triangles[:, ::-1]
 
 
+def first_unknown(points: Points, corners: NDArray[np.intp]) -> int | None:
+    """The place of the first face with a corner that is none of the points."""
+    is_bad = ((corners < 0) | (corners >= len(points))).any(axis=1)
+    return int(is_bad.argmax()) if is_bad.any() else None
+
+
+def cut_faces(points: Points, corners: NDArray[np.intp]) -> Points:
+    """Each row of `corners` is a face."""
+    if corners.shape[1] == 3:
+        return points[corners]
+    fans = points[corners[:, [(0, i, i + 1) for i in range(1, corners.shape[1] - 1)]]]
+    # The fan from the first corner covers the face unless one of its triangles folds back.
+    normals = normals_of(fans)
+    whole = normals.sum(axis=1)
+    folds = (np.einsum("ftk,fk->ft", normals, whole) < 0).any(axis=1)
+    clipped = map(clip_ears, points[corners[folds]], whole[folds])
+    return np.concatenate([fans[~folds].reshape(-1, 3, 3), *clipped])
+
+
 def triangulate(vertices: Sequence[Sequence[float]], faces: Sequence[Sequence[int]]) -> Points:
     points = np.array(vertices, dtype=np.float64)
     parts = [np.empty((0, 3, 3))]
     for size, group in groupby(sorted(faces, key=len), len):
         corners = np.array(alike := list(group))
-        is_bad = ((corners < 0) | (corners >= len(points))).any(axis=1)
-        if size < 3 or is_bad.any():
-            cause = f"has only {size} corners" if size < 3 else "names a vertex that the file lacks"
-            raise InputError(f"face {faces.index(alike[is_bad.argmax()]) + 1}: it {cause}")
-        fans = points[corners[:, [(0, i, i + 1) for i in range(1, size - 1)]]]
-        # The fan from the first corner covers the face unless one of its triangles folds back.
-        normals = normals_of(fans)
-        whole = normals.sum(axis=1)
-        folds = (np.einsum("ftk,fk->ft", normals, whole) < 0).any(axis=1)
-        parts.append(fans[~folds].reshape(-1, 3, 3))
-        parts += map(clip_ears, points[corners[folds]], whole[folds])
+        bad = 0 if size < 3 else first_unknown(points, corners)
+        if bad is not None:
+            cause = f"has only {size} corners" if size < 3 else UNKNOWN_VERTEX
+            raise InputError(f"face {faces.index(alike[bad]) + 1}: it {cause}")
+        parts.append(cut_faces(points, corners))
     return np.concatenate(parts)
