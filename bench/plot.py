@@ -1,4 +1,4 @@
-"""Plots the speed targets of the benchmarks' page, so that the plot and the table agree."""
+"""Plots the first table of the benchmarks' page, so that the plot and the table agree."""
 
 import argparse
 import re
@@ -6,12 +6,13 @@ from pathlib import Path
 
 from matplotlib.figure import Figure
 
-from bench.timing import HEADER
 
-
-def target_rows(page: Path) -> list[dict[str, str]]:
-    lines = [line for line in page.read_text().splitlines() if re.match(r"\| S\d+ ", line)]
-    return [dict(zip(HEADER, map(str.strip, line[1:-1].split("|")), strict=True)) for line in lines]
+def first_table(page: Path) -> list[dict[str, str]]:
+    table = next(part for part in page.read_text().split("\n\n") if part.startswith("|"))
+    header, _, *rows = (
+        [cell.strip() for cell in line[1:-1].split("|")] for line in table.splitlines()
+    )
+    return [dict(zip(header, row, strict=True)) for row in rows]
 
 
 def main() -> None:
@@ -19,17 +20,15 @@ def main() -> None:
     parser.add_argument("page", type=Path)
     parser.add_argument("plot", type=Path)
     arguments = parser.parse_args()
-    rows = target_rows(arguments.page)
-    names = [f"{row['#']}  {row['Work']}".replace("`", "") for row in rows]
-    figure = Figure(figsize=(10, 8), layout="constrained")
+    rows = first_table(arguments.page)
+    names = [f"{row['Work']}, beside {row['Peer']}".replace("`", "") for row in rows]
+    figure = Figure(figsize=(11, 7), layout="constrained")
     axes = figure.subplots()
-    for column, style in (("Must", "k|"), ("Aim", "gd"), ("Ratio", "ro")):
-        ratios = [float(re.sub("[,x]", "", row[column])) for row in rows]
-        axes.semilogx(ratios, names, style, fillstyle="none", label=column.lower())
+    axes.semilogx([float(re.sub("[,x]", "", row["Ratio"])) for row in rows], names, "o")
+    axes.axvline(1, color="black")
     axes.invert_yaxis()
     axes.grid(alpha=0.3)
     axes.set_xlabel("the peer's time divided by ours")
-    axes.legend()
     figure.savefig(arguments.plot, dpi=80)
 
 

@@ -72,12 +72,12 @@ def test_a_query_that_is_nothing(isomers, run):
 
 
 def test_the_file_s_fields_are_kept(run, rows, tmp_path):
-    (tmp_path / "a.csv").write_text("SMILES,Name,IC50 nM,note\nCCN.Cl,a,12,\n")
+    (tmp_path / "a.csv").write_text("SMILES,Name,IC50 nM,note,IC50 nM\nCCN.Cl,a,12,,14\n")
     run(
         "load", "molecules", "a.csv", CASES / "molecules/blank-lines/trailblank.sdf", "--table", "t"
     )
     assert rows("SELECT smiles, fields, vertex_count(graph) FROM t ORDER BY id") == [
-        ("CCN.Cl", {"IC50 nM": "12"}, 3),
+        ("CCN.Cl", {"IC50 nM": "12", "IC50 nM #2": "14"}, 3),
         ("CCO", {"label": "x"}, 3),
     ]
 

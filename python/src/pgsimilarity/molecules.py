@@ -12,6 +12,7 @@ from pgsimilarity.records import (
     Record,
     Settings,
     Source,
+    UniqueNames,
     has_suffix,
     is_from_first_release,
     read_text,
@@ -94,6 +95,8 @@ def read_smiles_table(source: Source) -> Table:
 def read_smiles(source: Source, settings: Settings) -> Iterator[Record | Problem]:
     table = read_smiles_table(source)
     places = find_columns(table, source)
+    names = UniqueNames()
+    titles = [title and names.add(title) for title in table.titles]
     for row in table.checked_rows():
         if isinstance(row, Problem):
             yield row
@@ -101,7 +104,7 @@ def read_smiles(source: Source, settings: Settings) -> Iterator[Record | Problem
         place, cells = row
         smiles, name, label = ("" if at is None else "".join(cells[at : at + 1]) for at in places)
         fields = {
-            "".join(table.titles[at : at + 1]) or str(at + 1): cell
+            "".join(titles[at : at + 1]) or str(at + 1): cell
             for at, cell in enumerate(cells)
             if cell and at not in places
         }
