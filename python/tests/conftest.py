@@ -29,13 +29,13 @@ def database(monkeypatch, tmp_path):
 
 
 @pytest.fixture
-def run(database, capsys):
+def run(database, capfd):
     """Runs the command, and returns its exit status, output and errors."""
 
     def run_command(*arguments):
         with pytest.raises(SystemExit) as stop:
             main([str(argument) for argument in arguments])
-        return stop.value.code, *capsys.readouterr()
+        return stop.value.code, *capfd.readouterr()
 
     return run_command
 

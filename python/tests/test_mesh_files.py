@@ -92,6 +92,7 @@ BOX = trimesh.creation.box().export(file_type="stl")
         ("a.glb", trimesh.creation.box().export(file_type="glb")[:-8], "is truncated"),
         ("a.step", "solid", "not a STEP file"),
         ("a.step", step_cylinder("$")[:900], "is truncated"),
+        ("a.step", step_cylinder("$").replace("#30=", "#99="), "entities that are missing"),
         ("a.step", "ISO-10303-21;\nEND-ISO-10303-21;", "no solid or surface"),
         ("a.gltf", gltf({}, {}), "compressed or sparse vertices"),
         ("a.gltf", gltf({"mode": 6}, {"bufferView": 0}), "triangle fans"),
@@ -100,8 +101,8 @@ BOX = trimesh.creation.box().export(file_type="stl")
 )
 def test_the_cause_is_named(run, tmp_path, name, content, cause):
     (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
-    status, _, errors = run("load", "meshes", name, "--table", "t")
-    assert status == 2
+    status, output, errors = run("load", "meshes", name, "--table", "t")
+    assert (status, output) == (2, "")
     assert errors.startswith(f"{name}: ")
     assert cause in errors
 
@@ -144,3 +145,28 @@ def test_step_units(run, rows, tmp_path, prefix, scale):
     (tmp_path / "a.STP").write_text(step_cylinder(prefix))
     assert run("load", "meshes", ".", "--table", "t") == (0, "Loaded 1 rows into t\n", "")
     np.testing.assert_allclose(rows(SIZES), np.multiply([(20, 10, 10)], scale), rtol=0.01)
+
+
+def test_a_step_assembly_is_one_row(run, rows, tmp_path):
+    """It has the cylinder twice, the second 50 further along x."""
+    entities = """
+        #70=PRODUCT('pair','pair','',(#2));
+        #71=PRODUCT_DEFINITION_FORMATION('','',#70);
+        #72=PRODUCT_DEFINITION('design','',#71,#5);
+        #73=PRODUCT_DEFINITION_SHAPE('','',#72);
+        #74=SHAPE_DEFINITION_REPRESENTATION(#73,#75);
+        #75=SHAPE_REPRESENTATION('',(#101,#201),#10);"""
+    for n, x in ((10, 0), (20, 50)):
+        entities += f"""
+            #{n}0=CARTESIAN_POINT('',({x}.,0.,0.));
+            #{n}1=AXIS2_PLACEMENT_3D('',#{n}0,#20,#21);
+            #{n}2=ITEM_DEFINED_TRANSFORMATION('','',#26,#{n}1);
+            #{n}3=(REPRESENTATION_RELATIONSHIP('','',#9,#75)
+                REPRESENTATION_RELATIONSHIP_WITH_TRANSFORMATION(#{n}2)
+                SHAPE_REPRESENTATION_RELATIONSHIP());
+            #{n}4=NEXT_ASSEMBLY_USAGE_OCCURRENCE('{n}','','',#72,#6,$);
+            #{n}5=PRODUCT_DEFINITION_SHAPE('','',#{n}4);
+            #{n}6=CONTEXT_DEPENDENT_SHAPE_REPRESENTATION(#{n}3,#{n}5);"""
+    (tmp_path / "a.step").write_text(step_cylinder(".MILLI.").replace("#60=", entities + "#60="))
+    assert run("load", "meshes", ".", "--table", "t") == (0, "Loaded 1 rows into t\n", "")
+    np.testing.assert_allclose(rows(SIZES), [(60, 20, 10)], rtol=0.02)

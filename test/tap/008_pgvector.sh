@@ -40,6 +40,17 @@ prints "the summary spares most exact distances" t sql <<<"
     SELECT FROM mixtures ORDER BY value <=> (SELECT value FROM mixtures ORDER BY id LIMIT 1) LIMIT 5 \\g /dev/null
     SELECT method = 'index' AND exact_distances < rows_filtered / 5 FROM similarity_last_search()"
 
+sql <<<"CREATE TABLE spread (id integer, value vector) PARTITION BY HASH (id);
+    SELECT format('CREATE TABLE spread_%s PARTITION OF spread FOR VALUES WITH (MODULUS 3, REMAINDER %1\$s)', i) FROM generate_series(0, 2) i \\gexec
+    INSERT INTO spread SELECT id, value FROM mixtures;
+    CREATE INDEX ON spread USING similarity (value); CREATE INDEX ON spread (id); VACUUM ANALYZE spread"
+for filter in 'id % 7 = 0' 'id < 200' 'id < 0'; do
+    PGOPTIONS='-c parallel_setup_cost=0 -c min_parallel_index_scan_size=0' \
+        ok "partitions and workers, WHERE $filter" sql <<<"
+        SELECT check_same(format('SELECT id, value %s %L FROM spread WHERE %s ORDER BY 2, id LIMIT 10', operator, value, '$filter'))
+        FROM unnest('{<->,<#>,<=>}'::text[]) operator, mixtures WHERE id = 1"
+done
+
 sql <<<"CREATE TABLE odd (id, value) AS VALUES (1, '[1,0]'::vector), (2, '[0,0]'), (3, '[3e38,3e38]'), (4, '[-3e38,-3e38]'), (5, NULL);
     CREATE INDEX ON odd USING similarity (value)"
 prints "NaN sorts after Infinity and before null" '{"(3,-Infinity)","(1,-2)","(2,-0)","(4,Infinity)","(5,)"}|{"(1,0)","(2,NaN)"}' sql <<'SQL'

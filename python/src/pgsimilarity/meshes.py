@@ -1,10 +1,8 @@
 """Mesh and voxel files as triangles."""
 
-import codecs
 import io
 import json
 import struct
-import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 from zipfile import BadZipFile
@@ -24,13 +22,11 @@ from pgsimilarity.records import (
     plain_name,
     read_bytes,
 )
+from pgsimilarity.step import step_as_gltf
 
 FLOAT8_OID = 701
 GLB_HEADER = struct.Struct("<4s4I")
 TRIANGLE_FAN = 6
-
-# How far a mesh may stray from its STEP file: as a share of an edge's length, and in radians
-STEP_TOLERANCES = (0.01, 0.3)
 
 
 def suffix_of(path: Path) -> str:
@@ -95,23 +91,7 @@ def read_gltf(path: Path) -> Points:
 
 
 def read_step(path: Path) -> Points:
-    """Open CASCADE meshes the parts and places them, and gives the result as glTF."""
-    try:
-        import cascadio
-    except ModuleNotFoundError as error:
-        raise InputError("STEP needs a CAD kernel; install pgsimilarity[step]") from error
-
-    content = read_bytes(path).removeprefix(codecs.BOM_UTF8).lstrip()
-    if b"ISO-10303-21;" not in content[:4096]:
-        raise InputError("it does not begin with ISO-10303-21, so it is not a STEP file")
-    if b"END-ISO-10303-21" not in content:
-        raise InputError("the file is truncated: it has no END-ISO-10303-21")
-    with tempfile.TemporaryDirectory() as folder:
-        step, meshed = Path(folder, "part.step"), Path(folder, "part.glb")
-        step.write_bytes(content)
-        cascadio.step_to_glb(str(step), str(meshed), *STEP_TOLERANCES, tol_relative=True)
-        if not meshed.exists():
-            raise InputError("the CAD kernel found no solid or surface in it")
+    with step_as_gltf(path) as meshed:
         return read_scene(meshed)
 
 
