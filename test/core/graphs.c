@@ -1,6 +1,7 @@
 #include "harness.h"
 
 #include "core/base/host.h"
+#include "core/graphs/edge_vectors.h"
 #include "core/graphs/edit_distance.h"
 #include "core/graphs/graph_draft.h"
 #include "core/graphs/graph_elements.h"
@@ -315,12 +316,39 @@ static void choose_kinds(int *kinds)
         kinds[name] = has_numbers ? random_below(5) - 2 : random_below(5) ? KIND_CATEGORY : -1;
 }
 
+/* The numbers then differ only in digits that a float lacks. */
+static void shift_numbers(TestGraph *test)
+{
+    for (int domain = 0; domain < DOMAINS; domain++)
+        for (int i = 0; i < test->draft.count[domain]; i++)
+            for (int name = 0; name < NAMES; name++)
+                if (test->plain[domain][i].numbers[name][0] != 0)
+                    test->plain[domain][i].numbers[name][0] += 1e7;
+    build(test);
+}
+
+/* Returns whether the bound is of any use. */
+static bool check_vector_bound(const MeasuredPair *pair, double distance)
+{
+    EdgeVectorQuery *query = edge_vector_query_create(pair->query, pair->capped);
+
+    if (!query)
+        return false;
+
+    double bound = edge_vector_bound(query, pair->graph, INFINITY);
+
+    CHECK(bound <= distance);
+    edge_vector_query_free(query);
+    return bound > distance / 2;
+}
+
 void test_graph_measures(void)
 {
     static TestGraph graphs[2];
     static double cost[MAX_REFERENCE][MAX_REFERENCE];
     TestPair costs = {.a = &graphs[0], .b = &graphs[1], .matched = EDGES, .penalty = NO_PENALTY};
     int kinds[NAMES];
+    int useful_bounds = 0;
 
     for (int round = 0; round < 6000; round++) {
         bool directed = random_below(2);
@@ -331,6 +359,8 @@ void test_graph_measures(void)
 
             make_graph(&graphs[i], vertices, random_below(round % 50 ? 10 : 60), directed, kinds,
                        round % NUMBER_STYLES);
+            if (round % 3 == 0)
+                shift_numbers(&graphs[i]);
         }
         for (int i = 0; i < graphs[0].draft.count[EDGES]; i++)
             for (int j = 0; j < graphs[1].draft.count[EDGES]; j++)
@@ -348,7 +378,9 @@ void test_graph_measures(void)
         CHECK(!capped.measure->is_symmetric ||
               distance == graph_element_distance(capped, pair.graph, pair.query, INFINITY));
         check_abandoning(measure_with_cutoff, &pair, distance);
+        useful_bounds += check_vector_bound(&pair, distance);
     }
+    CHECK(useful_bounds > 300);
 }
 
 #define MAX_SUMMARIZED 2500
