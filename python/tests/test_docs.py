@@ -60,9 +60,10 @@ def follow(page, run):
     ],
 )
 def test_page(page, run, database, stl_folder, pdb_folder, tmp_path):
-    has_pgvector = "SELECT FROM pg_available_extensions WHERE name = 'vector'"
+    has_pgvector = """SELECT FROM pg_available_extensions
+        WHERE name = 'vector' AND string_to_array(default_version, '.')::integer[] >= '{0,7}'"""
     if "embeddings" in page and database.execute(has_pgvector).rowcount == 0:
-        pytest.skip("this PostgreSQL has no pgvector")
+        pytest.skip("this PostgreSQL has no pgvector 0.7 or later")
     (tmp_path / "readings.csv").write_text(READINGS)
     (tmp_path / "compounds.csv").write_text(COMPOUNDS)
     if "CREATE EXTENSION similarity;" in (ROOT / page).read_text():

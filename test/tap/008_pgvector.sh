@@ -23,6 +23,10 @@ prints "pgvector's queries give what they gave" "$before" sql <<<"$queries"
 ok "the expression index = scan" sql <<<"SELECT check_same(format(
     'SELECT id FROM items ORDER BY embedding::real[] <-> nmatch(''{0.1,0.5,0.9}'', %s) LIMIT 10', n)) FROM generate_series(1, 3) n"
 
+if [[ -z $(sql <<<"SELECT to_regtype('halfvec')") ]]; then
+    fails "an old pgvector is named as the cause" 'needs pgvector 0.7' sql <<<'CREATE EXTENSION similarity_pgvector'
+    return
+fi
 sql --command='CREATE SCHEMA companion; CREATE EXTENSION similarity_pgvector SCHEMA companion' \
     --command='ALTER DATABASE postgres SET search_path = public, companion'
 prints "its operator classes are valid" 2 sql <<<"
