@@ -2,6 +2,11 @@
 # The memory of a search follows the rows asked for, even when most rows tie or a writer makes it
 # start again. That of a distance follows the pairs of elements.
 
+if [[ -n ${ASAN_OPTIONS:-} ]]; then
+    report ok "# SKIP AddressSanitizer reserves terabytes of address space"
+    return
+fi
+
 # Workers would take a share of the memory out of the backend that is measured.
 start_server memory jit=off max_parallel_workers=0 autovacuum=off
 sql --command='CREATE EXTENSION similarity'
