@@ -68,6 +68,8 @@ def test_a_query_that_is_nothing(isomers, run):
         2,
         'pgsimilarity: "asprin.smi" is neither a file nor valid SMILES: syntax error\n',
     )
+    assert run("search", "", "--table", "t")[::2] == (2, "pgsimilarity: the query is empty\n")
+    assert "not supported" in run("search", "C", "--table", "t", "-k", 1, "--image", "a.xyz")[2]
     assert run("search", "C" * 300, "--table", "t")[0] == 0
 
 

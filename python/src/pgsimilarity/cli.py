@@ -123,6 +123,8 @@ def check_query_options(table: Table, arguments: argparse.Namespace) -> None:
 def queries(
     table: Table, arguments: argparse.Namespace
 ) -> Iterator[tuple[Source, Record | Problem]]:
+    if not arguments.query.strip():
+        raise InputError("the query is empty")
     path = Path(arguments.query)
     # Unlike Path's own method, this one accepts a SMILES that is too long for a file's name.
     if table.settings["kind"] == "molecules" and not os.path.exists(path):

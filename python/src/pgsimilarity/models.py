@@ -34,7 +34,7 @@ class Model:
 
 GRAPHS = Model({"raw": "attrgraph"}, "%s::attrgraph", has_fixed_scales=False)
 MOLECULES = Model(
-    GRAPHS.columns | {"smiles": "text", "fields": "jsonb"},
+    GRAPHS.columns | {"smiles": "text NOT NULL", "fields": "jsonb"},
     "%s::attrgraph, %s::text, %s::jsonb",
     shown=("smiles",),
     cap=5,

@@ -8,6 +8,8 @@ from typing import Any
 
 import numpy as np
 
+from pgsimilarity.records import InputError
+
 COLUMNS = 4
 QUERY_COLOUR, HIT_COLOUR = (0.95, 0.6, 0.2), (0.45, 0.65, 0.9)
 
@@ -89,4 +91,7 @@ def draw(panels: Sequence[tuple[str, Any]], output: Path) -> None:
             axes.text(0.5, 0.5, "the file cannot be read", ha="center")
         else:
             axes.imshow(pixels)
-    figure.savefig(output, dpi=150, bbox_inches="tight")
+    try:
+        figure.savefig(output, dpi=150, bbox_inches="tight")
+    except ValueError as error:
+        raise InputError(f"--image: {error}") from error
