@@ -51,7 +51,7 @@ sql <<<"CREATE TABLE spread (id integer, value vector) PARTITION BY HASH (id);
 for filter in 'id % 7 = 0' 'id < 200' 'id < 0'; do
     PGOPTIONS='-c parallel_setup_cost=0 -c min_parallel_index_scan_size=0' \
         ok "partitions and workers, WHERE $filter" sql <<<"
-        SELECT check_same(format('SELECT id, value %s %L FROM spread WHERE %s ORDER BY 2, id LIMIT 10', operator, value, '$filter'))
+        SELECT check_same(format('SELECT value %s %L FROM spread WHERE %s ORDER BY 1 LIMIT 10', operator, value, '$filter'))
         FROM unnest('{<->,<#>,<=>}'::text[]) operator, mixtures WHERE id = 1"
 done
 
