@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from pgsimilarity.polygons import normals_of
 from pgsimilarity.records import InputError
 
 COLUMNS = 4
@@ -24,7 +25,7 @@ def draw_mesh(triangles: Any, colour: tuple[float, ...]) -> Any:
     corners = triangles @ VIEW.T
     low, high = corners.min(axis=(0, 1)), corners.max(axis=(0, 1))
     corners = (corners - (low + high) / 2) / (high - low)[:2].max() * (PIXELS - 4) + PIXELS / 2
-    normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
+    normals = normals_of(corners)
     depth = np.full((PIXELS, PIXELS), -np.inf)
     image = np.ones((PIXELS, PIXELS, 3))
     for triangle, normal in zip(corners, normals, strict=True):

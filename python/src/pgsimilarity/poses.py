@@ -4,7 +4,7 @@ from itertools import permutations, product
 
 import numpy as np
 
-from pgsimilarity.polygons import Points
+from pgsimilarity.polygons import Points, normals_of
 
 DEGREE = 5
 
@@ -36,15 +36,14 @@ class Pose:
         sums = np.zeros((DEGREE + 1,) * 3)
         for start in range(0, len(self.triangles), BLOCK_TRIANGLES):
             block = self.triangles[start : start + BLOCK_TRIANGLES]
-            normals = np.cross(block[:, 1] - block[:, 0], block[:, 2] - block[:, 0])
-            weights = np.outer(np.linalg.norm(normals, axis=1), WEIGHTS).ravel()
+            weights = np.outer(np.linalg.norm(normals_of(block), axis=1), WEIGHTS).ravel()
             points = (POINTS @ block).reshape(-1, 3) * 2 / np.maximum(self.sides, 0.01)
             x, y, z = (np.vander(values, DEGREE + 1, increasing=True) for values in points.T)
             sums += np.einsum("n,ni,nj,nk->ijk", weights, x, y, z, optimize=True)
         return np.where(np.indices(sums.shape).sum(axis=0) <= DEGREE, sums / sums[0, 0, 0], 0)
 
-    def fits(self, other: "Pose") -> list[tuple[float, Points]]:
-        """The misfit of the best turn with its matrix, then the same of the best mirroring."""
+    def alignment(self, other: "Pose") -> Points:
+        """The turn that best maps this box onto the other, or a mirroring that fits far better."""
         best: dict[bool, tuple[float, Points]] = {}
         powers = np.indices(self.moments.shape).T
         for order, signs in product(permutations(range(3)), product((1, -1), repeat=3)):
@@ -57,15 +56,14 @@ class Pose:
             mirrors = bool(np.linalg.det(matrix) < 0)
             if mirrors not in best or misfit < best[mirrors][0]:
                 best[mirrors] = misfit, matrix
-        return [best[False], best[True]]
+        return best[best[False][0] > MIRROR_MARGIN * best[True][0] + ROUNDING][1]
 
     def is_mirror_of(self, other: "Pose") -> bool:
-        (turned, _), (mirrored, _) = self.fits(other)
-        return turned > MIRROR_MARGIN * mirrored + ROUNDING
+        return bool(np.linalg.det(self.alignment(other)) < 0)
 
     def turned_like(self, other: "Pose") -> Points:
         """The triangles, turned as the other's file has it. A mirror image stays one."""
-        matrix = self.fits(other)[self.is_mirror_of(other)][1]
+        matrix = self.alignment(other)
         # Mirroring once more, across the box's middle axis, makes a turn of it.
         matrix = matrix * np.array([[1], [np.linalg.det(matrix)], [1]])
         return np.asarray(self.triangles @ matrix.T @ other.axes)

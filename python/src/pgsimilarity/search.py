@@ -78,7 +78,7 @@ class Search:
     def ranked(
         self, columns: sql.Composable, condition: str, within: float | None, k: int | None
     ) -> sql.Composable:
-        """Of the rows that contain the query equally well, the one with the least else is first."""
+        """Rows that contain the query equally well are ordered by jaccard, then by id."""
         distance = self.distance(self.options.is_partial)
         conditions = [sql.SQL("{} IS NOT NULL").format(sql.Identifier(self.column))]
         if within is not None:

@@ -95,7 +95,8 @@ void code_chunk_encode(Bytes *out, Axis *axis, size_t axis_at, const VectorSet *
         CodedSet *set = (CodedSet *) (out->data + sets_at) + row;
 
         *set = (CodedSet){.count = sets[row].count, .least_norm = FLT_MAX};
-        if (!sum_as_floats(&sets[row], chunk.summed,
+        if (chunk.summed > 0 &&
+            !sum_as_floats(&sets[row], chunk.summed,
                            (float *) (out->data + sums_at) + (size_t) row * chunk.summed))
             set->largest_norm = INFINITY;
         for (int i = 0; i < sets[row].count; i++) {
