@@ -9,6 +9,7 @@ from bench import (
     filters,
     growth,
     indexed,
+    loading,
     methods,
     parallel,
     plans,
@@ -75,6 +76,7 @@ if __name__ == "__main__":
     parts: dict[str, Callable[[Database, DataFolder], None]] = {
         name: partial(print_lines, name, lines) for name, lines in TARGETS.items()
     }
-    # It has a table of its own, and so comes last.
+    # These have tables of their own, and so come last.
+    parts["S21"] = loading.print_loading
     parts["S19"] = filters.print_filters
     run_parts(__doc__, parts, parts)

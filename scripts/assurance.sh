@@ -67,7 +67,7 @@ task_stress() {
     open_work_folder
     install_extension
     run_tap_tests "$ROOT"/test/stress/{limits,memory}.sh
-    KILLS=50 LOAD_SECONDS=20 run_tap_tests "$ROOT"/test/tap/00[12]_*.sh
+    KILLS=50 WRITERS=8 LOAD_SECONDS=20 run_tap_tests "$ROOT"/test/tap/00[12]_*.sh
 }
 
 task_upgrade() {

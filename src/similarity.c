@@ -1,4 +1,4 @@
-/* The module's entry point, its setting, and the services that the core asks of its host. */
+/* The module's entry point, its settings, and the services that the core asks of its host. */
 #include "postgres.h"
 
 #include "fmgr.h"
@@ -7,12 +7,15 @@
 
 #include "core/base/host.h"
 #include "core/base/simd.h"
+#include "index/pause.h"
 #include "planner/hooks.h"
 #include "types/compat.h"
 
 PG_MODULE_MAGIC;
 
 PGDLLEXPORT void _PG_init(void);
+
+bool debug_pauses;
 
 static int simd_setting = SIMD_AUTO;
 
@@ -42,6 +45,9 @@ void _PG_init(void)
     DefineCustomEnumVariable("similarity.simd", "Chooses the instruction set of the kernels.",
                              "It changes the time and never the answer.", &simd_setting, SIMD_AUTO,
                              simd_levels, PGC_USERSET, 0, check_simd, assign_simd, NULL);
+    DefineCustomBoolVariable("similarity.debug_pauses", "Lets isolation tests pause an operation.",
+                             NULL, &debug_pauses, false, PGC_SUSET, GUC_NO_SHOW_ALL, NULL, NULL,
+                             NULL);
     install_planner_hooks();
     MarkGUCPrefixReserved("similarity");
 }

@@ -33,10 +33,11 @@ static void report(const Check *check, const char *problem)
             errhint("Please REINDEX it."));
 }
 
-/* A record read from a segment has its padding counted in its size, so the size is left out. */
+/* Leaves out what depends on where the row was read: a segment counts padding in the size. */
 static unsigned char *fingerprint(const BatchRow *row)
 {
     ((BatchRow *) row)->size = align_up(row->size, RECORD_ALIGNMENT);
+    ((BatchRow *) row)->log_position = 0;
     return (unsigned char *) row;
 }
 
@@ -54,22 +55,26 @@ static void add_entries(Check *check, const Bytes *batch)
 
 static void read_entries(Check *check, Layout *layout)
 {
+    const Tail *tail = &layout->meta.tail;
+    int64 rows =
+        (int64) ((tail_end(tail) - tail->start) / sizeof(BatchRow)) + (int64) layout_rows(layout);
     Bytes batch = {0};
-
-    layout_read_tail(layout, &batch);
-
-    int64 rows = (int64) (batch.size / sizeof(BatchRow)) + (int64) layout_rows(layout);
 
     check->entries = bloom_create(Max(rows, 1), maintenance_work_mem,
                                   (uint64) GetCurrentStatementStartTimestamp());
     row_set_init(&check->ids);
-    add_entries(check, &batch);
+    log_verify(layout, tail->start, tail_end(tail));
+    FOR_EACH_TAIL_PIECE (position, layout, &batch)
+        add_entries(check, &batch);
     /* The newest segments are the first that writers replace, so they are read first. */
     for (int i = layout->count - 1; i >= 0; i--) {
-        segment_open(layout, &layout->segments[i]);
-        reader_verify(&layout->reader);
+        const Segment *segment = &layout->segments[i];
+
+        segment_open(layout, segment);
+        reader_verify(&layout->reader, 0, segment->extent.size);
+        log_verify(layout, segment->log_start, segment->log_start + segment->log_size);
         batch.size = 0;
-        segment_read_rows(layout, &layout->segments[i], &batch);
+        segment_read_rows(layout, segment, &batch);
         add_entries(check, &batch);
     }
 }

@@ -1,29 +1,29 @@
-/* An insert appends to the tail, and seals the tail into a segment once that is full. */
+/* An insert appends its row to the row log, and now and then seals the tail or merges segments. */
 #include "index/am.h"
 
 #include "miscadmin.h"
 #include "utils/memutils.h"
 #include "utils/snapmgr.h"
 
+#include "index/pause.h"
 #include "index/storage/merge.h"
+#include "index/storage/publish.h"
 #include "index/table_reader.h"
 
-/* The dimensions of the newest row of the tail that still exists and has any, or else 0. */
-static uint32 tail_dimensions(Layout *layout, TableReader *table)
+/* The dimensions of the newest row of the batch that still exists and has any, or else 0. */
+static uint32 batch_dimensions(const IndexKind *kind, const Bytes *batch, TableReader *table)
 {
-    Bytes tail = {0};
     List *rows = NIL;
 
-    layout_read_tail(layout, &tail);
-    FOR_EACH_ROW (row, &tail)
+    FOR_EACH_ROW (row, batch)
         rows = lappend(rows, (void *) row);
     for (int i = list_length(rows) - 1; i >= 0; i--) {
         const BatchRow *row = list_nth(rows, i);
         Record record = batch_row_record(row);
 
-        if (row->size > 0 && layout->kind->record_dimensions(&record) != 0 &&
+        if (row->size > 0 && kind->record_dimensions(&record) != 0 &&
             table_reader_fetch(table, row_id(row->tid)))
-            return layout->meta.tail.dimensions;
+            return kind->record_dimensions(&record);
     }
     return 0;
 }
@@ -47,6 +47,32 @@ static uint32 segment_dimensions(Layout *layout, const Segment *segment, TableRe
     return dimensions;
 }
 
+static uint32 layout_dimensions(Layout *layout, TableReader *table)
+{
+    uint32 dimensions = 0;
+    Bytes batch = {0};
+
+    FOR_EACH_TAIL_PIECE (position, layout, &batch)
+        if ((dimensions = batch_dimensions(layout->kind, &batch, table)) != 0)
+            break;
+    bytes_free(&batch);
+    for (int i = layout->count - 1; i >= 0 && dimensions == 0; i--)
+        if (layout->segments[i].dimensions != 0 && layout->segments[i].dimensions != INCOMPARABLE)
+            dimensions = segment_dimensions(layout, &layout->segments[i], table);
+    return dimensions;
+}
+
+/* Starts again whenever pages are reused under it. */
+static uint32 index_dimensions(Relation index, TableReader *table)
+{
+    jmp_buf on_reuse;
+    Layout layout;
+
+    setjmp(on_reuse);
+    layout_read(&layout, index, &on_reuse);
+    return layout_dimensions(&layout, table);
+}
+
 /*
  * The dimensions of the rows that exist, or 0 if there is none. As for a unique index, a row exists
  * unless its insert has been rolled back or its deletion has been committed, or is our own. All
@@ -56,39 +82,71 @@ static uint32 existing_dimensions(Relation index, Relation table)
 {
     SnapshotData dirty;
     TableReader reader;
-    Layout layout;
 
     InitDirtySnapshot(dirty);
     table_reader_open_for_index(&reader, table, index, &dirty);
-    index_lock(index, LAYOUT_LOCK);
-    layout_read(&layout, index, NULL);
 
-    uint32 dimensions = tail_dimensions(&layout, &reader);
+    uint32 dimensions = index_dimensions(index, &reader);
 
-    for (int i = layout.count - 1; i >= 0 && dimensions == 0; i--)
-        if (layout.segments[i].dimensions != 0 && layout.segments[i].dimensions != INCOMPARABLE)
-            dimensions = segment_dimensions(&layout, &layout.segments[i], &reader);
-    index_unlock(index, LAYOUT_LOCK);
     table_reader_close(&reader);
     return dimensions;
 }
 
-/* The caller holds the tail lock. False if the tail had to be sealed, together with the row. */
-static bool append_to_tail(Relation index, Meta *meta, Bytes *row, uint32 dimensions)
+/*
+ * Whether no existing row can have other dimensions. `checked` is NULL, or the tail as it was
+ * before a search for such a row found none. That holds until another backend appends one.
+ */
+static bool takes_dimensions(const Tail *tail, const Tail *checked, uint32 dimensions)
 {
-    Tail *tail = &meta->tail;
+    if (dimensions == 0 || (!tail->is_mixed && dimensions_agree(dimensions, tail->dimensions)))
+        return true;
+    return checked && (tail->dimensioned_rows == checked->dimensioned_rows ||
+                       (tail->dimensions == dimensions && checked->dimensions == dimensions &&
+                        tail->changed_at == checked->changed_at));
+}
 
-    /* The rows of the tail share their dimensions, and a change of them needs a new directory. */
-    if (tail->extent.size + row->size > (size_t) TAIL_PAGES * PAYLOAD_SIZE ||
-        !dimensions_agree(dimensions, tail->dimensions)) {
-        seal_tail(index, row, dimensions ? dimensions : tail->dimensions);
-        return false;
+static void note_dimensions(Tail *tail, uint32 dimensions)
+{
+    if (!dimensions_agree(dimensions, tail->dimensions)) {
+        tail->is_mixed = true;
+        tail->changed_at = tail_end(tail);
     }
-    extent_update(index, &tail->extent, tail->extent.size, row->data, row->size);
-    tail->extent.size += row->size;
-    tail->dimensions = Max(tail->dimensions, dimensions);
-    meta_update(index, meta, offsetof(Meta, tail), sizeof(Meta));
-    return true;
+    tail->dimensions = dimensions != 0 ? dimensions : tail->dimensions;
+    tail->dimensioned_rows += dimensions != 0;
+}
+
+/* Returns the metapage as it was just after. Nothing slow is done under that page's lock. */
+static Meta append_row(Relation index, Relation table, Datum value, const Bytes *row,
+                       uint32 dimensions)
+{
+    Tail checked_tail;
+    const Tail *checked = NULL;
+
+    for (;;) {
+        Meta meta;
+        Buffer metapage = meta_lock(index, &meta);
+        bool is_taken = takes_dimensions(&meta.tail, checked, dimensions);
+
+        if (is_taken && tail_has_room(&meta.tail, row->size)) {
+            note_dimensions(&meta.tail, dimensions);
+            log_append(index, metapage, &meta.tail, row);
+            UnlockReleaseBuffer(metapage);
+            return meta;
+        }
+        UnlockReleaseBuffer(metapage);
+        if (is_taken) {
+            publish_log_extent(index, row->size);
+            continue;
+        }
+
+        uint32 existing = existing_dimensions(index, table);
+
+        if (!dimensions_agree(dimensions, existing))
+            index_kind(index)->refuse(index, existing, value);
+        pause_at(PAUSE_DIMENSIONS_CHECKED);
+        checked_tail = meta.tail;
+        checked = &checked_tail;
+    }
 }
 
 bool similarity_insert(Relation index, Datum *values, bool *nulls, ItemPointer tid, Relation table,
@@ -103,23 +161,10 @@ bool similarity_insert(Relation index, Datum *values, bool *nulls, ItemPointer t
 
     if (dimensions == INCOMPARABLE)
         kind->refuse(index, 0, values[0]);
-    index_lock(index, TAIL_LOCK);
 
-    Meta meta = meta_read(index);
+    Meta meta = append_row(index, table, values[0], &row, dimensions);
 
-    if (dimensions != 0 &&
-        (meta.tail.is_mixed || !dimensions_agree(dimensions, meta.tail.dimensions))) {
-        uint32 existing = existing_dimensions(index, table);
-
-        if (!dimensions_agree(dimensions, existing))
-            kind->refuse(index, existing, values[0]);
-    }
-
-    bool fitted = append_to_tail(index, &meta, &row, dimensions);
-
-    index_unlock(index, TAIL_LOCK);
-    if (!fitted)
-        merge_after_seal(index);
+    merge_after_insert(index, &meta, row.size);
     MemoryContextSwitchTo(caller);
     MemoryContextDelete(memory);
     return false;

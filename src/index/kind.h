@@ -20,6 +20,14 @@ typedef struct Pass Pass;
 #define STRATEGY_WITHIN 1
 #define STRATEGY_FIRST_DISTANCE 2
 
+typedef struct SummaryRequest {
+    Record *records;
+    uint32 count;
+    uint32 dimensions;
+    size_t most_bytes; /* the summary may stop once it has so many */
+    bool is_lossless;  /* the records must be restorable from it */
+} SummaryRequest;
+
 typedef struct IndexKind {
     /* The measures of the ordering operators, then NULL. The operator <@ uses the first. */
     const Measure *const *measures;
@@ -40,17 +48,14 @@ typedef struct IndexKind {
     /* Names the layout that summarize() writes. A segment with another is searched without it. */
     uint16 summary_format;
 
-    /*
-     * Reorders the records, and returns how many of them, from the first on, the summary covers. It
-     * may stop once the summary has `most_bytes`.
-     */
-    uint32 (*summarize)(Bytes *summary, Record *records, uint32 count, uint32 dimensions,
-                        size_t most_bytes);
+    /* Reorders the records, and returns how many of them, from the first on, the summary covers. */
+    uint32 (*summarize)(Bytes *summary, const SummaryRequest *request);
 
     /*
-     * For a kind whose summary loses nothing, so that its segments store no records; otherwise
-     * NULL. The first gives a record's size, and the second fills those records that have `data`.
+     * For a kind whose summary can be lossless, so that a segment need store no records; otherwise
+     * 0. The first function gives a record's size, and the second fills those that have `data`.
      */
+    uint32 most_lossless_dimensions;
     uint32 (*record_size)(uint32 dimensions);
     void (*restore)(Stream *summary, const Record *records, uint32 count, uint32 dimensions);
 

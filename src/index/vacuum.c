@@ -4,22 +4,36 @@
 #include "commands/vacuum.h"
 #include "utils/memutils.h"
 
+#include "index/pause.h"
 #include "index/storage/merge.h"
+#include "index/storage/publish.h"
 
 typedef struct Deletion {
     IndexBulkDeleteResult *stats;
     IndexBulkDeleteCallback is_dead;
     void *context;
-    uint64 last_generation; /* of the segments that are done */
+    uint64 done; /* when the last segment that is done was published */
 } Deletion;
 
-static void empty_tail(Relation index)
+/* Rows that are sealed later have been here, or are too new to be dead. */
+static void delete_from_tail(Deletion *deletion, Relation index)
 {
+    Layout layout;
     Bytes batch = {0};
 
-    index_lock(index, TAIL_LOCK);
-    seal_tail(index, &batch, meta_read(index).tail.dimensions);
-    index_unlock(index, TAIL_LOCK);
+    job_lock(index, JOB_SEAL);
+    layout_read(&layout, index, NULL);
+    FOR_EACH_TAIL_PIECE (position, &layout, &batch) {
+        FOR_EACH_ROW (row, &batch) {
+            bool is_dead = deletion->is_dead((ItemPointer) &row->tid, deletion->context);
+
+            if (is_dead)
+                log_clear_row(&layout, position, row);
+            deletion->stats->tuples_removed += is_dead;
+            deletion->stats->num_index_tuples += !is_dead;
+        }
+    }
+    job_unlock(index, JOB_SEAL);
 }
 
 static void delete_from_segment(Deletion *deletion, Layout *layout, const Segment *segment)
@@ -40,14 +54,14 @@ static void delete_from_segment(Deletion *deletion, Layout *layout, const Segmen
         }
         if (deletion->stats->tuples_removed > removed_before)
             extent_update(layout->index, &segment->extent, row_entry_at(segment, first),
-                          table + first, sizeof(RowEntry) * (end - first));
+                          table + first, sizeof(RowEntry) * (end - first), NULL);
     }
     pfree(table);
 }
 
 /*
- * Takes the layout lock for enough rows to outpace any inserts, and for no more. Rows that a merge
- * moves between calls land in a later generation, so none is missed. False at the end.
+ * Holds off merges for enough rows to outpace any inserts, and for no more. Rows that a merge
+ * moves between calls land in a later segment, so none is missed. False at the end.
  */
 static bool delete_some(Deletion *deletion, Relation index)
 {
@@ -55,31 +69,29 @@ static bool delete_some(Deletion *deletion, Relation index)
     int64 rows = 0;
     int next = 0;
 
-    index_lock(index, LAYOUT_LOCK);
+    job_lock(index, JOB_MERGE);
     layout_read(&layout, index, NULL);
     for (; next < layout.count && rows < 2 * MAX_SEGMENT_ROWS; next++) {
         const Segment *segment = &layout.segments[next];
 
-        if (segment->extent.generation > deletion->last_generation) {
+        if (segment->published > deletion->done) {
             delete_from_segment(deletion, &layout, segment);
-            deletion->last_generation = segment->extent.generation;
+            deletion->done = segment->published;
             rows += segment->rows;
         }
     }
-    index_unlock(index, LAYOUT_LOCK);
+    job_unlock(index, JOB_MERGE);
     return next < layout.count;
 }
 
 /* This tells running searches that the rows which they have read may be gone from the table. */
 static void advance_generation(Relation index)
 {
-    index_lock(index, LAYOUT_LOCK);
-
-    Meta meta = meta_read(index);
+    Meta meta;
+    Buffer metapage = meta_lock(index, &meta);
 
     meta.last_generation++;
-    meta_update(index, &meta, offsetof(Meta, last_generation), offsetof(Meta, directory));
-    index_unlock(index, LAYOUT_LOCK);
+    meta_write_and_release(index, metapage, &meta);
 }
 
 static MemoryContext step_memory(void)
@@ -87,7 +99,7 @@ static MemoryContext step_memory(void)
     return AllocSetContextCreate(CurrentMemoryContext, "similarity vacuum", ALLOCSET_DEFAULT_SIZES);
 }
 
-/* Cost-based sleeping is only done here, where no inserter waits for us. */
+/* Cost-based sleeping is only done here, where no lock is held. */
 static void end_step(void)
 {
     MemoryContextReset(CurrentMemoryContext);
@@ -103,7 +115,8 @@ IndexBulkDeleteResult *similarity_bulkdelete(IndexVacuumInfo *info, IndexBulkDel
     MemoryContext caller = MemoryContextSwitchTo(step_memory());
 
     deletion.stats->num_index_tuples = 0;
-    empty_tail(info->index);
+    delete_from_tail(&deletion, info->index);
+    pause_at(PAUSE_TAIL_VACUUMED);
     while (delete_some(&deletion, info->index))
         end_step();
     advance_generation(info->index);
@@ -115,14 +128,10 @@ static void count_pages(Relation index, IndexBulkDeleteResult *stats, bool count
 {
     Layout layout;
 
-    index_lock(index, LAYOUT_LOCK);
     layout_read(&layout, index, NULL);
-    index_unlock(index, LAYOUT_LOCK);
 
-    int64 used = 1 + TAIL_PAGES + pages_for(layout.meta.directory.size);
+    int64 used = layout_used_pages(&layout);
 
-    for (int i = 0; i < layout.count; i++)
-        used += pages_for(layout.segments[i].extent.size);
     stats->num_index_tuples += counts_rows ? layout_rows(&layout) : 0;
     stats->num_pages = RelationGetNumberOfBlocks(index);
     stats->pages_free = stats->pages_deleted = Max(stats->num_pages - used, 0);
@@ -136,14 +145,16 @@ IndexBulkDeleteResult *similarity_vacuumcleanup(IndexVacuumInfo *info, IndexBulk
     bool has_deleted = stats != NULL;
     IndexBulkDeleteResult *result = stats ? stats : palloc0(sizeof(IndexBulkDeleteResult));
     MemoryContext caller = MemoryContextSwitchTo(step_memory());
-    VacuumMerge merge = {.has_deleted = has_deleted};
+    VacuumMerge merge = {0};
+    Tail tail = meta_read(info->index).tail;
 
-    empty_tail(info->index);
-    /* Inserts may keep bringing small segments; this is enough for those that are here now. */
-    for (uint64 steps = 3 * meta_read(info->index).directory.size / sizeof(Segment);
+    /* Inserts may keep bringing rows and small segments; these loops see to those that are here
+     * now. */
+    while (seal_for_vacuum(info->index, tail_end(&tail)))
+        end_step();
+    for (uint64 steps = 3 * (uint64) meta_read(info->index).segments;
          steps > 0 && merge_for_vacuum(info->index, &merge); steps--)
         end_step();
-    empty_tail(info->index);
     count_pages(info->index, result, !has_deleted);
     result->estimated_count = !has_deleted;
     MemoryContextDelete(MemoryContextSwitchTo(caller));

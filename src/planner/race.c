@@ -3,7 +3,7 @@
 #include "catalog/pg_operator.h"
 #include "miscadmin.h"
 
-#include "index/scan/workers.h"
+#include "index/workers.h"
 
 /*
  * Most searches of the index end within this many seconds, and should not pay for the other plan.

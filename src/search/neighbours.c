@@ -9,7 +9,7 @@
 #include "utils/snapmgr.h"
 
 #include "core/base/host.h"
-#include "index/scan/workers.h"
+#include "index/workers.h"
 #include "types/last_search.h"
 #include "types/nmatch/nmatch.h"
 

@@ -2,6 +2,8 @@
 # Hard kills during builds, inserts, seals, merges and VACUUM. KILLS=50 is the stress test.
 
 start_with_items crashing wal_keep_size=1GB
+# This gives every build a worker, however small the table and the memory are.
+sql <<<'ALTER TABLE items SET (parallel_workers = 1)'
 make_standby following
 sql <<<'CREATE UNLOGGED TABLE scratch AS SELECT shape FROM items; CREATE INDEX ON scratch USING similarity (shape)'
 RANDOM=1

@@ -6,8 +6,8 @@ sql <<<'VACUUM items; REINDEX TABLE items'
 disable_checksums outdated
 
 # The offsets are those of PageCheck, Meta and Segment in src/index/storage.
-page_size=8192 payload_at=64 checksum_at=32 directory_block_at=24 directory_size_at=28
-entry_size=40 first_block_at=8 table_offset_at=28 format_at=38
+page_size=8192 payload_at=64 checksum_at=32 directory_block_at=24 segments_at=104
+entry_size=64 first_block_at=8 table_offset_at=28 format_at=38
 
 # number_at FILE OFFSET BYTES
 number_at() {
@@ -26,7 +26,7 @@ put_number() {
 entries() {
     local start
     start=$(($(number_at "$1" $((payload_at + directory_block_at)) 4) * page_size + payload_at))
-    seq "$start" "$entry_size" $((start + $(number_at "$1" $((payload_at + directory_size_at)) 4) - 1))
+    seq "$start" "$entry_size" $((start + $(number_at "$1" $((payload_at + segments_at)) 4) * entry_size - 1))
 }
 
 # set_format FILE ENTRY FORMAT: the page's checksum is a weighted sum of its words, so it is adjusted.

@@ -81,7 +81,7 @@ verify() {
 
 # Inserts, updates, deletes and vacuums for some seconds; it fails if one of them does.
 write_load() {
-    pgbench --no-vacuum --client=3 --time="$1" --file="$ROOT/test/tap/write.sql@12" \
+    pgbench --no-vacuum --client="${WRITERS:-3}" --time="$1" --file="$ROOT/test/tap/write.sql@12" \
         --file="$ROOT/test/tap/vacuum.sql@1" &>"$WORK/load.log"
 }
 

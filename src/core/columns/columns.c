@@ -145,7 +145,7 @@ static void cluster_rows(Record *records, const ColumnShape *shape)
     bytes_free(&sizes);
 }
 
-void columns_encode(Bytes *out, Record *records, const ColumnShape *shape)
+void columns_encode(Bytes *out, Record *records, const ColumnShape *shape, bool has_lists)
 {
     assert(out->size == 0);
     assert(shape->rows <= MAX_COLUMN_ROWS);
@@ -155,8 +155,9 @@ void columns_encode(Bytes *out, Record *records, const ColumnShape *shape)
     KeyedRow *rows = host_alloc(sizeof(KeyedRow) * 2 * shape->rows);
     size_t lists_at = block_at(shape, block_count(shape));
 
-    bytes_reserve(out,
-                  lists_at + (size_t) shape->rows * shape->dimensions * (value_size(shape) + 2));
+    if (has_lists)
+        bytes_reserve(out, lists_at +
+                               (size_t) shape->rows * shape->dimensions * (value_size(shape) + 2));
     bytes_extend(out, lists_at);
     memset(out->data + block_at(shape, 0), MISSING_CODE, lists_at - block_at(shape, 0));
     for (int dimension = 0; dimension < shape->dimensions; dimension++) {
@@ -176,7 +177,8 @@ void columns_encode(Bytes *out, Record *records, const ColumnShape *shape)
         const KeyedRow *sorted = radix_sort(rows, rows + shape->rows, info.present);
 
         write_codes(out, shape, dimension, sorted, &info);
-        write_list(out, sorted, &info);
+        if (has_lists)
+            write_list(out, sorted, &info);
         ((ColumnInfo *) out->data)[dimension] = info;
         host_check_interrupts();
     }

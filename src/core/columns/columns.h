@@ -9,7 +9,7 @@
  *
  * The second is the sorted lists of the AD algorithm (core/nmatch/ad.h): each dimension's values in
  * ascending order, with their row numbers. A list is compressed in runs of RUN_LENGTH entries. The
- * lists are lossless, so the vectors can be read back from them.
+ * lists are lossless, so the vectors can be read back from them. A summary may lack them.
  *
  * The stored order is a ColumnInfo for each dimension, the cells, the zones, the codes, the lists.
  */
@@ -34,7 +34,7 @@ _Static_assert(MAX_CELLS - 1 < MISSING_CODE, "no cell may have the code of a mis
 
 typedef struct ColumnInfo {
     uint32_t present; /* the number of values that are not missing */
-    uint32_t list_at; /* the list's offset: a Run for each run, an end marker, then the data */
+    uint32_t list_at; /* the offset of a Run for each run, an end marker and the data; or 0 */
     uint16_t cells;
     uint16_t shift; /* code = cell << shift, which spreads a few cells over the upper four bits */
 } ColumnInfo;
@@ -125,7 +125,7 @@ static inline void store_value(void *values, size_t index, double value, bool is
 }
 
 /* Writes the summary to the empty `out`, and may reorder the records. Each is a plain array. */
-void columns_encode(Bytes *out, Record *records, const ColumnShape *shape);
+void columns_encode(Bytes *out, Record *records, const ColumnShape *shape, bool has_lists);
 
 /* Reads the vectors back into the records, with NaN where missing. Skips those with NULL data. */
 void columns_decode(Stream *stream, const ColumnShape *shape, const Record *records);

@@ -67,6 +67,8 @@ static int last_level_for_ad(ColumnSearch *search)
 {
     int n = search->levels->n0 - 1;
 
+    if (search->info[0].list_at == 0)
+        return n;
     if (search->method != MATCH_AUTO)
         return search->method == MATCH_AD ? search->levels->n1 : n;
     if (isnan(search->tied)) {

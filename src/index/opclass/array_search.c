@@ -1,4 +1,4 @@
-/* The search of segments of arrays: the core finds the candidates, and the table refines them. */
+/* The search of segments of arrays: the core finds the candidates, and they are refined here. */
 #include "index/opclass/kinds.h"
 
 #include "core/columns/search.h"
@@ -14,17 +14,32 @@ typedef struct ArraySearch {
     bool is_single;
     ColumnSearch columns;
     double first_rows;
+    Bytes space; /* for a record */
+    Bytes value_space;
 } ArraySearch;
 
 static void refine(int number, uint32 row, void *context)
 {
     ArraySearch *self = context;
     Layout *layout = &self->pass->layout;
-    RowEntry entry;
+    const Segment *segment = &layout->segments[number];
+    bool has_record = segment->records != RECORDS_IN_SUMMARY;
+    RowEntry entries[2];
 
-    segment_read_entries(layout, &layout->segments[number], row, 1, &entry);
-    if (row_is_live(&entry))
-        pass_offer(self->pass, row_id(entry.tid), (Datum) 0, SCORE_WITH_CUTOFF);
+    segment_read_entries(layout, segment, row, 2, entries);
+
+    uint64 id = row_id(entries[0].tid);
+
+    if (row_is_live(entries) && pass_test_row(self->pass, id, !has_record)) {
+        Datum value = 0;
+
+        if (has_record) {
+            Record record = segment_read_record(layout, segment, entries, &self->space);
+
+            value = layout->kind->record_value(&record, &self->value_space);
+        }
+        pass_rank_row(self->pass, id, value, SCORE_WITH_CUTOFF);
+    }
     segment_open(layout, &layout->segments[self->columns.segment]);
 }
 
@@ -112,4 +127,9 @@ void search_array_segments(Pass *pass, bool is_single)
         search_prepare_repeat(search);
         search_segments(&self, false);
     }
+    /* New rows that have no lists yet do not change the method's name, just as the tail does not.
+     */
+    if (search->goal.method == MATCH_AD &&
+        search->query->dimensions <= layout->kind->most_lossless_dimensions)
+        search->work->method = "ad";
 }

@@ -1,6 +1,7 @@
 /*
  * The two kinds of arrays, of floats and of doubles. A record is the bare numbers. The summary's
- * sorted lists lose nothing, so segments store no records, and rows are refined from the table.
+ * sorted lists lose nothing, so a segment with them stores no records, and its rows are refined
+ * from the table.
  */
 #include "index/opclass/kinds.h"
 
@@ -11,6 +12,12 @@
 
 /* Shorter than any number, so that it is the record of no proper array. */
 #define INCOMPARABLE_RECORD_SIZE 1
+
+/*
+ * Longer arrays get no sorted lists. Few of them fit into a segment, so their lists compress badly,
+ * and finding the query in each list takes longer than scanning the codes.
+ */
+#define MOST_LISTED_DIMENSIONS 128
 
 static size_t number_size(bool is_single)
 {
@@ -79,11 +86,12 @@ static Datum array_of(const Record *record, Bytes *space, bool is_single)
     {                                                                                              \
         return array_of(record, space, is_single);                                                 \
     }                                                                                              \
-    static uint32 type##_summarize(Bytes *summary, Record *records, uint32 count,                  \
-                                   uint32 dimensions, size_t most_bytes)                           \
+    static uint32 type##_summarize(Bytes *summary, const SummaryRequest *request)                  \
     {                                                                                              \
-        columns_encode(summary, records, COLUMNS(count, dimensions, is_single));                   \
-        return count;                                                                              \
+        columns_encode(summary, request->records,                                                  \
+                       COLUMNS(request->count, request->dimensions, is_single),                    \
+                       request->is_lossless);                                                      \
+        return request->count;                                                                     \
     }                                                                                              \
     static uint32 type##_record_size(uint32 dimensions)                                            \
     {                                                                                              \
@@ -106,6 +114,7 @@ static Datum array_of(const Record *record, Bytes *space, bool is_single)
         .refuse = refuse,                                                                          \
         .summary_format = 1,                                                                       \
         .summarize = type##_summarize,                                                             \
+        .most_lossless_dimensions = MOST_LISTED_DIMENSIONS,                                        \
         .record_size = type##_record_size,                                                         \
         .restore = type##_restore,                                                                 \
         .search = type##_search,                                                                   \

@@ -32,10 +32,9 @@ static void refuse(Relation index, uint32 dimensions, Datum value)
             MIXED_INDEX_HINT);
 }
 
-static uint32 summarize(Bytes *summary, Record *records, uint32 count, uint32 dimensions,
-                        size_t most_bytes)
+static uint32 summarize(Bytes *summary, const SummaryRequest *request)
 {
-    return graph_summary_encode(summary, records, count, most_bytes);
+    return graph_summary_encode(summary, request->records, request->count, request->most_bytes);
 }
 
 const IndexKind attrgraph_kind = {

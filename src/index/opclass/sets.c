@@ -22,10 +22,10 @@ static void refuse(Relation index, uint32 dimensions, Datum value)
     REFUSE_DIMENSIONS(index, dimensions, vecset_dimensions(value));
 }
 
-static uint32 summarize(Bytes *summary, Record *records, uint32 count, uint32 dimensions,
-                        size_t most_bytes)
+static uint32 summarize(Bytes *summary, const SummaryRequest *request)
 {
-    return set_summary_encode(summary, records, count, set_of_record, most_bytes);
+    return set_summary_encode(summary, request->records, request->count, set_of_record,
+                              request->most_bytes);
 }
 
 const IndexKind vecset_kind = {

@@ -23,14 +23,13 @@ static void refuse(Relation index, uint32 dimensions, Datum value)
     {                                                                                              \
         pgvector_read(record->data, is_half, values);                                              \
     }                                                                                              \
-    static uint32 type##_summarize(Bytes *summary, Record *records, uint32 count,                  \
-                                   uint32 dimensions, size_t most_bytes)                           \
+    static uint32 type##_summarize(Bytes *summary, const SummaryRequest *request)                  \
     {                                                                                              \
-        vector_summary_encode(summary, &(VectorRecords){.records = records,                        \
-                                                        .count = count,                            \
-                                                        .dimensions = (int) dimensions,            \
+        vector_summary_encode(summary, &(VectorRecords){.records = request->records,               \
+                                                        .count = request->count,                   \
+                                                        .dimensions = (int) request->dimensions,   \
                                                         .read = type##_read});                     \
-        return count;                                                                              \
+        return request->count;                                                                     \
     }                                                                                              \
     const IndexKind type##_kind = {                                                                \
         .measures = (const Measure *const[]){&type##_measures[0], &type##_measures[1],             \

@@ -11,7 +11,6 @@
 #include "index/scan/pass.h"
 
 #define REFINED_TOGETHER 16
-#define PREFETCHED_BYTES 1024
 
 /*
  * Refining starts after some rows for each one wanted, and again whenever they have doubled. The
@@ -106,21 +105,18 @@ static int refine(ChunkSearch *self, const Candidate *rows, int count, Scoring s
                  row_entry_at(segment_at(self, rows[i].segment), rows[i].row), sizeof(entries[i]));
     for (int i = 0; i < count; i++) {
         segment_read_entries(layout, segment_at(self, rows[i].segment), rows[i].row, 2, entries[i]);
-        prefetch(self, rows[i].segment, entries[i][0].record_at,
-                 Min(Max(entries[i][1].record_at - entries[i][0].record_at, 4 * CACHE_LINE),
-                     PREFETCHED_BYTES));
+        segment_prefetch_record(layout, segment_at(self, rows[i].segment), entries[i]);
     }
     for (int i = 0; i < count; i++) {
-        Record record = {.size = entries[i][1].record_at - entries[i][0].record_at};
         uint64 id = row_id(entries[i][0].tid);
 
         if (rows[i].bound > self->ranking->threshold || !row_is_live(entries[i]) ||
             !pass_test_row(self->pass, id, false))
             continue;
-        bytes_reserve(&self->space, record.size);
-        record.data = self->space.data;
-        segment_open(layout, segment_at(self, rows[i].segment));
-        reader_copy(&layout->reader, entries[i][0].record_at, record.size, self->space.data);
+
+        Record record = segment_read_record(layout, segment_at(self, rows[i].segment), entries[i],
+                                            &self->space);
+
         pass_rank_row(self->pass, id, layout->kind->record_value(&record, &self->value_space),
                       scoring);
         scored++;

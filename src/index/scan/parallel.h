@@ -6,7 +6,7 @@
 #define SIMILARITY_INDEX_SCAN_PARALLEL_H
 
 #include "index/scan/job.h"
-#include "index/scan/workers.h"
+#include "index/workers.h"
 
 static inline bool may_launch_workers(const Search *search)
 {

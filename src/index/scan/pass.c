@@ -3,6 +3,7 @@
 #include "miscadmin.h"
 #include "utils/memutils.h"
 
+#include "index/pause.h"
 #include "index/scan/parallel.h"
 
 /*
@@ -139,7 +140,7 @@ static bool fits_query(const Pass *pass, uint32 dimensions)
  */
 bool pass_searches(const Pass *pass, const Segment *segment)
 {
-    return segment->extent.generation <= pass->search->generation && segment->values > 0 &&
+    return segment->published <= pass->search->generation && segment->values > 0 &&
            fits_query(pass, segment->dimensions) && !segment_needs_table(&pass->layout, segment);
 }
 
@@ -157,13 +158,32 @@ static void list_rows(Layout *layout, const Segment *segment, uint32 first, uint
     }
 }
 
+static void list_batch_rows(const Bytes *batch, bool has_values, bool has_nulls, RowSet *rows)
+{
+    FOR_EACH_ROW (row, batch)
+        if (row->size > 0 ? has_values : has_nulls)
+            row_set_add(rows, row_id(row->tid));
+}
+
+/* The tail is copied before it can be replaced. Of one that has grown long, only TIDs are kept. */
+static void read_tail(Pass *pass)
+{
+    uint64 position = pass->layout.meta.tail.start;
+    Bytes rest = {0};
+
+    pass->tail.size = 0;
+    log_read_tail(&pass->layout, &position, TAIL_PIECE_BYTES, &pass->tail);
+    for (; log_read_tail(&pass->layout, &position, TAIL_PIECE_BYTES, &rest); rest.size = 0)
+        list_batch_rows(&rest, true, false, &pass->from_table);
+    bytes_free(&rest);
+}
+
 static void read_first_layout(Pass *pass)
 {
     Search *search = pass->search;
 
-    pass->tail.size = 0;
-    layout_read_tail(&pass->layout, &pass->tail);
-    pass->tail_dimensions = pass->layout.meta.tail.dimensions;
+    if (!search->is_worker)
+        read_tail(pass);
     search->generation = pass->layout.meta.last_generation;
     if (!search->is_worker) {
         search->table_rows = Max(layout_rows(&pass->layout), search->table_rows);
@@ -189,10 +209,11 @@ static void search_segments(Pass *pass)
         read_first_layout(pass);
     for (const Segment *segment = layout->segments; segment < layout->segments + layout->count;
          segment++) {
-        if (segment->extent.generation > pass->listed && !pass_searches(pass, segment))
+        if (segment->published > pass->listed && !pass_searches(pass, segment))
             list_rows(layout, segment, 0, segment->values, &pass->from_table);
-        pass->listed = Max(pass->listed, segment->extent.generation);
+        pass->listed = Max(pass->listed, segment->published);
     }
+    pause_at(PAUSE_SEARCH_BEGUN);
     layout->kind->search(pass);
     reader_pause(&layout->reader);
 }
@@ -212,8 +233,9 @@ static void search_other_rows(Pass *pass)
             continue;
         pass->search->work->rows_filtered++;
         pass_offer(pass, row_id(row->tid),
-                   fits_query(pass, pass->tail_dimensions) ? kind->record_value(&record, &space)
-                                                           : 0,
+                   fits_query(pass, kind->record_dimensions(&record))
+                       ? kind->record_value(&record, &space)
+                       : 0,
                    SCORE_WITH_BOUND);
     }
     for (size_t i = 0; i < pass->from_table.used; i++)
@@ -267,22 +289,20 @@ void list_index_rows(Relation index, bool only_nulls, RowSet *rows)
     jmp_buf on_reuse;
     Layout layout;
 
-    /* Rows only ever move to a later generation, so what has been listed stays valid. */
+    /* Rows only ever move to a later segment, so what has been listed stays valid. */
     setjmp(on_reuse);
     layout_read(&layout, index, &on_reuse);
 
     Bytes tail = {0};
 
-    layout_read_tail(&layout, &tail);
-    FOR_EACH_ROW (row, &tail)
-        if (row->size == 0 || !only_nulls)
-            row_set_add(rows, row_id(row->tid));
+    FOR_EACH_TAIL_PIECE (position, &layout, &tail)
+        list_batch_rows(&tail, !only_nulls, true, rows);
     bytes_free(&tail);
     for (const Segment *segment = layout.segments; segment < layout.segments + layout.count;
          segment++) {
-        if (segment->extent.generation > listed) {
+        if (segment->published > listed) {
             list_rows(&layout, segment, only_nulls ? segment->values : 0, segment->rows, rows);
-            listed = segment->extent.generation;
+            listed = segment->published;
         }
     }
 }

@@ -18,9 +18,8 @@ struct Pass {
     jmp_buf exit;
     PassResult result;
     Bytes tail;
-    uint32 tail_dimensions;
     RowSet from_table; /* rows that cannot be searched in the index */
-    uint64 listed;     /* the last generation whose rows are in that set, if they belong there */
+    uint64 listed;     /* when the last segment was published that was looked at for that set */
 };
 
 PassResult pass_run(Search *search);

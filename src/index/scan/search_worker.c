@@ -7,7 +7,7 @@
 #include "utils/snapmgr.h"
 
 #include "index/scan/round.h"
-#include "index/scan/workers.h"
+#include "index/workers.h"
 #include "index/storage/cache.h"
 
 static char *shared_bytes(Job *job, SharedBytes bytes)

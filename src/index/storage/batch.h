@@ -1,4 +1,4 @@
-/* A batch is a run of rows on their way into a segment. The tail stores the same bytes. */
+/* A batch is a run of rows on their way into a segment. The row log stores the same bytes. */
 #ifndef SIMILARITY_INDEX_STORAGE_BATCH_H
 #define SIMILARITY_INDEX_STORAGE_BATCH_H
 
@@ -12,8 +12,9 @@
 /* The row's record follows, padded to RECORD_ALIGNMENT. */
 typedef struct BatchRow {
     ItemPointerData tid;
-    uint16 unused[3];
-    uint32 size; /* of the record; 0 for a null */
+    uint16 unused;
+    uint32 log_position; /* its lower half, for a row read from the log; it is stored as 0 */
+    uint32 size;         /* of the record; 0 for a null */
 } BatchRow;
 
 _Static_assert(sizeof(BatchRow) == 16, "BatchRow is stored");
@@ -35,6 +36,15 @@ static inline void *batch_add(Bytes *batch, ItemPointerData tid, uint32 record_s
 
     *row = (BatchRow){.tid = tid, .size = record_size};
     return row + 1;
+}
+
+static inline void batch_add_copy(Bytes *batch, ItemPointerData tid, Record record,
+                                  uint64 log_position)
+{
+    void *copy = batch_add(batch, tid, record.size);
+
+    ((BatchRow *) copy)[-1].log_position = (uint32) log_position;
+    memcpy(copy, record.data, record.size);
 }
 
 /* Adds a row with the value, which is 0 for a null, and returns the value's dimensions. */

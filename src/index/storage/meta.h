@@ -1,60 +1,79 @@
-/* The metapage, and the two locks of writers. */
+/* The metapage. Its buffer lock orders all appends and all changes of the directory. */
 #ifndef SIMILARITY_INDEX_STORAGE_META_H
 #define SIMILARITY_INDEX_STORAGE_META_H
 
 #include "index/storage/page.h"
 
-#include "storage/lmgr.h"
-
 #define META_MAGIC 0x494D4953
 
 /*
- * Version 1 has no dimensions or summary format in the directory. It is read as it stands, and
- * becomes version 2 with the first new directory.
+ * Version 1 has shorter entries in the directory, and its metapage ends after Tail.is_mixed. It is
+ * read as it stands, and becomes version 2 with the first new directory.
  */
 #define INDEX_FORMAT_VERSION 2
 #define OLDEST_FORMAT_VERSION 1
 
-#define TAIL_PAGES 16
-
-/* Changed under the tail lock. */
+/* The end of the row log (row_log.h). The tail's rows are those that are in no segment yet. */
 typedef struct Tail {
-    Extent extent;
-    uint32 dimensions; /* of the rows in the tail, and of new ones; 0 until a row has some */
-    uint32 is_mixed;   /* some segment has other dimensions */
+    Extent extent;           /* that rows are appended to; its size is the part in use */
+    uint32 dimensions;       /* of new rows; 0 until a row has some */
+    uint32 is_mixed;         /* some row of the index may have other dimensions */
+    uint32 dimensioned_rows; /* how many rows with dimensions were appended; it wraps around */
+    uint32 capacity;         /* of the extent */
+    uint64 changed_at;       /* the log position from which all rows have these dimensions */
+    uint64 extent_start;     /* the log position of the extent */
+    uint64 start;            /* the log position of the tail's first row */
 } Tail;
+
+/*
+ * The two jobs that write segments. One backend at a time does each, under a heavyweight page lock
+ * of that number, which is only a name. Inserts never wait for these locks.
+ */
+typedef enum WriteJob {
+    JOB_MERGE,
+    JOB_SEAL,
+    WRITE_JOBS
+} WriteJob;
+
+typedef struct PageRange {
+    BlockNumber first;
+    BlockNumber end;
+} PageRange;
 
 typedef struct Meta {
     uint32 magic;
-    /* Changed under the layout lock */
     uint32 version;
     uint64 last_generation;
     Extent directory;
     Tail tail;
+    PageRange reserved[WRITE_JOBS]; /* for segments that are not in the directory yet */
+    uint32 segments;                /* in the directory */
+    uint32 unused;
 } Meta;
 
-_Static_assert(sizeof(Meta) == 56, "Meta is stored");
+_Static_assert(sizeof(Meta) == 112, "Meta is stored");
+
+#define SEGMENT_SIZE_IN_VERSION_1 40
+
+static inline uint64 tail_end(const Tail *tail)
+{
+    return tail->extent_start + tail->extent.size;
+}
+
+static inline bool tail_has_room(const Tail *tail, size_t size)
+{
+    return tail->extent.size + size <= tail->capacity;
+}
 
 /* Writes the metapage of an index without rows. */
 void meta_create(Relation index, ForkNumber fork);
 
 Meta meta_read(Relation index);
 
-/* Overwrites the metapage from one field up to another. */
-void meta_update(Relation index, const Meta *meta, size_t from, size_t to);
+/* Reads the metapage, and returns holding a pin and an exclusive lock on it. */
+Buffer meta_lock(Relation index, Meta *meta);
 
-/* These are heavyweight page locks, and their block numbers are only names. */
-#define TAIL_LOCK 1
-#define LAYOUT_LOCK 0
-
-static inline void index_lock(Relation index, BlockNumber lock)
-{
-    LockPage(index, lock, ExclusiveLock);
-}
-
-static inline void index_unlock(Relation index, BlockNumber lock)
-{
-    UnlockPage(index, lock, ExclusiveLock);
-}
+/* Overwrites the locked metapage, and releases it. */
+void meta_write_and_release(Relation index, Buffer metapage, const Meta *meta);
 
 #endif

@@ -1,14 +1,18 @@
 #include "index/storage/page.h"
 
-#include "access/generic_xlog.h"
+#include "access/rmgr.h"
 #include "access/xlog.h"
 #include "access/xloginsert.h"
 #include "miscadmin.h"
 #include "pgstat.h"
 #include "storage/lmgr.h"
+#include "storage/smgr.h"
 
 /* ReadRecentBuffer() may not raise the usage count, so now and then a read takes the usual way. */
 #define COUNTED_READ_EVERY 127
+
+/* An insert may have to wait for the extension lock, so it is held for few pages at a time. */
+#define PAGES_ADDED_AT_ONCE 128
 
 void index_is_damaged(Relation index, BlockNumber block)
 {
@@ -33,8 +37,7 @@ static uint64 checksum_part(Page page, BlockNumber block, uint32 from, uint32 to
     return sum;
 }
 
-/* Returns holding a pin and a lock of that mode on the block. */
-static Buffer lock_page(Relation index, BlockNumber block, int mode, bool *is_known)
+Buffer page_lock(Relation index, BlockNumber block, int mode, bool *is_known)
 {
     static unsigned reads;
     Buffer recent = recent_buffer(index, block);
@@ -52,11 +55,6 @@ static Buffer lock_page(Relation index, BlockNumber block, int mode, bool *is_kn
     LockBuffer(buffer, mode);
     *is_known = buffer == recent;
     return buffer;
-}
-
-Buffer page_read(Relation index, BlockNumber block, bool *is_known)
-{
-    return lock_page(index, block, BUFFER_LOCK_SHARE, is_known);
 }
 
 void page_verify(Relation index, Buffer buffer)
@@ -88,22 +86,68 @@ static void put_bytes(Page page, BlockNumber block, size_t offset, const void *d
     page_check(page)->checksum += checksum_part(page, block, offset, offset + size);
 }
 
-/* Returns holding an exclusive lock. A free page may lie past the end of the file, which it
- * extends. */
-static Buffer lock_for_overwriting(Relation index, ForkNumber fork, BlockNumber block)
+static void add_pages(Relation index, ForkNumber fork, BlockNumber first, BlockNumber count)
 {
-    Buffer buffer = InvalidBuffer;
+#if PG_VERSION_NUM >= 160000
+    smgrzeroextend(RelationGetSmgr(index), fork, first, (int) count, false);
+#else
+    static PGAlignedBlock zeros;
 
-    LockRelationForExtension(index, ExclusiveLock);
-    for (BlockNumber blocks = RelationGetNumberOfBlocksInFork(index, fork); blocks <= block;
-         blocks++) {
-        if (BufferIsValid(buffer))
-            UnlockReleaseBuffer(buffer);
-        buffer = ReadBufferExtended(index, fork, P_NEW, RBM_ZERO_AND_LOCK, NULL);
+    for (BlockNumber block = first; block < first + count; block++)
+        smgrextend(RelationGetSmgr(index), fork, block, zeros.data, false);
+#endif
+}
+
+/* The storage manager holds no lock or buffer, so its error can be caught without a rollback. */
+static bool try_adding_pages(Relation index, ForkNumber fork, BlockNumber first, BlockNumber count)
+{
+    MemoryContext caller = CurrentMemoryContext;
+    volatile bool has_added = true;
+
+    PG_TRY();
+    add_pages(index, fork, first, count);
+    PG_CATCH();
+    MemoryContextSwitchTo(caller);
+
+    const char *cause = CopyErrorData()->message;
+
+    FlushErrorState();
+    ereport(WARNING, errcode(ERRCODE_DISK_FULL),
+            errmsg("skipping a merge in index \"%s\"", RelationGetRelationName(index)),
+            errdetail_internal("%s", cause));
+    has_added = false;
+    PG_END_TRY();
+    return has_added;
+}
+
+static bool extend(Relation index, ForkNumber fork, BlockNumber pages, bool may_fail)
+{
+    bool has_added = true;
+
+    while (has_added && RelationGetNumberOfBlocksInFork(index, fork) < pages) {
+        CHECK_FOR_INTERRUPTS();
+        LockRelationForExtension(index, ExclusiveLock);
+
+        BlockNumber first = RelationGetNumberOfBlocksInFork(index, fork);
+        BlockNumber count = first < pages ? Min(pages - first, PAGES_ADDED_AT_ONCE) : 0;
+
+        if (count > 0 && may_fail)
+            has_added = try_adding_pages(index, fork, first, count);
+        else if (count > 0)
+            add_pages(index, fork, first, count);
+        UnlockRelationForExtension(index, ExclusiveLock);
     }
-    UnlockRelationForExtension(index, ExclusiveLock);
-    return BufferIsValid(buffer) ? buffer
-                                 : ReadBufferExtended(index, fork, block, RBM_ZERO_AND_LOCK, NULL);
+    return has_added;
+}
+
+void index_extend(Relation index, ForkNumber fork, BlockNumber pages)
+{
+    extend(index, fork, pages, false);
+}
+
+bool index_try_extending(Relation index, BlockNumber pages)
+{
+    return extend(index, MAIN_FORKNUM, pages, true);
 }
 
 void page_write(Relation index, ForkNumber fork, BlockNumber block, uint64 generation,
@@ -111,7 +155,7 @@ void page_write(Relation index, ForkNumber fork, BlockNumber block, uint64 gener
 {
     CHECK_FOR_INTERRUPTS();
 
-    Buffer buffer = lock_for_overwriting(index, fork, block);
+    Buffer buffer = ReadBufferExtended(index, fork, block, RBM_ZERO_AND_LOCK, NULL);
     Page page = BufferGetPage(buffer);
 
     START_CRIT_SECTION();
@@ -127,26 +171,74 @@ void page_write(Relation index, ForkNumber fork, BlockNumber block, uint64 gener
     UnlockReleaseBuffer(buffer);
 }
 
-static void page_update(Relation index, BlockNumber block, uint64 generation, size_t offset,
-                        const void *data, size_t size)
+/* In a generic WAL record, a page's data is a series of these, each followed by its bytes. */
+typedef struct Fragment {
+    OffsetNumber offset;
+    OffsetNumber length;
+} Fragment;
+
+#define FRAGMENTS 3
+#define MOST_CHANGES 2
+
+/*
+ * GenericXLogFinish() would find these fragments by comparing two copies of each page, which takes
+ * most of an insert's time.
+ */
+static void log_changes(const PageChange *changes, int count)
+{
+    Fragment fragments[MOST_CHANGES][FRAGMENTS];
+
+    XLogBeginInsert();
+    for (int i = 0; i < count; i++) {
+        Fragment *of_page = fragments[i];
+
+        of_page[0] = (Fragment){offsetof(PageHeaderData, pd_lower), sizeof(LocationIndex)};
+        of_page[1] = (Fragment){MAXALIGN(SizeOfPageHeaderData) + offsetof(PageCheck, checksum),
+                                sizeof(uint64)};
+        of_page[2] = (Fragment){PAYLOAD_START + changes[i].offset, changes[i].size};
+        XLogRegisterBuffer(i, changes[i].buffer, REGBUF_STANDARD);
+        for (Fragment *fragment = of_page; fragment < of_page + FRAGMENTS; fragment++) {
+            XLogRegisterBufData(i, (char *) fragment, sizeof(Fragment));
+            XLogRegisterBufData(i, (char *) BufferGetPage(changes[i].buffer) + fragment->offset,
+                                fragment->length);
+        }
+    }
+
+    XLogRecPtr end = XLogInsert(RM_GENERIC_ID, 0);
+
+    for (int i = 0; i < count; i++)
+        PageSetLSN(BufferGetPage(changes[i].buffer), end);
+}
+
+void pages_change(Relation index, const PageChange *changes, int count)
+{
+    Assert(count <= MOST_CHANGES);
+    START_CRIT_SECTION();
+    for (const PageChange *change = changes; change < changes + count; change++) {
+        put_bytes(BufferGetPage(change->buffer), BufferGetBlockNumber(change->buffer),
+                  change->offset, change->data, change->size);
+        MarkBufferDirty(change->buffer);
+    }
+    if (RelationNeedsWAL(index))
+        log_changes(changes, count);
+    END_CRIT_SECTION();
+}
+
+/* Returns holding a pin and an exclusive lock. */
+static Buffer lock_for_change(Relation index, BlockNumber block, uint64 generation)
 {
     bool is_known;
-    Buffer buffer = lock_page(index, block, BUFFER_LOCK_EXCLUSIVE, &is_known);
+    Buffer buffer = page_lock(index, block, BUFFER_LOCK_EXCLUSIVE, &is_known);
 
     if (!is_known)
         page_accept(index, buffer);
     if (page_check(BufferGetPage(buffer))->generation != generation)
         index_is_damaged(index, block);
-
-    GenericXLogState *record = GenericXLogStart(index);
-
-    put_bytes(GenericXLogRegisterBuffer(record, buffer, 0), block, offset, data, size);
-    GenericXLogFinish(record);
-    UnlockReleaseBuffer(buffer);
+    return buffer;
 }
 
 void extent_update(Relation index, const Extent *extent, size_t offset, const void *data,
-                   size_t size)
+                   size_t size, const PageChange *last)
 {
     for (size_t end = offset + size, part; offset < end;
          offset += part, data = (const char *) data + part) {
@@ -154,11 +246,25 @@ void extent_update(Relation index, const Extent *extent, size_t offset, const vo
         size_t in_page = offset % PAYLOAD_SIZE;
 
         part = Min(end - offset, PAYLOAD_SIZE - in_page);
-        if (in_page == 0 && offset >= extent->size)
+        if (in_page == 0 && offset >= extent->size) {
             page_write(index, MAIN_FORKNUM, block, extent->generation, data, part);
-        else
-            page_update(index, block, extent->generation, in_page, data, part);
+            continue;
+        }
+
+        Buffer buffer = lock_for_change(index, block, extent->generation);
+        PageChange change = {.buffer = buffer, .offset = in_page, .data = data, .size = part};
+
+        /* Replay locks the pages in this order, so the metapage goes first, as it does here. */
+        if (last && offset + part == end) {
+            pages_change(index, (PageChange[]){*last, change}, 2);
+            last = NULL;
+        } else {
+            pages_change(index, &change, 1);
+        }
+        UnlockReleaseBuffer(buffer);
     }
+    if (last)
+        pages_change(index, last, 1);
 }
 
 void extent_write(ExtentWriter *writer, const void *data, size_t size)

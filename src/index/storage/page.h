@@ -44,10 +44,8 @@ static inline BlockNumber pages_for(size_t bytes)
 
 void index_is_damaged(Relation index, BlockNumber block) __attribute__((noreturn));
 
-/*
- * Returns holding a pin and a share lock on the block. `is_known` says page_accept() has seen it.
- */
-Buffer page_read(Relation index, BlockNumber block, bool *is_known);
+/* Returns holding a pin and a lock on the block. `is_known` says page_accept() has seen it. */
+Buffer page_lock(Relation index, BlockNumber block, int mode, bool *is_known);
 
 /* Checks the checksum of a locked page. */
 void page_verify(Relation index, Buffer buffer);
@@ -55,13 +53,33 @@ void page_verify(Relation index, Buffer buffer);
 /* Makes sure that a locked page is sound, and lets later reads find its buffer quickly. */
 void page_accept(Relation index, Buffer buffer);
 
-/* Writes a whole page, extending the file if need be. */
+/* Adds pages of zeros until the fork has at least so many. */
+void index_extend(Relation index, ForkNumber fork, BlockNumber pages);
+
+/* The same for the main fork, but false if it cannot grow. No buffer may be locked. */
+bool index_try_extending(Relation index, BlockNumber pages);
+
+/* Writes a whole page, which must exist. */
 void page_write(Relation index, ForkNumber fork, BlockNumber block, uint64 generation,
                 const void *payload, size_t size);
 
-/* Overwrites or appends bytes, each page in a WAL record of its own. */
+/* New bytes for the payload of a page that is locked exclusively. */
+typedef struct PageChange {
+    Buffer buffer;
+    size_t offset;
+    const void *data;
+    size_t size;
+} PageChange;
+
+/* Makes one or two changes, in one WAL record. */
+void pages_change(Relation index, const PageChange *changes, int count);
+
+/*
+ * Overwrites or appends bytes, each page in a WAL record of its own. The change `last`, if given,
+ * is made after all of them.
+ */
 void extent_update(Relation index, const Extent *extent, size_t offset, const void *data,
-                   size_t size);
+                   size_t size, const PageChange *last);
 
 /* Writes a new extent from start to end. */
 typedef struct ExtentWriter {

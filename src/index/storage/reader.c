@@ -30,7 +30,7 @@ static void turn_page(Reader *reader, size_t offset)
 
     reader_pause(reader);
     CHECK_FOR_INTERRUPTS();
-    reader->buffer = page_read(reader->index, block, &is_known);
+    reader->buffer = page_lock(reader->index, block, BUFFER_LOCK_SHARE, &is_known);
     reader->page_start = offset - offset % PAYLOAD_SIZE;
     if (page_check(BufferGetPage(reader->buffer))->generation != reader->extent.generation)
         wrong_generation(reader, block);
@@ -157,9 +157,9 @@ void reader_open(Reader *reader, const Extent *extent)
     reader->copy.size = 0;
 }
 
-void reader_verify(Reader *reader)
+void reader_verify(Reader *reader, size_t offset, size_t size)
 {
-    for (size_t offset = 0; offset < reader->extent.size; offset += PAYLOAD_SIZE) {
+    for (size_t end = offset + size; offset < end; offset += left_in_page(offset)) {
         turn_page(reader, offset);
         page_verify(reader->index, reader->buffer);
     }

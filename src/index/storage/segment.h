@@ -1,16 +1,17 @@
 /*
- * A segment's extent holds the summary, a RowEntry for each row and one to end, then the records.
+ * A segment's extent holds the summary, a RowEntry for each row and one to end, then the records
+ * unless they are elsewhere.
  */
 #ifndef SIMILARITY_INDEX_STORAGE_SEGMENT_H
 #define SIMILARITY_INDEX_STORAGE_SEGMENT_H
 
-#include "index/storage/batch.h"
-#include "index/storage/layout.h"
+#include "index/storage/row_log.h"
 
 typedef struct RowEntry {
     ItemPointerData tid; /* VACUUM clears its offset number when the row is dead */
     uint16 unused;
-    uint32 record_at; /* the next entry's tells where the record ends */
+    /* In the segment, where the next entry tells the end; or of the row, from Segment.log_start */
+    uint32 record_at;
 } RowEntry;
 
 _Static_assert(sizeof(RowEntry) == 12, "RowEntry is stored");
@@ -37,10 +38,16 @@ static inline uint32 segment_summarized(const Layout *layout, const Segment *seg
     return segment_is_outdated(layout, segment) ? 0 : segment->summarized;
 }
 
-/* Whether some of its values can be had neither from records nor from the summary. */
+/* Whether it lacks a summary for some values, and is of a kind that cannot do without one. */
 static inline bool segment_needs_table(const Layout *layout, const Segment *segment)
 {
     return layout->kind->restore && segment_summarized(layout, segment) < segment->values;
+}
+
+/* Whether it could have a summary that loses nothing, in place of its records. */
+static inline bool segment_could_be_lossless(const IndexKind *kind, const Segment *segment)
+{
+    return kind->restore && segment->dimensions <= kind->most_lossless_dimensions;
 }
 
 /* Turns the layout's reader to the segment. */
@@ -62,6 +69,14 @@ static inline void segment_read_entries(Layout *layout, const Segment *segment, 
 /* The same for all entries, in new memory. */
 RowEntry *segment_read_table(Layout *layout, const Segment *segment);
 
+/*
+ * These take an entry that is followed by the next, of a segment whose records are not in its
+ * summary. The record is copied to `space`, and no page stays locked.
+ */
+void segment_prefetch_record(Layout *layout, const Segment *segment, const RowEntry *entry);
+Record segment_read_record(Layout *layout, const Segment *segment, const RowEntry *entry,
+                           Bytes *space);
+
 /* Adds the live rows to the batch. */
 void segment_read_rows(Layout *layout, const Segment *segment, Bytes *batch);
 
@@ -69,9 +84,23 @@ void segment_read_rows(Layout *layout, const Segment *segment, Bytes *batch);
 size_t segment_budget(void);
 
 /* Whether two such segments would fit into one. */
-bool segment_is_small(const Segment *segment);
+static inline bool segment_is_small(const Segment *segment, size_t budget)
+{
+    return segment->rows <= MAX_SEGMENT_ROWS / 2 && segment->batch_size <= budget / 2;
+}
 
-/* Writes the batch as new segments of the layout: usually one, and none for an empty batch. */
-void segments_write(Layout *layout, const Bytes *batch);
+typedef struct SegmentWriter {
+    Relation index;
+    size_t budget;
+    uint64 log_start; /* with log_size, a part of the row log where the records may stay */
+    uint32 log_size;
+    bool expects_merge; /* of a small segment, by the inserts that follow */
+    /* Gives pages and a generation to an extent whose size is set. False if there is no room. */
+    bool (*allocate)(struct SegmentWriter *writer, Extent *extent);
+    Bytes written; /* of Segment */
+} SegmentWriter;
+
+/* Writes the batch as segments: usually one, and none if it is empty. False if there is no room. */
+bool segments_write(SegmentWriter *writer, const Bytes *batch);
 
 #endif

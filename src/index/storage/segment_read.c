@@ -7,6 +7,9 @@
 
 #include "index/table_reader.h"
 
+#define PREFETCHED_BYTES 1024
+#define PREFETCHED_ROWS 4
+
 RowEntry *segment_read_table(Layout *layout, const Segment *segment)
 {
     RowEntry *entries = palloc(sizeof(RowEntry) * (segment->rows + 1));
@@ -15,16 +18,55 @@ RowEntry *segment_read_table(Layout *layout, const Segment *segment)
     return entries;
 }
 
+void segment_prefetch_record(Layout *layout, const Segment *segment, const RowEntry *entry)
+{
+    Stream *stream = &layout->reader.stream;
+    size_t offset = entry->record_at;
+    size_t size = entry[1].record_at - entry->record_at;
+
+    if (segment->records == RECORDS_IN_LOG) {
+        offset = log_open(layout, segment->log_start + entry->record_at);
+        size = segment->batch_size / segment->rows;
+    } else {
+        segment_open(layout, segment);
+    }
+    stream->prefetch(stream, offset, Min(Max(size, 4 * CACHE_LINE), PREFETCHED_BYTES));
+}
+
+Record segment_read_record(Layout *layout, const Segment *segment, const RowEntry *entry,
+                           Bytes *space)
+{
+    Stream *stream = &layout->reader.stream;
+    size_t offset = entry->record_at;
+    uint32 size = entry[1].record_at - entry->record_at;
+
+    Assert(segment->records != RECORDS_IN_SUMMARY);
+    if (segment->records == RECORDS_IN_LOG) {
+        offset = log_open(layout, segment->log_start + entry->record_at);
+        size = ((const BatchRow *) stream->view(stream, offset, sizeof(BatchRow)))->size;
+        offset += sizeof(BatchRow);
+    } else {
+        segment_open(layout, segment);
+    }
+    bytes_reserve(space, size);
+    reader_copy(&layout->reader, offset, size, space->data);
+    return (Record){.data = space->data, .size = size};
+}
+
 static void read_records(Layout *layout, const Segment *segment, const RowEntry *entries,
                          Bytes *batch)
 {
-    for (const RowEntry *entry = entries; entry < entries + segment->rows; entry++) {
-        uint32 size = entry[1].record_at - entry->record_at;
+    Bytes space = {0};
 
-        if (row_is_live(entry))
-            reader_copy(&layout->reader, entry->record_at, size,
-                        batch_add(batch, entry->tid, size));
+    for (uint32 i = 0; i < segment->rows; i++) {
+        if (i + PREFETCHED_ROWS < segment->rows)
+            segment_prefetch_record(layout, segment, &entries[i + PREFETCHED_ROWS]);
+        if (row_is_live(&entries[i]))
+            batch_add_copy(batch, entries[i].tid,
+                           segment_read_record(layout, segment, &entries[i], &space),
+                           segment->log_start + entries[i].record_at);
     }
+    bytes_free(&space);
 }
 
 static void restore_from_summary(Layout *layout, const Segment *segment, const RowEntry *entries,
@@ -73,7 +115,7 @@ void segment_read_rows(Layout *layout, const Segment *segment, Bytes *batch)
 
     if (segment_needs_table(layout, segment))
         restore_from_table(layout, segment, entries, batch);
-    else if (layout->kind->restore)
+    else if (segment->records == RECORDS_IN_SUMMARY)
         restore_from_summary(layout, segment, entries, batch);
     else
         read_records(layout, segment, entries, batch);

@@ -10,11 +10,6 @@ size_t segment_budget(void)
     return Min((size_t) maintenance_work_mem * 1024 / 4, MAX_BUDGET);
 }
 
-bool segment_is_small(const Segment *segment)
-{
-    return segment->rows <= MAX_SEGMENT_ROWS / 2 && segment->batch_size <= segment_budget() / 2;
-}
-
 /*
  * The rows of a batch that are not yet in a segment. A record's `row` is its offset in the batch.
  */
@@ -61,76 +56,106 @@ static void take_one_dimension(const IndexKind *kind, const Unwritten *rows, Seg
     }
 }
 
-static size_t stored_size(const Layout *layout, const Record *record)
+static size_t stored_size(const Segment *segment, const Record *record)
 {
-    return layout->kind->restore ? 0 : align_up(record->size, RECORD_ALIGNMENT);
+    return segment->records == RECORDS_IN_SEGMENT ? align_up(record->size, RECORD_ALIGNMENT) : 0;
 }
 
-static void write_extent(Layout *layout, Segment *segment, const Bytes *summary,
+static bool write_extent(SegmentWriter *writer, Segment *segment, const Bytes *summary,
                          const Unwritten *rows)
 {
     static const char zeros[RECORD_ALIGNMENT];
     const Record *records = rows->records;
     size_t table_end = row_entry_at(segment, segment->rows + 1);
     size_t record_at = align_up(table_end, RECORD_ALIGNMENT);
-    size_t size = record_at;
 
+    segment->extent.size = record_at;
     for (uint32 i = 0; i < segment->rows; i++)
-        size += stored_size(layout, &records[i]);
-    segment->extent = layout_allocate(layout, size);
+        segment->extent.size += stored_size(segment, &records[i]);
+    if (!writer->allocate(writer, &segment->extent))
+        return false;
 
-    ExtentWriter writer = {.index = layout->index, .extent = segment->extent};
+    ExtentWriter out = {.index = writer->index, .extent = segment->extent};
 
-    extent_write(&writer, summary->data, summary->size);
-    for (uint32 i = 0; i < segment->rows; record_at += stored_size(layout, &records[i++])) {
+    extent_write(&out, summary->data, summary->size);
+    for (uint32 i = 0; i < segment->rows; record_at += stored_size(segment, &records[i++])) {
         const BatchRow *row = (const BatchRow *) (rows->batch->data + records[i].row);
+        RowEntry entry = {.tid = row->tid,
+                          .record_at = segment->records == RECORDS_IN_LOG
+                                           ? row->log_position - segment->log_start
+                                           : record_at};
 
-        extent_write(&writer, &(RowEntry){.tid = row->tid, .record_at = record_at},
-                     sizeof(RowEntry));
+        extent_write(&out, &entry, sizeof(RowEntry));
     }
-    extent_write(&writer, &(RowEntry){.record_at = record_at}, sizeof(RowEntry));
-    extent_write(&writer, zeros, -table_end % RECORD_ALIGNMENT);
+    extent_write(&out, &(RowEntry){.record_at = record_at}, sizeof(RowEntry));
+    extent_write(&out, zeros, -table_end % RECORD_ALIGNMENT);
     for (uint32 i = 0; i < segment->rows; i++)
-        extent_write(&writer, records[i].data, stored_size(layout, &records[i]));
+        extent_write(&out, records[i].data, stored_size(segment, &records[i]));
+    return true;
 }
 
-static void write_next_segment(Layout *layout, Unwritten *rows)
+/* A summary that loses nothing is large, so it is not written for rows that will be merged soon. */
+static void place_records(const SegmentWriter *writer, const Unwritten *rows, Segment *segment)
 {
-    const IndexKind *kind = layout->kind;
+    Segment all = {.rows = rows->values + rows->nulls, .batch_size = rows->batch->size};
+    bool is_young =
+        writer->log_size > 0 && writer->expects_merge && segment_is_small(&all, writer->budget);
+
+    if (segment_could_be_lossless(index_kind(writer->index), segment) && !is_young) {
+        segment->records = RECORDS_IN_SUMMARY;
+    } else if (writer->log_size > 0) {
+        segment->records = RECORDS_IN_LOG;
+        segment->log_start = writer->log_start;
+        segment->log_size = writer->log_size;
+    }
+}
+
+static bool write_next_segment(SegmentWriter *writer, Unwritten *rows)
+{
+    const IndexKind *kind = index_kind(writer->index);
     Segment segment = {.summary_format = kind->summary_format};
     Bytes summary = {0};
 
     take_one_dimension(kind, rows, &segment);
+    place_records(writer, rows, &segment);
     if (segment.values > 0 && segment.dimensions != INCOMPARABLE)
-        segment.summarized = kind->summarize(&summary, rows->records, segment.values,
-                                             segment.dimensions, segment_budget());
+        segment.summarized = kind->summarize(
+            &summary, &(SummaryRequest){.records = rows->records,
+                                        .count = segment.values,
+                                        .dimensions = segment.dimensions,
+                                        .most_bytes = writer->budget,
+                                        .is_lossless = segment.records == RECORDS_IN_SUMMARY});
 
     /* A summary can be many times the size of its rows. It then ends the segment early. */
-    bool is_cut_short = summary.size >= segment_budget() && segment.summarized < segment.values;
+    bool is_cut_short = summary.size >= writer->budget && segment.summarized < segment.values;
 
     segment.values = is_cut_short ? segment.summarized : segment.values;
     segment.rows = segment.values + (segment.values == rows->values ? rows->nulls : 0);
     for (uint32 i = 0; i < segment.rows; i++)
         segment.batch_size += batch_row_size(rows->records[i].size);
     /* Merging would only cut it short again, so it must not count as small. */
-    segment.batch_size = Max(segment.batch_size, is_cut_short ? segment_budget() : 0);
+    segment.batch_size = Max(segment.batch_size, is_cut_short ? writer->budget : 0);
     bytes_align(&summary, RECORD_ALIGNMENT);
     segment.table_at = summary.size;
 
-    write_extent(layout, &segment, &summary, rows);
-    layout_add(layout, &segment);
+    bool has_room = write_extent(writer, &segment, &summary, rows);
+
+    bytes_append(&writer->written, &segment, sizeof(segment));
     bytes_free(&summary);
     rows->records += segment.rows;
     rows->values -= segment.values;
     rows->nulls -= segment.rows - segment.values;
+    return has_room;
 }
 
-void segments_write(Layout *layout, const Bytes *batch)
+bool segments_write(SegmentWriter *writer, const Bytes *batch)
 {
     Unwritten rows = list_records(batch);
     Record *all = rows.records;
+    bool has_room = true;
 
-    while (rows.values + rows.nulls > 0)
-        write_next_segment(layout, &rows);
+    while (has_room && rows.values + rows.nulls > 0)
+        has_room = write_next_segment(writer, &rows);
     pfree(all);
+    return has_room;
 }

@@ -1,4 +1,4 @@
-#include "index/scan/workers.h"
+#include "index/workers.h"
 
 #include "access/xact.h"
 #include "executor/instrument.h"

@@ -1,6 +1,6 @@
 /* Parallel workers that run one function on shared memory, and send messages to their leader. */
-#ifndef SIMILARITY_INDEX_SCAN_WORKERS_H
-#define SIMILARITY_INDEX_SCAN_WORKERS_H
+#ifndef SIMILARITY_INDEX_WORKERS_H
+#define SIMILARITY_INDEX_WORKERS_H
 
 #include "types/compat.h"
 
