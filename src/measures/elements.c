@@ -6,7 +6,6 @@
 
 #include "utils/builtins.h"
 
-#include "core/graphs/edge_vectors.h"
 #include "core/graphs/graph_elements.h"
 #include "core/graphs/graph_pair.h"
 #include "core/graphs/graph_summary.h"
@@ -24,7 +23,7 @@ typedef struct ElementQuery {
         BlockQuery set;
         Graph graph;
     };
-    EdgeVectorQuery *edges; /* of a graph; may be NULL */
+    GraphQuery of_graph;
 } ElementQuery;
 
 static const ElementQuery *own(const MeasureQuery *query)
@@ -92,24 +91,17 @@ static MeasureQuery *prepare_graph(Datum operand)
 
     prepared->query.dimensions = attrgraph_dimensions(prepared->measure.query);
     attrgraph_open(&prepared->graph, prepared->measure.query);
-    prepared->edges = edge_vector_query_create(&prepared->graph, prepared->measure.capped);
+    prepared->of_graph = graph_query(&prepared->graph, prepared->measure.capped);
     return &prepared->query;
 }
 
-/* The index's summary knows little of numbers, so this bound is tried even for its candidates. */
 static double distance_of_graph(const MeasureQuery *query, Datum value, double cutoff)
 {
     Graph graph;
 
     attrgraph_open(&graph, value);
     check_same_directedness(graph.header->directed, own(query)->graph.header->directed);
-    if (own(query)->edges && cutoff < INFINITY) {
-        double bound = edge_vector_bound(own(query)->edges, &graph, cutoff);
-
-        if (bound > cutoff)
-            return bound;
-    }
-    return graph_element_distance(own(query)->measure.capped, &own(query)->graph, &graph, cutoff);
+    return graph_element_distance(&own(query)->of_graph, &graph, cutoff);
 }
 
 static ChunkQuery *summary_query_of_graph(const MeasureQuery *query, uint32 dimensions)

@@ -1,12 +1,13 @@
 #include "harness.h"
 
 #include "core/base/host.h"
-#include "core/graphs/edge_vectors.h"
+#include "core/graphs/edge_codes.h"
 #include "core/graphs/edit_distance.h"
 #include "core/graphs/graph_draft.h"
 #include "core/graphs/graph_elements.h"
 #include "core/graphs/graph_pair.h"
 #include "core/graphs/graph_summary.h"
+#include "core/graphs/sparse_matching.h"
 
 #define NAMES 4
 #define MAX_WIDTH 3
@@ -300,11 +301,22 @@ typedef struct MeasuredPair {
     const Graph *graph;
 } MeasuredPair;
 
+static double measure_of(CappedMeasure capped, const Graph *query, const Graph *graph,
+                         double cutoff)
+{
+    GraphQuery prepared = graph_query(query, capped);
+    double distance = graph_element_distance(&prepared, graph, cutoff);
+
+    if (prepared.edges)
+        edge_vector_query_free(prepared.edges);
+    return distance;
+}
+
 static double measure_with_cutoff(const void *context, double cutoff)
 {
     const MeasuredPair *pair = context;
 
-    return graph_element_distance(pair->capped, pair->query, pair->graph, cutoff);
+    return measure_of(pair->capped, pair->query, pair->graph, cutoff);
 }
 
 /* Half of the time no attribute is a number, since only then do the words decide. */
@@ -335,18 +347,51 @@ static bool check_vector_bound(const MeasuredPair *pair, double distance)
     if (!query)
         return false;
 
-    double bound = edge_vector_bound(query, pair->graph, INFINITY);
+    double bound = 0;
 
+    if (has_same_attributes(pair->query, pair->graph)) {
+        EdgeVectors vectors = edge_vectors(&query->shape, pair->graph, &query->scratch);
+
+        bound = edge_vector_bound(query, &vectors, INFINITY);
+    }
     CHECK(bound <= distance);
     edge_vector_query_free(query);
     return bound > distance / 2;
 }
 
+/* The cap, if any, is about the cost of the cheapest among `tries` random pairs. */
+static MeasuredPair check_measure(const TestGraph *graphs, int tries, double *distance)
+{
+    static double cost[MAX_REFERENCE][MAX_REFERENCE];
+    TestPair costs = {.a = &graphs[0], .b = &graphs[1], .matched = EDGES, .penalty = NO_PENALTY};
+    int rows = graphs[0].draft.count[EDGES];
+    int columns = graphs[1].draft.count[EDGES];
+    double cheapest = INFINITY;
+
+    for (int i = 0; i < rows; i++)
+        for (int j = 0; j < columns; j++)
+            cost[i][j] = reference_cost(&costs, i, j);
+    while (tries-- > 0)
+        cheapest = fmin(
+            reference_cost(&costs, random_below(rows + !rows), random_below(columns + !columns)),
+            cheapest);
+
+    CappedMeasure capped = random_measure(cheapest, false);
+    MeasuredPair pair = {.capped = capped, .query = &graphs[0].graph, .graph = &graphs[1].graph};
+    double expected = reference_measure(capped, rows, columns, cost);
+
+    *distance = same_everywhere(measure_with_cutoff(&pair, INFINITY));
+    CHECK(isnan(expected) || *distance == expected || close_to(*distance, expected) ||
+          (capped.cap < INFINITY && fabs(*distance - expected) <= 1e-13));
+    CHECK(!capped.measure->is_symmetric ||
+          *distance == measure_of(capped, pair.graph, pair.query, INFINITY));
+    check_abandoning(measure_with_cutoff, &pair, *distance);
+    return pair;
+}
+
 void test_graph_measures(void)
 {
     static TestGraph graphs[2];
-    static double cost[MAX_REFERENCE][MAX_REFERENCE];
-    TestPair costs = {.a = &graphs[0], .b = &graphs[1], .matched = EDGES, .penalty = NO_PENALTY};
     int kinds[NAMES];
     int useful_bounds = 0;
 
@@ -362,25 +407,55 @@ void test_graph_measures(void)
             if (round % 3 == 0)
                 shift_numbers(&graphs[i]);
         }
-        for (int i = 0; i < graphs[0].draft.count[EDGES]; i++)
-            for (int j = 0; j < graphs[1].draft.count[EDGES]; j++)
-                cost[i][j] = reference_cost(&costs, i, j);
 
-        CappedMeasure capped = random_measure(reference_cost(&costs, 0, 0), false);
-        MeasuredPair pair = {
-            .capped = capped, .query = &graphs[0].graph, .graph = &graphs[1].graph};
-        double distance = same_everywhere(measure_with_cutoff(&pair, INFINITY));
-        double expected = reference_measure(capped, graphs[0].draft.count[EDGES],
-                                            graphs[1].draft.count[EDGES], cost);
+        double distance;
+        MeasuredPair pair = check_measure(graphs, 1, &distance);
 
-        CHECK(isnan(expected) || distance == expected || close_to(distance, expected) ||
-              (capped.cap < INFINITY && fabs(distance - expected) <= 1e-13));
-        CHECK(!capped.measure->is_symmetric ||
-              distance == graph_element_distance(capped, pair.graph, pair.query, INFINITY));
-        check_abandoning(measure_with_cutoff, &pair, distance);
         useful_bounds += check_vector_bound(&pair, distance);
     }
     CHECK(useful_bounds > 300);
+}
+
+static const int only_numbers[NAMES] = {KIND_ARRAY, KIND_NUMBER, KIND_ARRAY, KIND_ARRAY};
+
+static bool is_matched_sparsely(const MeasuredPair *pair)
+{
+    EdgeVectorQuery *query = edge_vector_query_create(pair->query, pair->capped);
+    bool is_sparse = pair->capped.cap < INFINITY && has_same_attributes(pair->query, pair->graph);
+    SparseAssignment problem;
+
+    if (is_sparse) {
+        EdgeVectors vectors = edge_vectors(&query->shape, pair->graph, &query->scratch);
+
+        is_sparse = find_sparse_pairs(query, &vectors, &problem, &query->scratch);
+    }
+    edge_vector_query_free(query);
+    return is_sparse;
+}
+
+void test_sparse_matching(void)
+{
+    static TestGraph graphs[2];
+    int sparse = 0;
+
+    for (int round = 0; round < 1500; round++) {
+        bool directed = random_below(2);
+        double distance;
+
+        for (int i = 0; i < 2; i++) {
+            int vertices = 10 + random_below(30);
+
+            make_graph(&graphs[i], vertices, 10 + random_below(50), directed, only_numbers,
+                       round % NUMBER_STYLES);
+            if (round % 7 == 0)
+                shift_numbers(&graphs[i]);
+        }
+
+        MeasuredPair pair = check_measure(graphs, 15, &distance);
+
+        sparse += is_matched_sparsely(&pair) && distance < 1;
+    }
+    CHECK(sparse > 80);
 }
 
 #define MAX_SUMMARIZED 2500
@@ -396,7 +471,7 @@ static void check_graph_summary(MemoryStream *summary, const Record *records, in
 
         graph_open(&graph, records[row].data);
         graph_pair_open(&pair, &graph, query, EDGES, NULL);
-        distances[row] = capped.measure ? graph_element_distance(capped, query, &graph, INFINITY)
+        distances[row] = capped.measure ? measure_of(capped, query, &graph, INFINITY)
                                         : graph_pair_distance(&pair, NO_PENALTY, INFINITY);
         graph_pair_close(&pair);
     }
@@ -408,19 +483,25 @@ void test_graph_summaries(void)
     static TestGraph made;
     static Record records[MAX_SUMMARIZED];
     int kinds[NAMES];
+    int with_codes = 0;
 
     for (int round = 0; round < 250; round++) {
+        bool is_numeric = round % 4 == 2;
         int rows = round % 100 == 1 ? MAX_SUMMARIZED : 1 + random_below(100);
         bool directed = random_below(2);
         MemoryStream summary = ragged_stream();
 
         choose_kinds(kinds);
         for (int row = 0; row <= rows; row++) {
-            int vertices = random_below(5);
+            int vertices = is_numeric ? 15 + random_below(25) : random_below(5);
 
-            make_graph(&made, vertices, random_below(7), directed, kinds, round % NUMBER_STYLES);
+            make_graph(&made, vertices, random_below(is_numeric ? 30 : 7), directed,
+                       is_numeric ? only_numbers : kinds, round / 4 % NUMBER_STYLES);
+            if (round % 7 == 0)
+                shift_numbers(&made);
             if (row < rows) {
-                records[row] = (Record){.data = made.built.header};
+                records[row] = (Record){.data = made.built.header,
+                                        .size = graph_fixed_size(made.built.header)};
                 made.built.header = NULL;
             }
         }
@@ -428,10 +509,12 @@ void test_graph_summaries(void)
         check_graph_summary(&summary, records, rows, &made.graph, (CappedMeasure){.cap = INFINITY});
         for (int i = 0; i < 3; i++)
             check_graph_summary(&summary, records, rows, &made.graph, random_measure(4, false));
+        with_codes += edge_codes_encode(&summary.bytes, records, rows) > 0;
         for (int row = 0; row < rows; row++)
             host_free((void *) records[row].data);
         bytes_free(&summary.bytes);
     }
+    CHECK(with_codes > 40);
 }
 
 #define MAX_EDITED 4

@@ -138,6 +138,7 @@ static const struct {
     {.name = "wide summaries", .run = test_wide_summaries},
     {.name = "vector summaries", .run = test_vector_summaries},
     {.name = "views", .run = test_views},
+    {.name = "sparse matching", .run = test_sparse_matching},
     {.name = "graph summaries", .run = test_graph_summaries},
 };
 

@@ -57,6 +57,7 @@ void test_vector_summaries(void);
 void test_graph_measures(void);
 void test_graph_summaries(void);
 void test_graphs(void);
+void test_sparse_matching(void);
 void test_large_graphs(void);
 void test_edit_distance(void);
 void test_covers(void);

@@ -10,7 +10,7 @@ typedef struct Scratch {
     char *next;
     size_t left;
     struct ScratchChunk *chunks;
-    _Alignas(CACHE_LINE) char local[SCRATCH_LOCAL_BYTES];
+    char local[SCRATCH_LOCAL_BYTES];
 } Scratch;
 
 void scratch_grow(Scratch *scratch, size_t size);
@@ -18,8 +18,8 @@ void scratch_free_chunks(Scratch *scratch);
 
 static inline void scratch_init(Scratch *scratch)
 {
-    scratch->next = scratch->local;
-    scratch->left = sizeof(scratch->local);
+    scratch->next = scratch->local + (-(uintptr_t) scratch->local & (CACHE_LINE - 1));
+    scratch->left = sizeof(scratch->local) - CACHE_LINE;
     scratch->chunks = NULL;
 }
 

@@ -139,8 +139,9 @@ typedef void VectorMinima(const CostBlock *block, const float *lane_least, float
  */
 typedef double TotalCosts(const float *costs, int count, double cap, bool takes_maximum);
 
-/* For each vector of the set, marks the lanes whose cost is not above their limit. */
-typedef void FindDoubts(const CostBlock *block, const float *limits, uint32_t *lanes);
+/* For each vector of the set, marks the lanes whose cost is not above their limit. Returns their
+ * number. */
+typedef int FindDoubts(const CostBlock *block, const float *limits, uint32_t *lanes);
 
 typedef float LargestMagnitude(const PackedFloat *values, size_t count);
 
@@ -181,6 +182,14 @@ typedef void AddMinima(const float *values, const float *scales, int count, floa
 typedef void MatchingBounds(const GraphTotals *rows, const float *shared, int count, int edges,
                             double total, double rounding, double *bounds);
 
+/*
+ * For each edge of the query and of a row (core/graphs/edge_codes.h), finds the least sum of
+ * absolute differences from an edge of the other. `of_query` is filled to whole blocks.
+ */
+typedef void LeastDifferences(const uint8_t *query, int query_edges, int words,
+                              const uint8_t *codes, int edges, uint16_t *of_query,
+                              uint16_t *of_row);
+
 typedef struct Kernels {
     SolveAssignment *solve_assignment;
     AssignmentBound *assignment_bound;
@@ -220,6 +229,7 @@ typedef struct Kernels {
     TileSides *tile_sides;
     AddMinima *add_minima;
     MatchingBounds *matching_bounds;
+    LeastDifferences *least_differences;
 } Kernels;
 
 typedef enum SimdLevel {

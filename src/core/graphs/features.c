@@ -2,9 +2,6 @@
 
 #include "core/base/host.h"
 
-/* A larger sum is cut down to this, so that it fits a float. That only lowers the differences. */
-#define LARGEST_FEATURE 1e30
-
 /* FNV-1a. Indexes store the resulting hashes, so these two functions must never change. */
 static uint32_t hash_text(uint32_t hash, const char *text)
 {

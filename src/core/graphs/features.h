@@ -16,6 +16,9 @@
 
 #define WORD_USE 0.5
 
+/* A larger sum is cut down to this, so that it fits a float. That only lowers the differences. */
+#define LARGEST_FEATURE 1e30
+
 typedef enum FeatureKind {
     FEATURE_NUMBER,
     FEATURE_WORD,

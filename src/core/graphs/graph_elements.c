@@ -3,11 +3,14 @@
 #include "core/base/host.h"
 #include "core/base/simd.h"
 #include "core/graphs/cost_rows.h"
+#include "core/graphs/sparse_matching.h"
 
 typedef struct EdgePair {
     ElementPair elements;
     const Graph *query;
     const Graph *graph;
+    SparseAssignment sparse; /* it has rows if it can be used */
+    Scratch *scratch;
 } EdgePair;
 
 static double matching_cost(const ElementPair *elements, double cap, double cutoff)
@@ -15,6 +18,8 @@ static double matching_cost(const ElementPair *elements, double cap, double cuto
     const EdgePair *edges = (const EdgePair *) elements;
     GraphPair pair;
 
+    if (edges->sparse.rows > 0)
+        return solve_sparse_assignment(&edges->sparse, cutoff, edges->scratch);
     graph_pair_open(&pair, edges->graph, edges->query, EDGES, NULL);
     pair.cap = cap;
 
@@ -93,18 +98,44 @@ static void find_nearest(const ElementPair *elements, bool of_query, NearestCost
                    nearest);
 }
 
-double graph_element_distance(CappedMeasure capped, const Graph *query, const Graph *graph,
-                              double cutoff)
+/* Returns a lower bound of the distance, unless it finds that the matching is sparse. */
+static double try_vectors(const EdgeVectorQuery *query, EdgePair *pair, double cutoff)
 {
-    EdgePair edges = {.elements = {.query_count = query->header->edges,
-                                   .value_count = graph->header->edges,
-                                   .matching_cost = matching_cost,
-                                   .transport_cost = transport_cost,
-                                   .find_nearest = find_nearest},
-                      .query = query,
-                      .graph = graph};
+    bool may_be_sparse = query->blocks.capped.cap < INFINITY && !query->shape.has_categories;
+    SideCosts sizes = {.query_count = pair->elements.query_count,
+                       .value_count = pair->elements.value_count};
+    double bound = element_bound(query->blocks.capped.measure, &sizes);
 
-    return element_distance(capped, &edges.elements, cutoff);
+    if (bound > cutoff || (!may_be_sparse && cutoff == INFINITY))
+        return bound;
+
+    EdgeVectors vectors = edge_vectors(&query->shape, pair->graph, pair->scratch);
+
+    if (may_be_sparse && find_sparse_pairs(query, &vectors, &pair->sparse, pair->scratch))
+        return bound;
+    return cutoff < INFINITY ? edge_vector_bound(query, &vectors, cutoff) : bound;
+}
+
+double graph_element_distance(const GraphQuery *query, const Graph *graph, double cutoff)
+{
+    Scratch scratch;
+    EdgePair pair = {.elements = {.query_count = query->graph->header->edges,
+                                  .value_count = graph->header->edges,
+                                  .matching_cost = matching_cost,
+                                  .transport_cost = transport_cost,
+                                  .find_nearest = find_nearest},
+                     .query = query->graph,
+                     .graph = graph,
+                     .scratch = &scratch};
+    double distance = -INFINITY;
+
+    scratch_init(&scratch);
+    if (query->edges && graph->header->edges > 0 && has_same_attributes(query->graph, graph))
+        distance = try_vectors(query->edges, &pair, cutoff);
+    if (!(distance > cutoff))
+        distance = element_distance(query->capped, &pair.elements, cutoff);
+    scratch_release(&scratch);
+    return distance;
 }
 
 void graph_nearest_pairs(const Graph *query, const Graph *graph, MatchedPair *pairs)

@@ -2,12 +2,22 @@
 #ifndef SIMILARITY_CORE_GRAPHS_GRAPH_ELEMENTS_H
 #define SIMILARITY_CORE_GRAPHS_GRAPH_ELEMENTS_H
 
-#include "core/elements/element_measure.h"
-#include "core/graphs/graph.h"
+#include "core/graphs/edge_vectors.h"
+
+typedef struct GraphQuery {
+    CappedMeasure capped;
+    const Graph *graph;
+    EdgeVectorQuery *edges; /* NULL if the graph has no vectors */
+} GraphQuery;
+
+static inline GraphQuery graph_query(const Graph *graph, CappedMeasure capped)
+{
+    return (GraphQuery){
+        .capped = capped, .graph = graph, .edges = edge_vector_query_create(graph, capped)};
+}
 
 /* Returns the distance. If that exceeds `cutoff`, it may return a lower bound above the cutoff. */
-double graph_element_distance(CappedMeasure capped, const Graph *query, const Graph *graph,
-                              double cutoff);
+double graph_element_distance(const GraphQuery *query, const Graph *graph, double cutoff);
 
 /* Fills a pair for each edge of the query, as `b`, with its nearest in the graph, which has some.
  */

@@ -4,14 +4,15 @@
  *
  *   edge matching     All features count, with scale 1. That gives their L1 distance.
  *   one partner       A use of a word that the row cannot meet costs 1, with scale 1. A pair can
- * lose no more than the cap, so only as many attributes count as add up to that. shared mass The
- * same for all words and numbers, with the row scaled to the query's size. nearest partner   One
- * use of a word in the row meets all of the query's, so the scale is huge.
+ *                     lose no more than the cap, so attributes count only up to that.
+ *   shared mass       The same for all words and numbers, with the row scaled to the query's size.
+ *   nearest partner   One use of a word in the row meets all of the query's, so the scale is huge.
  */
 #include <stdlib.h>
 
 #include "core/base/host.h"
 #include "core/base/simd.h"
+#include "core/graphs/edge_codes.h"
 #include "core/graphs/graph_summary.h"
 
 #define ROWS_BETWEEN_PAUSES 512
@@ -31,6 +32,7 @@ typedef struct Term {
 typedef struct SummaryQuery {
     ChunkQuery chunks;
     CappedMeasure capped;
+    EdgeCodeScan *codes; /* NULL for the edge matching distance, or without numbers */
     int edges;
     bool is_whole; /* its distances from graphs without numbers are integers */
     Term *terms;   /* by ascending hash */
@@ -140,6 +142,17 @@ static void bound_by_sides(SummaryQuery *query, int rows)
     }
 }
 
+static void raise_by_codes(SummaryQuery *query, Stream *stream, int rows, const BoundSink *sink)
+{
+    size_t first_edge = 0;
+
+    for (int row = 0; row < rows; first_edge += query->rows[row++].edges)
+        if (query->bounds[row] <= sink->threshold && sink_wants(sink, row))
+            query->bounds[row] = max_double(query->bounds[row],
+                                            edge_codes_bound(query->codes, stream, row, first_edge,
+                                                             (int) query->rows[row].edges));
+}
+
 static void offer_rows(const double *bounds, const BoundedChunk *chunk, bool is_whole,
                        BoundSink *sink)
 {
@@ -187,6 +200,9 @@ static void scan_chunk(ChunkQuery *chunks, Stream *stream, const BoundedChunk *c
     else
         kernels.matching_bounds(query->rows, query->met, header.rows, query->edges,
                                 query->total - UNDERFLOW_MARGIN, query->rounding, query->bounds);
+    if (query->codes && header.codes_at != 0 &&
+        edge_codes_open(query->codes, stream, header.codes_at, header.rows))
+        raise_by_codes(query, stream, header.rows, sink);
     offer_rows(query->bounds, chunk, query->is_whole && header.is_whole, sink);
 }
 
@@ -252,18 +268,22 @@ ChunkQuery *graph_summary_query(const Graph *graph, CappedMeasure capped)
     query->chunks = (ChunkQuery){.bound = chunk_bound, .scan = scan_chunk};
     /* A smaller cap counts the same for words, but dividing by it would lose precision. */
     query->capped = (CappedMeasure){.measure = capped.measure, .cap = max_double(capped.cap, 1)};
+    query->codes = capped.measure ? edge_code_scan_create(graph, capped) : NULL;
     query->edges = graph->header->edges;
     query->is_whole = !capped.measure;
     query->terms = host_alloc(sizeof(Term) * count);
     share_cap(query, graph, features, count, shares);
     for (const Feature *feature = features; feature < features + count; feature++) {
         double weight = weight_of_feature(capped.measure, feature, shares[feature->attribute]);
+        /* A row's feature that was cut down must still meet the query's, however it is scaled. */
+        double value = capped.measure ? min_double(feature->value, LARGEST_FEATURE / MAX_ELEMENTS)
+                                      : feature->value;
 
         query->is_whole &= feature->kind != FEATURE_NUMBER;
-        query->total += weight * feature->value;
+        query->total += weight * value;
         if (weight > 0)
-            query->terms[query->term_count++] = (Term){
-                .hash = feature->hash, .value = (float) feature->value, .weight = (float) weight};
+            query->terms[query->term_count++] =
+                (Term){.hash = feature->hash, .value = (float) value, .weight = (float) weight};
     }
     query->rounding = (double) (query->term_count + 8) * FLT_EPSILON;
     for (int row = 0; row < MAX_GRAPH_CHUNK_ROWS; row++)

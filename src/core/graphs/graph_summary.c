@@ -2,6 +2,7 @@
 
 #include "core/base/host.h"
 #include "core/base/radix.h"
+#include "core/graphs/edge_codes.h"
 
 /* From this share of the rows on, a list has a value for every row, which is quicker to read. */
 #define DENSE_SHARE 0.25
@@ -61,7 +62,7 @@ static void write_list(Bytes *out, const ChunkWriter *writer, const KeyedRow *ke
     }
 }
 
-static void write_chunk(Bytes *out, ChunkWriter *writer)
+static void write_chunk(Bytes *out, ChunkWriter *writer, const Record *records)
 {
     FeatureChunk *header = &writer->header;
     size_t count = writer->keys.size / sizeof(KeyedRow);
@@ -92,6 +93,11 @@ static void write_chunk(Bytes *out, ChunkWriter *writer)
             end++;
         write_list(out, writer, keys + first, end - first);
     }
+
+    size_t codes_at = edge_codes_encode(out, records, header->rows);
+
+    ((FeatureChunk *) (out->data + start))->codes_at = codes_at;
+    bytes_align(out, sizeof(uint64_t));
 }
 
 static void sort_by_edges(Record *records, uint32_t count)
@@ -142,7 +148,7 @@ uint32_t graph_summary_encode(Bytes *out, Record *records, uint32_t count, size_
             add_row(&writer, &records[first]);
             span_include(edges, ((const GraphHeader *) records[first].data)->edges);
         }
-        write_chunk(out, &writer);
+        write_chunk(out, &writer, records + first - writer.header.rows);
     }
     chunk_list_end(out, chunk);
     bytes_free(&writer.postings);

@@ -5,7 +5,8 @@
  *
  * A chunk is a FeatureChunk, a GraphTotals for each row, the hash of every FENCE_INTERVAL-th entry,
  * the ListEntries by ascending hash with one more to end them, and then the lists. A list is either
- * Postings or, if that would not be much shorter, a float for every row.
+ * Postings or, if that would not be much shorter, a float for every row. Graphs with many
+ * numbers also have codes for their edges, which come last.
  */
 #ifndef SIMILARITY_CORE_GRAPHS_GRAPH_SUMMARY_H
 #define SIMILARITY_CORE_GRAPHS_GRAPH_SUMMARY_H
@@ -22,9 +23,10 @@ typedef struct FeatureChunk {
     uint16_t rows;
     uint16_t is_whole; /* no graph has a number, so their edge matching distances are integers */
     uint32_t features;
+    uint64_t codes_at; /* the offset of its edge codes (edge_codes.h), or 0 */
 } FeatureChunk;
 
-_Static_assert(sizeof(FeatureChunk) == 8, "FeatureChunk is stored");
+_Static_assert(sizeof(FeatureChunk) == 16, "FeatureChunk is stored");
 
 typedef struct GraphTotals {
     uint32_t edges;

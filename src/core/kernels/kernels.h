@@ -46,6 +46,7 @@ VectorBounds KERNEL(vector_bounds);
 TileSides KERNEL(tile_sides);
 AddMinima KERNEL(add_minima);
 MatchingBounds KERNEL(matching_bounds);
+LeastDifferences KERNEL(least_differences);
 
 extern const Kernels KERNEL(table);
 

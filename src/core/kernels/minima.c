@@ -62,8 +62,10 @@ double KERNEL(total_costs)(const float *costs, int count, double cap, bool takes
     return takes_maximum ? -lanes_least(total)[0] : lanes_sum(total);
 }
 
-void KERNEL(find_doubts)(const CostBlock *block, const float *limits, uint32_t *lanes)
+int KERNEL(find_doubts)(const CostBlock *block, const float *limits, uint32_t *lanes)
 {
+    int count = 0;
+
     for (int i = 0; i < block->vectors; i++) {
         uint32_t cleared = 0;
 
@@ -72,7 +74,9 @@ void KERNEL(find_doubts)(const CostBlock *block, const float *limits, uint32_t *
                                       load_singles(limits + lane))
                        << lane;
         lanes[i] = ~cleared & (UINT32_MAX >> (BLOCK_LANES - block->lanes));
+        count += __builtin_popcount(lanes[i]);
     }
+    return count;
 }
 
 float KERNEL(largest_magnitude)(const PackedFloat *values, size_t count)

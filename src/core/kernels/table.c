@@ -39,4 +39,5 @@ const Kernels KERNEL(table) = {
     .tile_sides = KERNEL(tile_sides),
     .add_minima = KERNEL(add_minima),
     .matching_bounds = KERNEL(matching_bounds),
+    .least_differences = KERNEL(least_differences),
 };

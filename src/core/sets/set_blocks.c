@@ -106,6 +106,11 @@ static double side_of(const BlockQuery *query, int count, double total)
     return query->capped.cap < INFINITY ? capped_side(count, total) : total;
 }
 
+double side_of_costs(const BlockQuery *query, const float *costs, int count)
+{
+    return side_of(query, count, total_of(query, costs, count));
+}
+
 static void add_query_side(Totals *totals, int number, const float *least, int lanes)
 {
     const BlockQuery *query = totals->query;
@@ -128,8 +133,7 @@ static void add_query_side(Totals *totals, int number, const float *least, int l
     totals->query_vectors += lanes;
 }
 
-/* Whether every vector of the set has to have a partner, so that its cost counts. */
-static bool counts_value_side(const BlockQuery *query, int count)
+bool counts_value_side(const BlockQuery *query, int count)
 {
     const ElementMeasure *measure = query->capped.measure;
 
@@ -147,8 +151,7 @@ static double current_bound(const Totals *totals, bool has_value_side)
     int surplus = sides.value_count - sides.query_count;
 
     if (has_value_side) {
-        sides.of_value =
-            side_of(query, sides.value_count, total_of(query, totals->least, sides.value_count));
+        sides.of_value = side_of_costs(query, totals->least, sides.value_count);
         /* Where all mass has to move, the least costs and the reduced ones add up, as prices do. */
         if (!measure || measure->partners == SHARED_MASS)
             sides.of_query += total_of(query, totals->reduced, sides.value_count) *
