@@ -1,20 +1,22 @@
 """The triangles of STL, OBJ, OFF and PLY files, checked against the counts that the files give.
 
-The general mesh libraries return what they can of a damaged file, and skip lines of a sound one
-that they do not expect. Either way the part silently becomes another shape.
+The mesh libraries silently give another shape for some files. trimesh covers a concave face with
+a fan, Assimp rounds coordinates to single precision, and potpourri3d fills a truncated file with
+zeros. meshio refuses many sound files.
 """
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from pgsimilarity.polygons import UNKNOWN_VERTEX, Points, cut_faces, first_unknown, triangulate
-from pgsimilarity.records import InputError, check_count, decode, read_bytes
+from pgsimilarity.polygons import Points, triangulate
+from pgsimilarity.records import InputError, check_count, decode, read_bytes, read_text
 
 STL_HEADER_BYTES = 84
 STL_FACET = np.dtype([("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("colour", "<u2")])
@@ -26,26 +28,27 @@ PLY_TYPES = {
     "char": "i1", "uchar": "u1", "short": "i2", "ushort": "u2",
     "int": "i4", "uint": "u4", "float": "f4", "double": "f8",
 }  # fmt: skip
-PLY_CORNERS = ("vertex_indices", "vertex_index")
+PLY_USED = {"x": float, "y": float, "z": float, "vertex_indices": int, "vertex_index": int}
 PLY_BLOCK_ROWS = 1024
 
 # A property has a name and a type, and a list the type of its length before that.
 Properties = list[tuple[str, list[Any]]]
 Elements = list[tuple[str, int, Properties]]  # each with its name and count
+Columns = defaultdict[tuple[str, str], list[Any]]  # by the names of the element and the property
 
 
 def read_text_stl(text: str) -> Points:
     *facets, rest = re.split(r"end\s*loop", text.lower())
     if re.search(r"outer\s+loop", rest) or not re.search(r"end\s*solid", rest):
         raise InputError("the file is truncated or not STL: it does not end in endsolid")
-    numbers: list[str] = []
+    values: list[str] = []
     for number, facet in enumerate(facets, 1):
         words = facet.rpartition("loop")[2].split()
         if len(words) != 12 or facet.count("outer loop") > 1:
             raise InputError(f"facet {number}: it does not have three vertices of three numbers")
         del words[::4]
-        numbers += words
-    return np.array(numbers, dtype=np.float64).reshape(-1, 3, 3)
+        values += words
+    return np.array(values, dtype=np.float64).reshape(-1, 3, 3)
 
 
 def read_stl(path: Path) -> Points:
@@ -64,81 +67,58 @@ def read_stl(path: Path) -> Points:
     return np.frombuffer(body, STL_FACET, count)["corners"].astype(np.float64)
 
 
-def lines_of_words(path: Path) -> Iterator[tuple[int, list[str]]]:
-    """Comments and blank lines are left out. A backslash continues a line."""
-    words: list[str] = []
-    for number, line in enumerate(decode(read_bytes(path), "replace").split("\n"), 1):
-        code = line.partition("#")[0].rstrip()
-        words += code.removesuffix("\\").split()
-        if words and not code.endswith("\\"):
-            yield number, words
-            words = []
+@contextmanager
+def rows_of(text: str, first_line: int = 1) -> Iterator[Iterator[list[str]]]:
+    """The words of each line that has any. A ValueError is blamed on the current line."""
+    lines = text.split("\n")
+    unread = iter(lines)
+    try:
+        yield filter(None, map(str.split, unread))
+    except ValueError as error:
+        number = first_line + len(lines) - len(list(unread)) - 1
+        raise InputError(f"line {number}: {error}") from error
 
 
-def point(words: Sequence[str]) -> tuple[float, float, float]:
-    if len(words) < 3:
-        raise ValueError("a vertex needs three coordinates")
-    return float(words[0]), float(words[1]), float(words[2])
+def numbers(words: list[str], count: int, kind: type) -> tuple[Any, ...]:
+    if len(words) < count:
+        raise ValueError("it has too few numbers")
+    return tuple(map(kind, words[:count]))
 
 
 def read_obj(path: Path) -> Points:
-    vertices: list[tuple[float, float, float]] = []
-    faces = []
-    for number, (keyword, *words) in lines_of_words(path):
-        try:
+    text = re.sub("#.*", "", read_text(path, "replace"))
+    # A backslash continues a line. Blank lines keep the numbers of the lines that follow.
+    text = re.sub(
+        r"\\ *\n(.*\\ *\n)*.*",
+        lambda rest: re.sub(r"\\ *\n", " ", rest[0]) + "\n" * rest[0].count("\n"),
+        text,
+    )
+    vertices, faces = [], []
+    with rows_of(text) as rows:
+        for keyword, *words in rows:
             if keyword == "v":
-                vertices.append(point(words))
+                vertices.append(numbers(words, 3, float))
             elif keyword == "f":
                 corners = [int(word.partition("/")[0]) for word in words]
                 faces.append([len(vertices) + at if at < 0 else at - 1 for at in corners])
             elif keyword == "surf":
                 raise ValueError("free-form surfaces are not supported; export polygons")
-        except ValueError as error:
-            raise InputError(f"line {number}: {error}") from error
     return triangulate(vertices, faces)
 
 
-def columns_of(lines: list[str], places: Sequence[int], columns: range, kind: type) -> Any:
-    """Some columns of the lines at these places, by NumPy's parser, which is written in C."""
-    try:
-        return np.loadtxt([lines[at] for at in places], kind, usecols=columns, ndmin=2)
-    except (ValueError, OverflowError) as error:
-        if len(places) == 1:
-            raise InputError(f"line {places[0] + 1}: it needs {columns.stop} numbers") from error
-    halves = places[: len(places) // 2], places[len(places) // 2 :]
-    return np.concatenate([columns_of(lines, half, columns, kind) for half in halves])
-
-
 def read_off(path: Path) -> Points:
-    lines = re.sub("#.*", "", decode(read_bytes(path), "replace")).split("\n")
-    places = [at for at, line in enumerate(lines) if line.strip()]
+    text = re.sub("#.*", "", read_text(path, "replace"))
     # The counts may follow the keyword on its line, and in ModelNet even without a space.
-    header = re.match(
-        r"(?i)(?:(?:ST)?C?N?OFF\s*)?(\d+) (\d+).*",
-        "\n".join(" ".join(lines[at].split()) for at in places[:2]),
-    )
+    header = re.match(r"(?i)\s*((ST)?C?N?OFF\s*)?(?=\d+[ \t]+\d)", text)
     if not header:
         raise InputError("the file does not begin with OFF and the numbers of vertices and faces")
-    rows = places[header[0].count("\n") + 1 :]
-    vertex_count, face_count = int(header[1]), int(header[2])
-    check_count("vertices", len(rows[:vertex_count]), vertex_count)
-    by_size = defaultdict(list)
-    for at in rows[vertex_count:]:
-        if (size := lines[at].split(None, 1)[0]).isdecimal():
-            by_size[size].append(at)
-    check_count("faces", sum(map(len, by_size.values())), face_count)
-    if not vertex_count or not face_count:
-        return np.empty((0, 3, 3))
-    vertices = columns_of(lines, rows[:vertex_count], range(3), float)
-    parts = []
-    for size, group in by_size.items():
-        if not 3 <= int(size) < len(lines[group[0]]):
-            raise InputError(f"line {group[0] + 1}: it cannot be a face of {size} corners")
-        corners = columns_of(lines, group, range(1, int(size) + 1), int)
-        if (bad := first_unknown(vertices, corners)) is not None:
-            raise InputError(f"line {group[bad] + 1}: it {UNKNOWN_VERTEX}")
-        parts.append(cut_faces(vertices, corners))
-    return np.concatenate(parts)
+    with rows_of(text[header.end() :], header[0].count("\n") + 1) as rows:
+        vertex_count, face_count = numbers(next(rows), 2, int)
+        vertices = [numbers(words, 3, float) for words in islice(rows, vertex_count)]
+        faces = [numbers(row[1:], int(row[0]), int) for row in rows if row[0].isdecimal()]
+    check_count("vertices", len(vertices), vertex_count)
+    check_count("faces", len(faces), face_count)
+    return triangulate(vertices, faces)
 
 
 def binary_block(body: memoryview, properties: Properties, most: int) -> Any:
@@ -159,48 +139,47 @@ def binary_block(body: memoryview, properties: Properties, most: int) -> Any:
     return rows
 
 
-def binary_values(content: bytes, elements: Elements) -> Iterator[tuple[str, str, list[Any]]]:
-    body = memoryview(content)
+def binary_columns(content: bytes, elements: Elements) -> Columns:
+    body, columns = memoryview(content), Columns(list)
     for element, count, properties in elements:
         done = 0
         while len(rows := binary_block(body, properties, min(count - done, PLY_BLOCK_ROWS))):
             body, done = body[rows.nbytes :], done + len(rows)
-            yield from ((element, name, rows[name].tolist()) for name, _ in properties)
+            for name, _ in properties:
+                columns[element, name] += rows[name].tolist()
         check_count(f"{element} elements", done, count)
     if b"\0" in bytes(body).strip(PADDING):
         raise InputError("the file has more elements than its header declares")
+    return columns
 
 
-def text_values(content: bytes, elements: Elements) -> Iterator[tuple[str, str, list[Any]]]:
+def text_columns(text: str, first_line: int, elements: Elements) -> Columns:
     """A row is a line, on which MeshLab may put more values than it declares."""
-    lines = filter(None, map(str.split, decode(content).split("\n")))
-    for element, count, properties in elements:
-        done = 0
-        for done, words in enumerate(islice(lines, count), 1):
-            for name, types in properties:
-                is_list = len(types) > 1
-                size = int(words.pop(0)) if is_list and words else 1
-                if len(words) < size:
-                    raise InputError(f"{element} {done}: the line is truncated before {name} ends")
-                yield (
-                    element,
-                    name,
-                    [list(map(int, words[:size]))] if name in PLY_CORNERS else words[:size],
-                )
-                del words[:size]
-        check_count(f"{element} elements", done, count)
-    if next(lines, [""])[0].isdigit():
-        raise InputError("the file has more elements than its header declares")
+    columns = Columns(list)
+    with rows_of(text, first_line) as rows:
+        for element, count, properties in elements:
+            done = 0
+            for words in islice(rows, count):
+                done += 1
+                for name, types in properties:
+                    size = int(words.pop(0)) if len(types) > 1 and words else 1
+                    values = numbers(words, size, PLY_USED.get(name, str))
+                    columns[element, name].append(values if len(types) > 1 else values[0])
+                    del words[:size]
+            check_count(f"{element} elements", done, count)
+        if next(rows, [""])[0].isdigit():
+            raise InputError("the file has more elements than its header declares")
+    return columns
 
 
 def read_ply(path: Path) -> Points:
     content = read_bytes(path)
     end = re.search(rb"[\r\n]\s*end_header[ \t]*(\r\n|\n|\r)", content)
-    header = decode(content[: end.start()], "replace") if end else ""
+    header = decode(content[: end.end()], "replace") if end else ""
     layout = re.search(rf"(?m)^\s*format\s+({'|'.join(PLY_ORDERS)})", header)
     if not end or not layout:
         raise InputError("the file is truncated or not PLY: it lacks format or end_header")
-    order = PLY_ORDERS[layout[1]]
+    order, body = PLY_ORDERS[layout[1]], content[end.end() :]
     elements: Elements = []
     for keyword, *words in filter(None, map(str.split, header.split("\n"))):
         if keyword == "element":
@@ -208,12 +187,11 @@ def read_ply(path: Path) -> Points:
         elif keyword == "property":
             types = [np.dtype(PLY_TYPES.get(word, word)) for word in words[:-1] if word != "list"]
             elements[-1][2].append((words[-1], [each.newbyteorder(order) for each in types]))
-    columns: dict[tuple[str, str], list[Any]] = {
-        **{("vertex", axis): [] for axis in "xyz"},
-        **{("face", name): [] for name in PLY_CORNERS},
-    }
-    read_values = text_values if layout[1] == "ascii" else binary_values
-    for element, name, values in read_values(content[end.end() :], elements):
-        columns.get((element, name), []).extend(values)
-    x, y, z, *faces = columns.values()
-    return triangulate(list(zip(x, y, z, strict=True)), max(faces, key=len))
+    if layout[1] == "ascii":
+        columns = text_columns(decode(body), header.count("\n") + 1, elements)
+    else:
+        columns = binary_columns(body, elements)
+    vertices = list(zip(*(columns["vertex", axis] for axis in "xyz"), strict=True))
+    return triangulate(
+        vertices, columns["face", "vertex_indices"] or columns["face", "vertex_index"]
+    )

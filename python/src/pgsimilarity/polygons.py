@@ -1,7 +1,7 @@
 """Cuts the faces of a mesh into triangles that point the same way as the face."""
 
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import chain, groupby
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,8 +9,6 @@ from numpy.typing import NDArray
 from pgsimilarity.records import InputError
 
 Points = NDArray[np.float64]
-
-UNKNOWN_VERTEX = "names a vertex that the file lacks"
 
 
 def normals_of(triangles: Points) -> Points:
@@ -24,12 +22,6 @@ def clip_ears(polygon: Points, normal: Points) -> Points:
     flat = np.ascontiguousarray(np.delete(polygon, np.argmax(abs(normal)), axis=1))
     triangles = polygon[triangulate_float64(flat, np.array([len(flat)], np.uint32)).reshape(-1, 3)]
     return triangles if normals_of(triangles).sum(axis=0) @ normal > 0 else triangles[:, ::-1]
-
-
-def first_unknown(points: Points, corners: NDArray[np.intp]) -> int | None:
-    """The place of the first face with a corner that is none of the points."""
-    is_bad = ((corners < 0) | (corners >= len(points))).any(axis=1)
-    return int(is_bad.argmax()) if is_bad.any() else None
 
 
 def cut_faces(points: Points, corners: NDArray[np.intp]) -> Points:
@@ -49,10 +41,11 @@ def triangulate(vertices: Sequence[Sequence[float]], faces: Sequence[Sequence[in
     points = np.array(vertices, dtype=np.float64)
     parts = [np.empty((0, 3, 3))]
     for size, group in groupby(sorted(faces, key=len), len):
-        corners = np.array(alike := list(group))
-        bad = 0 if size < 3 else first_unknown(points, corners)
-        if bad is not None:
-            cause = f"has only {size} corners" if size < 3 else UNKNOWN_VERTEX
-            raise InputError(f"face {faces.index(alike[bad]) + 1}: it {cause}")
+        alike = list(group)
+        corners = np.fromiter(chain.from_iterable(alike), np.intp).reshape(len(alike), size)
+        is_bad = ((corners < 0) | (corners >= len(points))).any(axis=1)
+        if size < 3 or is_bad.any():
+            cause = f"has only {size} corners" if size < 3 else "names a vertex that the file lacks"
+            raise InputError(f"face {faces.index(alike[is_bad.argmax()]) + 1}: it {cause}")
         parts.append(cut_faces(points, corners))
     return np.concatenate(parts)
