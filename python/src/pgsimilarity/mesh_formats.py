@@ -75,8 +75,9 @@ def rows_of(text: str, first_line: int = 1) -> Iterator[Iterator[list[str]]]:
     try:
         yield filter(None, map(str.split, unread))
     except ValueError as error:
-        number = first_line + len(lines) - len(list(unread)) - 1
-        raise InputError(f"line {number}: {error}") from error
+        left = len(list(unread))
+        hint = "" if left else "; the line has no end, so the file may be truncated"
+        raise InputError(f"line {first_line + len(lines) - left - 1}: {error}{hint}") from error
 
 
 def numbers(words: list[str], count: int, kind: type) -> tuple[Any, ...]:
