@@ -104,3 +104,14 @@ def test_copies_are_told_apart(run, found, tmp_path):
     assert [row["group"] for row in found("duplicates")] == [1, 1, 1, 2, 2]
     (tmp_path / "b.stl").unlink()
     assert copies("a.stl", "--image", "a.png")["b"] == "same size, file not readable"
+
+
+def test_a_picture_reads_each_file_once(run, found, stl_folder, monkeypatch):
+    run("load", "meshes", "stl", "--table", "t")
+    names = []
+    monkeypatch.setattr(
+        "pgsimilarity.hits.read_triangles",
+        lambda path: names.append(path.name) or trimesh.load_mesh(path).triangles,
+    )
+    found("search", "new.stl", "-k", 2, "--image", "a.png")
+    assert sorted(names) == ["bracket.stl", "large bracket.stl"]

@@ -61,6 +61,7 @@ class MeshHits(Hits):
     """The poses come from the hits' files, so they are known only while those can be read."""
 
     def explain(self) -> None:
+        self.poses: dict[str, Pose | None] = {}
         if self.search.column == "views":
             self.header.append("copy")
             for row in self.rows:
@@ -77,10 +78,13 @@ class MeshHits(Hits):
         return self.pose(self.search.record.values[0])
 
     def pose_of(self, row: Row) -> Pose | None:
-        try:
-            return self.pose(Triangles(read_triangles(Path(row["path"]))))
-        except Exception:  # The file may have changed in any way since it was loaded.
-            return None
+        path = row["path"]
+        if path not in self.poses:
+            try:
+                self.poses[path] = self.pose(Triangles(read_triangles(Path(path))))
+            except Exception:  # The file may have changed in any way since it was loaded.
+                self.poses[path] = None
+        return self.poses[path]
 
     def copy_of(self, row: Row) -> str | None:
         query = self.search.query
