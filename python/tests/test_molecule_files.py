@@ -42,6 +42,12 @@ def test_case(run, rows, case):
         ("a.smi", "SMILES\nCCO  ethyl alcohol\t46.07\n", ""),
         ("a.smi", "SMILES Compound\nCCO ethyl alcohol\n", ""),
         ("a.smi", "ethyl alcohol\tCCO\n", "--smiles-column 2"),
+        ("a.txt", '"ethyl alcohol"\t"CCO"\n', "--smiles-column 2"),
+        ("a.txt", 'CCO\t"ethyl alcohol"\n', ""),
+        ("a.txt", "CCO,ethyl alcohol\n", ""),
+        ("a.txt", "Our stock\t\n\nname\tsmiles\nethyl alcohol\tCCO\n", ""),
+        ("a.txt", "name;smiles\nethyl alcohol;CCO\n", ""),
+        ("a.csv", "sep=;\nCCO;ethyl alcohol\n", "--smiles-column 1"),
         ("a.csv", "CCO,ethyl alcohol\n", "--smiles-column 1"),
         ("a.csv", "7;ethyl alcohol;CCO\n", "--smiles-column 3 --name-column 2"),
         ("a.csv", "id,Title,Mol\n7,ethyl alcohol,CCO\n", "--smiles-column mol --name-column title"),
@@ -53,6 +59,15 @@ def test_columns(run, rows, tmp_path, name, text, options):
     assert run("load", "molecules", ".", "--table", "t", *options.split())[::2] == (0, "")
     assert rows(LOADED) == [("ethyl alcohol", None, 3)]
     assert "0.0000    ethyl alcohol" in run("search", name, "--table", "t", *options.split())[1]
+
+
+@pytest.mark.parametrize(
+    "line, options", [("OCCO 1,2-diol", ""), ("1,2-diol OCCO", "--smiles-column 2")]
+)
+def test_a_comma_in_a_name_is_no_delimiter(run, rows, tmp_path, line, options):
+    (tmp_path / "a.txt").write_text(line)
+    assert run("load", "molecules", "a.txt", "--table", "t", *options.split())[::2] == (0, "")
+    assert rows(LOADED) == [("1,2-diol", None, 4)]
 
 
 @pytest.mark.parametrize(

@@ -17,7 +17,7 @@ from pgsimilarity.records import (
     is_from_first_release,
     read_text,
 )
-from pgsimilarity.tables import Table, read_csv, read_words
+from pgsimilarity.tables import Table, has_delimiters, read_csv, read_words
 
 CSV_SUFFIXES, SDF_SUFFIXES = (".csv", ".tsv"), (".sdf", ".mol")
 
@@ -79,12 +79,13 @@ def read_smiles_table(source: Source) -> Table:
     wanted = "smiles" if is_numbered else (source.smiles_column or "smiles").lower()
     # The column may have a longer name, as canonical_smiles is.
     is_similar = re.compile(rf"[a-z_ .-]*{re.escape(wanted)}[a-z_ ()]*").fullmatch
-    if not has_suffix(source.path, CSV_SUFFIXES):
+    is_csv = has_suffix(source.path, CSV_SUFFIXES)
+    if not is_csv and not has_delimiters(source.path):
         # Unless columns are asked for, all that follows the SMILES on a line is the name.
         is_plain = source.smiles_column in (None, "1") and not source.name_column
         return read_words(source.path, is_similar, is_plain and not source.label_column)
     table = read_csv(source.path, lambda cell: cell == wanted, is_similar)
-    if not table.columns and not is_numbered:
+    if not table.columns and not is_numbered and (is_csv or source.smiles_column):
         raise InputError(
             f'no header row has a column "{wanted}"; give the name or the number of the column'
             " with --smiles-column, and that of the names with --name-column"

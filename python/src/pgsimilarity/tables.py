@@ -12,6 +12,9 @@ from pgsimilarity.records import InputError, Problem, Record, Source, composed, 
 
 KEY_COLUMNS = ("name", "file", "path", "filename", "id")
 DELIMITERS = "\t;,"
+# No SMILES has a comma or a semicolon. The comma in a name such as 1,2-diol is no delimiter.
+DELIMITED = re.compile(r"(?!#|.*\t)\S*(;|,(?![\dN][-,']))")
+QUOTED = re.compile(r'"([^"]|"")*"')
 
 # Extended SMILES have a second part between bars, which belongs to the word before it.
 WORD = re.compile(r"\S+(?:[ \t]\|[^|]*\|)?")
@@ -82,7 +85,21 @@ def read_csv(path: Path, *tests: Callable[[str], object]) -> Table:
         if any(is_wanted(cell.lower()) for cell in header):
             return Table(header, split_csv(lines, delimiter, start + 1))
     delimiter = max(DELIMITERS, key=lambda mark: sum(mark in line for line in lines))
-    return Table([], split_csv(lines, delimiter, 0))
+    # A first line such as "sep=;" tells Excel the delimiter.
+    return Table([], split_csv(lines, delimiter, int("".join(lines[:1]).startswith("sep="))))
+
+
+def has_delimiters(path: Path) -> bool:
+    """Whether commas or semicolons separate the cells of the first line, or of most lines."""
+    lines = filter(str.strip, read_text(path).split("\n", 100)[:100])
+    found = [bool(DELIMITED.match(line)) for line in lines]
+    return any(found[:1]) or 2 * sum(found) > len(found)
+
+
+def split_tabs(line: str) -> list[str]:
+    """Spreadsheets put some cells in quotes."""
+    cells = map(str.strip, line.split("\t"))
+    return [cell[1:-1].replace('""', '"') if QUOTED.fullmatch(cell) else cell for cell in cells]
 
 
 def split_words(line: str, has_two_cells: bool) -> list[str]:
@@ -91,23 +108,26 @@ def split_words(line: str, has_two_cells: bool) -> list[str]:
     if not words or words[0].startswith("#"):
         return []
     if has_two_cells:
-        return [
-            words[0],
-            *(cell.strip() for cell in line.strip()[len(words[0]) :].strip().split("\t")),
-        ]
-    return [cell.strip() for cell in line.split("\t")] if "\t" in line.strip() else words
+        return [words[0].strip('"'), *split_tabs(line.strip()[len(words[0]) :].strip())]
+    return split_tabs(line) if "\t" in line.strip() else words
 
 
 def read_words(path: Path, is_wanted: Callable[[str], object], has_two_cells: bool) -> Table:
-    """A table separated by white space. Its first row is a header if it has a wanted cell."""
+    """A table separated by white space. Its header is a row with a wanted cell: the first row,
+    or the first with tabs, which may be below a title."""
     lines = read_text(path).split("\n")
-    first = next(filter(None, (split_words(line, False) for line in lines)), [])
-    header = first if any(is_wanted(cell.lower()) for cell in first) else []
+    start, header = 0, []
+    for mark in ("\t", ""):
+        for number, line in enumerate(lines):
+            if mark in line.strip() and (cells := split_words(line, False)):
+                if any(is_wanted(cell.lower()) for cell in cells):
+                    start, header = number, cells
+                break
     if header:
         has_two_cells = len(header) <= 2 and bool(is_wanted(header[0].lower()))
     rows = [
         (number, split_words(line, has_two_cells))
-        for number, line in enumerate(lines, 1)
+        for number, line in enumerate(lines[start:], start + 1)
         if line.lower().split() != [cell.lower() for cell in header]
     ]
     return Table(header if len(header) > 1 else [], rows)
@@ -136,6 +156,8 @@ class Labels:
                 raise InputError(f"{row.place}: {row.cause}")
             place, cells = row
             key, label = cells[key_at].replace("\\", "/").removeprefix("./"), cells[label_at]
+            if label and not key:
+                key = f"(no name, {place})"
             if label and self.by_key.setdefault(key, label) != label:
                 raise InputError(
                     f'{place}: "{key}" has two labels, "{self.by_key[key]}" and "{label}"'
