@@ -30,6 +30,46 @@ def test_skipped_files_are_counted(run, stl_folder):
     )
 
 
+def test_linked_folders_are_followed_once(run, rows, stl_folder, tmp_path):
+    parts = tmp_path / "parts"
+    (parts / "own").mkdir(parents=True)
+    (tmp_path / "new.stl").rename(parts / "own/new.stl")
+    links = {"a": "own", "b": stl_folder, "c": stl_folder, "up": "..", "self.stl": "self.stl"}
+    for name, target in links.items():
+        (parts / name).symlink_to(target)
+    (stl_folder / "back").symlink_to(parts)
+    status, output, errors = run("load", "meshes", "parts", "--table", "t")
+    assert (status, output) == (1, "Loaded 5 rows into t; 2 could not be read\n")
+    assert "up: the link leads to a folder above parts, so it is not followed" in errors
+    assert "self.stl: " in errors
+    assert rows("SELECT DISTINCT split_part(name, '/', 1) FROM t ORDER BY 1") == [("b",), ("own",)]
+
+
+def test_an_unreadable_folder_is_reported(run, stl_folder, monkeypatch):
+    """The refusal is simulated, since permissions do not bind root."""
+    (stl_folder / "locked").mkdir()
+    scandir = os.scandir
+
+    def refuse(path):
+        if str(path).endswith("locked"):
+            raise PermissionError(13, "Permission denied", str(path))
+        return scandir(path)
+
+    monkeypatch.setattr(os, "scandir", refuse)
+    assert run("load", "meshes", "stl", "--table", "t") == (
+        1,
+        "Loaded 4 rows into t; 1 could not be read\n",
+        "locked: the folder cannot be read: Permission denied\n",
+    )
+
+
+def test_a_label_without_a_name(run, stl_folder, tmp_path):
+    (tmp_path / "labels.csv").write_text("name,label\nplate,flat\n,round\n,bent\n")
+    status, _, errors = run("load", "meshes", "stl", "--table", "t", "--labels", "labels.csv")
+    assert status == 0
+    assert '2 names match nothing loaded, such as "(no name, line 3)"' in errors
+
+
 def test_a_load_that_reads_nothing_leaves_no_table(run, rows, tmp_path):
     (tmp_path / "a.stl").write_text("solid")
     assert run("load", "meshes", "a.stl", "--table", "t")[:2] == (2, "")

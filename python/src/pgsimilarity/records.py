@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import os
 import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -42,6 +43,7 @@ class Source:
     chain: str | None = None
     residue_range: tuple[int, int] | None = None
     min_plddt: float | None = None
+    fault: str = ""  # why it cannot be searched, if it is a folder
 
 
 @dataclass
@@ -128,6 +130,37 @@ def read_text(path: Path, errors: str = "strict") -> str:
     return decode(read_bytes(path), errors)
 
 
+def real_path(path: Path | str) -> Path:
+    """Unlike Path.resolve, this accepts a loop of links."""
+    return Path(os.path.realpath(path))
+
+
+def walk(top: Path) -> tuple[list[Path], dict[Path, str]]:
+    """The files below a folder, and the folders that cannot be searched, each with the cause.
+
+    Links are followed, but each folder is searched once, and under its own name if it has one.
+    """
+    files: list[Path] = []
+    faults: dict[Path, str] = {}
+    root, seen = real_path(top), set()
+
+    def report(error: OSError) -> None:
+        faults[Path(error.filename)] = f"the folder cannot be read: {error.strerror}"
+
+    for parent, folders, names in os.walk(top, onerror=report, followlinks=True):
+        folder, real = Path(parent), real_path(parent)
+        is_alias = real.is_relative_to(root) and real != root / folder.relative_to(top)
+        if real in root.parents:
+            faults[folder] = f"the link leads to a folder above {top}, so it is not followed"
+        if is_alias or real in seen or folder in faults:
+            folders.clear()
+            continue
+        seen.add(real)
+        folders.sort()
+        files += [folder / name for name in names if not name.startswith(".")]
+    return sorted(files), faults
+
+
 def find_sources(
     paths: Sequence[Path], kind: Kind, labels: Path | None = None
 ) -> tuple[list[Source], list[Path]]:
@@ -141,19 +174,24 @@ def find_sources(
         if not path.exists():
             raise InputError(f"{path} does not exist")
         found = {path: path.name}
+        faults: dict[Path, str] = {}
         if path.is_dir():
-            files = [file for file in sorted(path.rglob("[!.]*")) if not file.is_dir()]
+            files, faults = walk(path)
             taken = [file for file in files if has_suffix(file, kind.suffixes)] or [
                 file for file in files if has_suffix(file, kind.vague_suffixes)
             ]
-            found = {file: file.relative_to(path).as_posix() for file in taken}
+            found = {file: file.relative_to(path).as_posix() for file in [*taken, *faults]}
             others |= {
-                file.resolve()
+                real_path(file)
                 for file in files
                 if not has_suffix(file, kind.companions)
                 and "/." not in f"/{file.relative_to(path).as_posix()}"
             }
-        sources |= {file.resolve(): Source(file.resolve(), name) for file, name in found.items()}
+        for file, name in found.items():
+            real = real_path(file)
+            sources[real] = Source(
+                real, str(path) if name == "." else name, fault=faults.get(file, "")
+            )
     others -= sources.keys()
     if labels:
         sources.pop(labels.resolve(), None)
@@ -168,6 +206,8 @@ def read_source(kind: Kind, source: Source, settings: Settings) -> Iterator[Reco
     names = UniqueNames()
     is_empty = True
     try:
+        if source.fault:
+            raise InputError(source.fault)
         if not has_suffix(source.path, kind.suffixes + kind.vague_suffixes):
             raise InputError(f"its name does not end in one of {', '.join(kind.suffixes)}")
         for item in kind.read(source, settings):
