@@ -4,8 +4,10 @@ import networkx as nx
 import numpy as np
 import psycopg
 import pytest
+from pgvector.psycopg import register_vector
 
 import pgsimilarity
+from driver_cases import has_pgvector
 
 VECTORS = np.array([[0.1, 2], [3, 4]], dtype=np.float32)
 
@@ -42,6 +44,46 @@ def test_binary_copy(database, rows):
     assert rows("SELECT s <-> %s, g <-> '{}' FROM t", VECTORS) == [(0, 2.5)]
 
 
+@pytest.mark.parametrize("placeholder", ["%s", "%t", "%b"])
+def test_one_dimensional_arrays(database, rows, placeholder):
+    pgsimilarity.register(database)
+    for array, expected in [
+        (np.array([1, 2], np.uint8), ("smallint[]", "{1,2}")),
+        (np.array([2**60 + 1]), ("bigint[]", f"{{{2**60 + 1}}}")),
+        (np.array([0.1, 0, np.inf], ">f4")[::2], ("real[]", "{0.1,Infinity}")),
+        (np.array([0.1, None]), ("double precision[]", "{0.1,NaN}")),
+        (np.ma.array([1, 2], mask=[True, False]), ("double precision[]", "{NaN,2}")),
+        (np.array([]), ("vecset", "[]")),
+    ]:
+        sql = f"SELECT pg_typeof({placeholder})::text, {placeholder}::text"
+        assert rows(sql, array, array) == [expected]
+    both = f"SELECT '{{1,5}}'::real[] <-> nmatch({placeholder}, 1), cardinality({placeholder})"
+    assert rows(both, np.array([np.nan, 2]), VECTORS) == [(3, 2)]
+
+
+@pytest.mark.parametrize("form", ["text", "binary"])
+def test_copy_of_arrays(database, rows, form):
+    pgsimilarity.register(database)
+    database.execute("CREATE TABLE t (a real[], b smallint[])")
+    with database.cursor().copy(f"COPY t FROM STDIN (FORMAT {form})") as copy:
+        copy.set_types(["real[]", "smallint[]"])
+        copy.write_row([np.array([0.5, 2]), np.array([1, 2])])
+        copy.write_row([[0.5, None], [3]])
+        copy.write_row([np.ones((1, 1)), np.array([4], np.int8)])
+    assert rows("TABLE t") == [([0.5, 2], [1, 2]), ([0.5, None], [3]), ([[1]], [4])]
+
+
+def test_beside_pgvector(database, rows):
+    if not has_pgvector(database):
+        pytest.skip("this PostgreSQL has no pgvector")
+    database.execute("CREATE EXTENSION vector")
+    register_vector(database)
+    pgsimilarity.register(database)
+    sql = "SELECT '[3,4]'::vector <-> %s, '{1,5}'::real[] <-> nmatch(%s::real[], 1), %s <+> '[]'"
+    assert rows(sql, np.zeros(2), np.array([9, 2]), VECTORS[1:]) == [(5, 3, 7)]
+    assert rows(sql, np.zeros(2), np.array([np.nan, 2]), VECTORS[1:]) == [(5, 3, 7)]
+
+
 def test_parallel_edges_survive_loading(database, rows):
     pgsimilarity.register(database)
     text = '{"nodes": [{}], "edges": [{"source": 0, "target": 0}, {"source": 0, "target": 0}]}'
@@ -59,8 +101,14 @@ def test_async(database):
 
 def test_errors(database, rows):
     pgsimilarity.register(database)
-    with pytest.raises(psycopg.DataError, match=r"shape \(3,\)"):
-        rows("SELECT %s", np.zeros(3))
+    for array, message in [
+        (np.zeros((3, 1, 2)), r"shape \(3, 1, 2\)"),
+        (np.array([[1e39]]), "finite numbers"),
+        (np.array([[1j]]), "complex"),
+        (np.array(["a"]), "real numbers"),
+    ]:
+        with pytest.raises(psycopg.DataError, match=message):
+            rows("SELECT %s", array)
     database.execute("DROP EXTENSION similarity")
     with pytest.raises(psycopg.ProgrammingError, match="CREATE EXTENSION"):
         pgsimilarity.register(database)

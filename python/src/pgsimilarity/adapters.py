@@ -1,20 +1,18 @@
-"""psycopg adapters: a 2-D NumPy array is a vecset, and a NetworkX graph an attrgraph."""
+"""psycopg adapters for NumPy arrays and NetworkX graphs."""
 
-import json
-import struct
-from typing import Any
+from collections.abc import Callable
+from typing import Any, ClassVar
 
 import numpy as np
 import psycopg
 from numpy.typing import NDArray
-from psycopg.abc import AdaptContext, Buffer
-from psycopg.adapt import Dumper, Loader
+from psycopg.abc import AdaptContext, Buffer, DumperKey
+from psycopg.adapt import Dumper, Loader, PyFormat
 from psycopg.pq import Format
 from psycopg.rows import tuple_row
 from psycopg.types import TypeInfo
 
-FORMAT_VERSION = 1
-SET_HEADER = struct.Struct(">BHH")
+from pgsimilarity import codec
 
 # Wherever the extension's schema is, on the search path or not. The result has no text, since
 # that arrives as bytes from a database in SQL_ASCII.
@@ -24,55 +22,96 @@ TYPES = """
     WHERE e.extname = 'similarity' AND t.typname IN ('vecset', 'attrgraph')"""
 
 
-def as_vectors(value: Any) -> NDArray[np.float32]:
-    vectors = np.asarray(value, dtype=">f4")
-    if vectors.size == 0:
-        return vectors.reshape(0, 0)
-    if vectors.ndim != 2 or max(vectors.shape) > np.iinfo(np.uint16).max:
-        raise psycopg.DataError(f"an array of shape {vectors.shape} is not a set of vectors")
-    return vectors
+def checked(convert: Callable[..., Any], *arguments: Any) -> Any:
+    """Calls a codec, and reports a bad value as psycopg does."""
+    try:
+        return convert(*arguments)
+    except ValueError as error:
+        raise psycopg.DataError(str(error)) from None
 
 
-class SetBinaryDumper(Dumper):
-    format = Format.BINARY
+def array_oid(dtype: np.dtype[Any]) -> int:
+    return psycopg.postgres.types[codec.ELEMENT_OIDS[dtype]].array_oid
 
-    def dump(self, obj: Any) -> bytes:
-        vectors = as_vectors(obj)
-        return SET_HEADER.pack(FORMAT_VERSION, *vectors.shape) + vectors.tobytes()
+
+class PointDumper(Dumper):
+    """Sends a one-dimensional NumPy array as an SQL array of the element type `dtype`."""
+
+    dtype: ClassVar[np.dtype[Any]]
+
+    def __init__(self, cls: type, context: AdaptContext | None = None) -> None:
+        super().__init__(cls, context)
+        # COPY chooses a dumper by the column's type alone, so lists arrive here too.
+        self.for_lists = psycopg.adapters.get_dumper_by_oid(self.oid, self.format)(list, context)
+
+    def dump(self, obj: Any) -> Buffer | None:
+        if not isinstance(obj, np.ndarray):
+            return self.for_lists.dump(obj)
+        may_overflow = self.dtype.kind == "i" and not np.can_cast(
+            codec.element_type(obj), self.dtype
+        )
+        if may_overflow or obj.ndim != 1:
+            return self.for_lists.dump(obj.tolist())
+        point = checked(codec.as_point, obj, self.dtype)
+        if self.format == Format.BINARY:
+            return codec.array_to_binary(point)
+        return codec.array_to_text(point).encode()
+
+
+POINT_DUMPERS: list[type[Dumper]] = [
+    type("PointDumper", (PointDumper,), {"dtype": dtype, "oid": array_oid(dtype), "format": form})
+    for dtype in codec.ELEMENT_OIDS
+    for form in Format
+]
 
 
 class SetTextDumper(Dumper):
-    def dump(self, obj: Any) -> bytes:
-        return json.dumps(as_vectors(obj).tolist()).encode()
+    """Sends a NumPy array as a vecset, and hands a one-dimensional one to another dumper."""
+
+    def __init__(self, cls: type, context: AdaptContext | None = None) -> None:
+        super().__init__(cls, context)
+        self.context = context
+        self.adapters = context.adapters if context else psycopg.adapters
+
+    def dump(self, obj: Any) -> Buffer:
+        return bytes(checked(codec.set_to_text, obj), "ascii")
+
+    def get_key(self, obj: NDArray[Any], format: PyFormat) -> DumperKey:
+        return (self.cls, self.point_dumper(obj)) if obj.ndim == 1 and obj.size else self.cls
+
+    def upgrade(self, obj: NDArray[Any], format: PyFormat) -> Any:
+        if self.get_key(obj, format) is self.cls:
+            return self
+        return self.point_dumper(obj)(self.cls, self.context)
+
+    def point_dumper(self, point: NDArray[Any]) -> type[Any]:
+        """pgvector's operators take no arrays, so its adapter keeps all that a vector can hold."""
+        vector = self.adapters.types.get("vector")
+        if vector and np.isfinite(checked(codec.as_point, point, np.float32)).all():
+            try:
+                return self.adapters.get_dumper_by_oid(vector.oid, self.format)
+            except psycopg.ProgrammingError:
+                pass  # The type is known by name, but has no adapter.
+        return self.adapters.get_dumper_by_oid(array_oid(codec.element_type(point)), self.format)
+
+
+class SetBinaryDumper(SetTextDumper):
+    format = Format.BINARY
+
+    def dump(self, obj: Any) -> Buffer:
+        return bytes(checked(codec.set_to_binary, obj))
+
+
+class SetTextLoader(Loader):
+    def load(self, data: Buffer) -> NDArray[np.float32]:
+        return codec.as_vectors(str(data, "ascii"))
 
 
 class SetBinaryLoader(Loader):
     format = Format.BINARY
 
     def load(self, data: Buffer) -> NDArray[np.float32]:
-        _, count, dimensions = SET_HEADER.unpack_from(data)
-        values = np.frombuffer(data, ">f4", offset=SET_HEADER.size)
-        return values.reshape(count, dimensions).astype(np.float32)
-
-
-class SetTextLoader(Loader):
-    def load(self, data: Buffer) -> NDArray[np.float32]:
-        return as_vectors(json.loads(bytes(data))).astype(np.float32)
-
-
-def graph_json(graph: Any) -> str:
-    """Node-link JSON of a NetworkX graph or of such a dict. NumPy values become plain ones."""
-    if not isinstance(graph, dict):
-        import networkx
-
-        graph = networkx.node_link_data(graph, edges="edges")
-    return json.dumps(graph, allow_nan=False, ensure_ascii=False, default=plain_value)
-
-
-def plain_value(value: object) -> Any:
-    if isinstance(value, np.ndarray | np.generic):
-        return value.tolist()
-    raise TypeError(f"a graph cannot hold a value of type {type(value).__name__}")
+        return codec.set_from_binary(data)
 
 
 def text_encoding(connection: Any) -> str:
@@ -83,33 +122,26 @@ def text_encoding(connection: Any) -> str:
 
 class GraphTextDumper(Dumper):
     def dump(self, obj: Any) -> bytes:
-        return graph_json(obj).encode(text_encoding(self.connection))
+        return codec.graph_to_text(obj).encode(text_encoding(self.connection))
 
 
-class GraphBinaryDumper(GraphTextDumper):
+class GraphBinaryDumper(Dumper):
     format = Format.BINARY
 
     def dump(self, obj: Any) -> bytes:
-        return bytes([FORMAT_VERSION]) + super().dump(obj)
+        return codec.graph_to_binary(obj, text_encoding(self.connection))
 
 
 class GraphTextLoader(Loader):
     def load(self, data: Buffer) -> Any:
-        import networkx
-
-        graph = json.loads(bytes(data).decode(text_encoding(self.connection)))
-        loaded = networkx.node_link_graph(graph, multigraph=False, edges="edges")
-        if loaded.number_of_edges() == len(graph["edges"]):
-            return loaded
-        # Parallel edges, of which only a multigraph keeps all
-        return networkx.node_link_graph(graph | {"multigraph": True}, edges="edges")
+        return codec.as_graph(str(data, text_encoding(self.connection)))
 
 
-class GraphBinaryLoader(GraphTextLoader):
+class GraphBinaryLoader(Loader):
     format = Format.BINARY
 
     def load(self, data: Buffer) -> Any:
-        return super().load(data[1:])
+        return codec.graph_from_binary(data, text_encoding(self.connection))
 
 
 ADAPTERS: dict[str, tuple[str, list[type[Dumper]], list[type[Loader]]]] = {
@@ -124,9 +156,9 @@ ADAPTERS: dict[str, tuple[str, list[type[Dumper]], list[type[Loader]]]] = {
 
 def install(context: AdaptContext, types: list[tuple[Any, ...]]) -> None:
     if not types:
-        raise psycopg.ProgrammingError(
-            "this database lacks the extension; run CREATE EXTENSION similarity"
-        )
+        raise psycopg.ProgrammingError(codec.MISSING_EXTENSION)
+    for dumper in POINT_DUMPERS:
+        context.adapters.register_dumper(None, dumper)
     for is_set, oid, array_oid in types:
         name = "vecset" if is_set else "attrgraph"
         python_class, dumpers, loaders = ADAPTERS[name]
