@@ -232,9 +232,11 @@ need_pip() {
     export PYTHON_TOOLS=$CACHE/$name/bin
 }
 
-# What the Python package needs with all its extras, and FreeSASA for the upgrade test's version 0.1.0.
+# What the command needs with all its extras, and FreeSASA for the upgrade test's version 0.1.0.
 PYTHON_LIBRARIES=(numpy 'psycopg[binary]' tqdm trimesh lxml mapbox-earcut cascadio matplotlib gemmi freesasa rdkit networkx)
 
 need_python_tools() {
-    need_pip python-tools "${PYTHON_LIBRARIES[@]}" pytest scikit-learn pot 'ruff==0.16.*' 'mypy==1.20.*'
+    local drivers=(asyncpg asyncpg-stubs django django-stubs pgvector 'sqlalchemy[asyncio]')
+    need_pip python-tools "${PYTHON_LIBRARIES[@]}" "${drivers[@]}" pytest scikit-learn pot \
+        'ruff==0.16.*' 'mypy==1.20.*'
 }
