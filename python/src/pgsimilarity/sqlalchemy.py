@@ -151,7 +151,8 @@ class ATTRGRAPH(ExtensionType):
     load = staticmethod(codec.as_graph)
 
 
-class PointDistances(TypeDecorator.Comparator[Any], postgresql.ARRAY.Comparator[Any]):
+# The comparator of arrays takes no type argument in SQLAlchemy 2.0.
+class PointDistances(TypeDecorator.Comparator[Any], postgresql.ARRAY.Comparator):  # type: ignore[type-arg]
     def nmatch_difference(self, query: Any, n: Any, scale: Any = None) -> Expression:
         return nmatch_difference(self.expr, query, n, scale)
 
