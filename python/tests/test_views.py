@@ -64,11 +64,15 @@ def test_a_sphere_has_the_views_of_a_disc(database):
     with connect("") as connection:
         sphere = Triangles(trimesh.creation.icosphere(4).triangles)
         views = connection.execute("SELECT view_vecset(%b)::real[]", [sphere]).fetchone()[0]
-    silhouette = np.reshape(views, (13, 3, 4, 5))[:, 0]
-    assert np.ptp(silhouette[..., 0], axis=0).max() < 0.01
-    assert (silhouette[:, 0, 0] > 0.5).all()
-    assert (silhouette[:, 3] == 0).all()
-    assert silhouette[..., 1:].max() < 0.05
+    images = np.reshape(views, (13, 3, 4, 5))
+    facing, thinness, outline = images[..., 0].mean(axis=0)
+    assert np.ptp(images[..., 0], axis=0).max() < 0.02
+    assert facing[0] > 0.4
+    assert 0 < thinness[0] < thinness[1]
+    assert outline[0] == 0
+    assert (outline[1:3] > 0.1).all()
+    assert (images[:, :, 3] == 0).all()
+    assert np.abs(images[..., 1:]).max() < 0.05
 
 
 def test_sizes_turn_with_the_part(run, rows, tmp_path):

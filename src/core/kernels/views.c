@@ -5,8 +5,11 @@
 #include "core/kernels/integers.h"
 #include "core/kernels/kernels.h"
 
-/* In units of the rings' radius. A higher step in depth is no stronger an edge. */
-#define FULL_EDGE 0.1F
+/* In units of the rings' radius. A part of this thickness counts a quarter as much as a sheet. */
+#define THIN (1.0F / 6)
+
+/* In the same units. The outline counts as a band of this width. */
+#define OUTLINE_WIDTH 0.05F
 
 /* Directions fade within this distance of the centre, where they would jump. */
 #define CORE 0.02F
@@ -64,29 +67,41 @@ ViewMoments KERNEL(view_moments)(const View *view)
         .square = area * sum_of(sums[4])};
 }
 
-/* The step in depth to another pixel. The outline counts as a full edge. */
-ALWAYS_INLINE Singles step_to(const float *other, Singles depth, float unit)
-{
-    return singles_min(singles_abs(load_singles(other) - depth) * unit, singles_of(FULL_EDGE));
-}
-
-/*
- * The size of the depth's gradient times the pixel's area. The steps to both sides count, so that
- * mirroring the image changes nothing.
- */
-ALWAYS_INLINE Singles edge_strength(const float *depths, const float *pixel, float unit)
+/* The steps to both sides count, so that mirroring the image changes nothing. */
+ALWAYS_INLINE Singles slope_at(const float *depths, int stride, float pixel)
 {
     Singles depth = load_singles(depths);
-    Singles across =
-        (step_to(depths - 1, depth, unit) + step_to(depths + 1, depth, unit)) * pixel[1];
-    Singles down =
-        (step_to(depths - VIEW_STRIDE, depth, unit) + step_to(depths + VIEW_STRIDE, depth, unit)) *
-        pixel[0];
+
+    return (singles_abs(load_singles(depths - stride) - depth) +
+            singles_abs(load_singles(depths + stride) - depth)) *
+           (0.5F / pixel);
+}
+
+/* The cosine between the surface's normal and the line of sight. At the outline it is about 0. */
+ALWAYS_INLINE Singles facing_at(const float *depths, const float *pixel)
+{
+    Singles across = slope_at(depths, 1, pixel[0]);
+    Singles down = slope_at(depths, VIEW_STRIDE, pixel[1]);
+
+    return 1 / singles_sqrt(1 + across * across + down * down);
+}
+
+ALWAYS_INLINE Singles empty_neighbours(const float *front, int stride)
+{
+    return where(load_singles(front - stride) >= NO_DEPTH, singles_of(1)) +
+           where(load_singles(front + stride) >= NO_DEPTH, singles_of(1));
+}
+
+/* The length of the outline that runs along a pixel. */
+ALWAYS_INLINE Singles outline_at(const float *front, const float *pixel)
+{
+    Singles across = empty_neighbours(front, 1) * pixel[1];
+    Singles down = empty_neighbours(front, VIEW_STRIDE) * pixel[0];
 
     return singles_sqrt(across * across + down * down);
 }
 
-/* One register of pixels, with its images' values multiplied by a pixel's area. */
+/* One register of pixels, with its images' values integrated over each pixel. */
 typedef struct Pixels {
     Singles images[VIEW_IMAGES];
     Singles ring;                     /* the distance from the centre, ring i being at i */
@@ -140,6 +155,7 @@ void KERNEL(view_harmonics)(const View *view, const float *centre, float radius,
     ColumnHarmonics sums = {0};
     float unit = 1 / radius;
     float pixel[2] = {view->pixel[0] * unit, view->pixel[1] * unit};
+    float area = pixel[0] * pixel[1];
 
     for (int row = 0; row < VIEW_PIXELS; row++) {
         float y = ((float) row * view->pixel[1] + view->first[1] - centre[1]) * unit;
@@ -152,10 +168,13 @@ void KERNEL(view_harmonics)(const View *view, const float *centre, float radius,
 
             if (!ints_true_bits(thickness >= 0))
                 continue;
-            pixels.images[0] = singles_of(pixel[0] * pixel[1]);
-            pixels.images[1] = thickness * (unit * pixel[0] * pixel[1]);
-            pixels.images[2] =
-                (edge_strength(front, pixel, unit) + edge_strength(back, pixel, unit)) / 4;
+
+            Singles bulk = 1 + thickness * (unit / THIN);
+
+            pixels.images[0] =
+                (facing_at(front, view->pixel) + facing_at(back, view->pixel)) * (area / 2);
+            pixels.images[1] = area / (bulk * bulk);
+            pixels.images[2] = outline_at(front, pixel) * OUTLINE_WIDTH;
             place_pixels(&pixels, (column_positions(view, column) - centre[0]) * unit,
                          singles_of(y));
             add_pixels(&pixels, thickness >= 0, column, sums);

@@ -13,8 +13,9 @@
 /* The square root would magnify the noise in a harmonic that is nearly 0, unless this is added. */
 #define NOISE_FLOOR 2e-3
 
-/* These were chosen on the Princeton Shape Benchmark. Edges suffer most from a coarse mesh. */
-static const double image_weights[VIEW_IMAGES] = {1, 1, 0.7};
+/* These were chosen on the Princeton Shape Benchmark. */
+#define COMMON_SHARE 0.4
+static const double image_weights[VIEW_IMAGES] = {1.45, 1.45, 1};
 static const double harmonic_weights[VIEW_HARMONICS] = {1, 1.4, 1.4, 1.4, 1.4};
 
 /* Through the centres of a cube's faces, of its edges, and through its corners. */
@@ -100,6 +101,19 @@ static void describe_view(const View *view, const double *centre, double radius,
     }
 }
 
+/* What all views have in common would count once in each, so a share of their mean is taken out. */
+static void discount_mean(double vectors[VIEW_COUNT][VIEW_DIMENSIONS])
+{
+    for (int i = 0; i < VIEW_DIMENSIONS; i++) {
+        double sum = 0;
+
+        for (int v = 0; v < VIEW_COUNT; v++)
+            sum += vectors[v][i];
+        for (int v = 0; v < VIEW_COUNT; v++)
+            vectors[v][i] -= sum * (COMMON_SHARE / VIEW_COUNT);
+    }
+}
+
 void describe_views(Triangle *triangles, size_t count, double vectors[VIEW_COUNT][VIEW_DIMENSIONS])
 {
     size_t block_count = (count + BLOCK_TRIANGLES - 1) / BLOCK_TRIANGLES;
@@ -120,5 +134,6 @@ void describe_views(Triangle *triangles, size_t count, double vectors[VIEW_COUNT
 
     for (int v = 0; v < VIEW_COUNT; v++)
         describe_view(&views[v], centre, radius, vectors[v]);
+    discount_mean(vectors);
     scratch_release(&scratch);
 }

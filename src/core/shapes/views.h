@@ -1,8 +1,8 @@
 /*
  * A mesh as a set of views. It is rendered along the 13 axes of a cube that lies in its frame
- * (frame.h). Each view gives three images: the silhouette, the thickness, and the edges in depth.
- * A view's vector holds the magnitudes of their angular harmonics on a few rings, which do not
- * change when the view is turned, mirrored or seen from behind.
+ * (frame.h). Each view gives three images: how squarely the surface faces the viewer, how thin the
+ * part is, and its outline. A view's vector holds the magnitudes of their angular harmonics on a
+ * few rings, which do not change when the view is turned, mirrored or seen from behind.
  *
  * Users store these vectors, so a change to any constant makes their old rows and new queries
  * differ.
