@@ -60,6 +60,11 @@ def test_a_domain_is_found_in_its_place(entries, found):
     ]
 
 
+def test_a_mirror_image_is_another_fold(entries, found, tmp_path):
+    (tmp_path / "mirrored.pdb").write_text(chain(-fold(120, 2)))
+    assert found("search", "mirrored.pdb", "-k", 1)[0]["distance"] > 0.8
+
+
 def test_loading_more_changes_no_stored_graph(entries, run, rows, tmp_path):
     graphs = "SELECT id, graph::text FROM t ORDER BY id LIMIT 4"
     before = rows(graphs)

@@ -59,6 +59,13 @@ def test_a_fragment_finds_its_molecule_and_is_drawn_in_it(isomers, found, tmp_pa
     assert not is_orange[:, : pixels.shape[1] // 2].any()
 
 
+def test_a_ring_s_size_changes_only_its_atoms_types(run, found, tmp_path):
+    """Each of the five bonds that are matched differs by 2, of a cap of 5."""
+    (tmp_path / "a.smi").write_text("C1CCCCC1 cyclohexane\n")
+    assert run("load", "molecules", "a.smi", "--table", "t")[0] == 0
+    assert found("search", "C1CCCC1")[0]["distance"] == pytest.approx(1 - 3 / (5 + 6 - 3))
+
+
 def test_within(isomers, found):
     assert [hit["name"] for hit in found("search", "CO", "--within", 0.01)] == ["methanol", "CD3OH"]
 

@@ -132,11 +132,13 @@ def element_graph(molecule: Any) -> dict[str, Any]:
 def typed_graph(molecule: Any, weights: Mapping[str, float]) -> dict[str, Any]:
     """A type reads as in SMARTS: "CD3H0r6" has three neighbours, no hydrogen, and a ring of six.
 
-    The size of the ring tells decalin from bicyclopentyl, which no neighbourhood label can.
+    The size of the ring tells decalin from bicyclopentyl, which no neighbourhood label can. The
+    labels start from the coarse type, which says only whether the atom is in a ring, so that a ring
+    of another size does not change all the labels around it.
     """
     molecule = heavy_atoms(molecule)
     smallest_ring = molecule.GetRingInfo().MinAtomRingSize
-    forms = ("{0}", "D{1}", "H{2}", "{3}", "r{4}")
+    forms = ("{0}", "D{1}", "H{2}", "{3}", "{4}")
     form = "".join(
         text for part, text in zip(TYPE_PARTS, forms, strict=True) if weights.get(part) != 0
     )
@@ -144,8 +146,15 @@ def typed_graph(molecule: Any, weights: Mapping[str, float]) -> dict[str, Any]:
     for at in range(molecule.GetNumAtoms()):
         atom = molecule.GetAtomWithIdx(at)
         element, degree, charge = atom.GetSymbol(), atom.GetDegree(), charge_of(atom)
-        parts = element, degree, atom.GetTotalNumHs(), charge or "", smallest_ring(at)
-        nodes.append({"element": element, "charge": charge, "type": form.format(*parts)})
+        parts, ring = (element, degree, atom.GetTotalNumHs(), charge or ""), smallest_ring(at)
+        nodes.append(
+            {
+                "element": element,
+                "charge": charge,
+                "type": form.format(*parts, f"r{ring}"),
+                "coarse_type": form.format(*parts, "R" if ring else "R0"),
+            }
+        )
         # Graphs are compared by their edges, so water and methane need one each.
         if degree == 0:
             edges.append({"source": at, "target": at, "bond": "none"})

@@ -28,11 +28,12 @@ SCALES: dict[str, dict[str, tuple[Any, Any]]] = {
         "lsep": (3.19, 1.19),
         "parallel": (-0.11, 0.7),
         "twist": (0.04, 0.48),
-        "cross4": ([13.79, 13.86, 10.43, 13.8], [5.27, 5.31, 5.74, 5.31]),
+        "torsions": ([-0.05, 0.03, -0.06, 0.05], [0.48, 0.44, 0.49, 0.41]),
         "cross10": ([18.13, 20.46, 15.4, 17.88], [8.7, 8.45, 8.21, 8.38]),
     },
 }
-WEIGHTS = {"lsep": 3}
+# Small weights let unrelated contacts match, which favours long chains in a partial search.
+WEIGHTS = dict.fromkeys([*SCALES["nodes"], *SCALES["edges"]], 1.25) | {"lsep": 2.5}
 
 # A pair of residues is part of the match if this many others nearby have about its shift.
 SUPPORT = 5
@@ -71,18 +72,27 @@ def contact_graph(residues: Sequence[Residue]) -> dict[str, Any]:
 
     order = np.arange(len(points))
     first, second = nearest_partners(points)
+    across = directions(first, second)
+
+    def triple_product(at_first: Points, at_second: Points) -> Points:
+        return np.asarray((np.cross(at_first, at_second) * across).sum(axis=1))
+
     along = [directions(ends - 2, ends + 2) for ends in (first, second)]
     nodes = {f"span{reach}": distances(order - reach, order + reach) for reach in (2, 5)}
     edges = {
         "len": distances(first, second),
         "lsep": np.log(second - first),
         "parallel": (along[0] * along[1]).sum(axis=1),
-        "twist": (np.cross(along[0], along[1]) * directions(first, second)).sum(axis=1),
-    } | {
-        f"cross{reach}": np.column_stack(
-            [distances(first + a, second + b) for a, b in product((-reach, reach), repeat=2)]
-        )
-        for reach in (4, 10)
+        "twist": triple_product(*along),
+        "torsions": np.column_stack(
+            [
+                triple_product(directions(first, first + step), directions(second, second - step))
+                for step in (-4, 4, -10, 10)
+            ]
+        ),
+        "cross10": np.column_stack(
+            [distances(first + a, second + b) for a, b in product((-10, 10), repeat=2)]
+        ),
     }
     names = [residue.name for residue in residues]
     return {

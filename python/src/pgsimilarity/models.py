@@ -12,7 +12,7 @@ LABEL_ROUNDS = 2
 
 # The radii of `duplicates`. The tutorials give the measured distances behind them.
 SAME_SHAPE = 0.7
-SAME_PROTEIN = 0.5
+SAME_PROTEIN = 0.55
 
 
 @dataclass(frozen=True)
@@ -89,9 +89,17 @@ def prepared_graph(settings: Settings, raw: sql.Composable) -> sql.Composable:
     model, weights = model_of(settings), settings["weights"]
     kept = [name for name in model.attributes if weights.get(name) != 0]
     if model is MOLECULES:
-        own = sql.Literal(["type", *({"bond"} & set(kept))])
-        return sql.SQL("neighborhood_labels(keep_attributes({}, {}::text[]), {})").format(
-            raw, own, sql.Literal(LABEL_ROUNDS)
+        bond = ["bond"] if "bond" in kept else []
+        labels = [f"neighborhood_{number + 1}" for number in range(LABEL_ROUNDS)]
+        return sql.SQL(
+            """keep_attributes(neighborhood_labels(
+                   keep_attributes({raw}, {types}::text[]), {rounds}, ARRAY['coarse_type']),
+               {compared}::text[])"""
+        ).format(
+            raw=raw,
+            types=sql.Literal(["type", "coarse_type", *bond]),
+            rounds=sql.Literal(LABEL_ROUNDS),
+            compared=sql.Literal(["type", *labels, *bond]),
         )
     scaled = sql.SQL("standardize({}, {}, {})").format(
         raw, sql.Literal(to_json(settings["stats"])), sql.Literal(to_json(weights))
