@@ -1,6 +1,9 @@
 """The default model of proteins, on whole SCOP domains and on their first halves."""
 
 import json
+import re
+import subprocess
+import time
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
@@ -14,12 +17,13 @@ from bench.database import Database
 from bench.datasets import DataFolder, Floats, hold_out
 from bench.retrieval import accuracy_by_halves
 from bench.tables import percent, print_header, print_row, print_spread
-from bench.timing import QUERIES, K, Line, line, timed, timed_in_server
+from bench.timing import QUERIES, K, Line, duration, line, timed, timed_in_server
 from pgsimilarity import catalog, contacts, models, residues
 from pgsimilarity.records import Record
 from pgsimilarity.search import Options, Search
 
 CAP = models.CONTACTS.cap or 0
+ALIGNED_QUERIES = 3
 
 
 def halves_find(database: Database) -> tuple[list[bool], list[bool]]:
@@ -107,11 +111,32 @@ def our_nearest(database: Database, measure: str, query: str) -> list[float]:
     return [distance for (distance,) in database.run(search, query)]
 
 
+def tm_score(query: str, row: str) -> float:
+    """Normalised by the query's length."""
+    report = subprocess.run(["TMalign", query, row], capture_output=True, text=True, check=True)
+    return float(re.findall(r"^TM-score= *([\d.]+)", report.stdout, re.M)[0])
+
+
+def tm_align_seconds(rows: list[str], queries: list[str]) -> float:
+    """The median time to align a query with every file, by one run of the program for each."""
+    times = []
+    for query in queries:
+        start = time.perf_counter()
+        for row in rows:
+            tm_score(query, row)
+        times.append(time.perf_counter() - start)
+    return float(np.median(times))
+
+
 def search(database: Database, data: DataFolder) -> Iterator[Line]:
     with data.unpacked("proteins/scop_proteus") as folder:
         database.load_files("samples", "proteins", folder)
-    literals = [text for (text,) in database.run("SELECT graph::text FROM samples ORDER BY id")]
-    stored, held = hold_out(len(literals), QUERIES)
+        samples = database.run("SELECT path, graph::text FROM samples ORDER BY id")
+        paths, literals = zip(*samples, strict=True)
+        stored, held = hold_out(len(literals), QUERIES)
+        aligning = tm_align_seconds(
+            [paths[i] for i in stored], [paths[i] for i in held[:ALIGNED_QUERIES]]
+        )
     database.load("items", "attrgraph", (literals[i] for i in stored))
     database.create_index()
     rows, queries = ([edge_vectors(literals[i]) for i in part] for part in (stored, held))
@@ -122,4 +147,5 @@ def search(database: Database, data: DataFolder) -> Iterator[Line]:
         peer = timed(partial(scipy_nearest, measure, rows), queries)
         np.testing.assert_allclose(ours.answers, peer.answers, atol=1e-9)
         work = f"10-NN by `{measure}`, SCOP contact graphs"
-        yield line(work, ours, {"`cdist` + SciPy": peer.seconds}, (30, 150))
+        note = f"TM-align {duration(aligning)}"
+        yield line(work, ours, {"`cdist` + SciPy": peer.seconds}, (30, 150), note=note)

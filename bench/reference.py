@@ -7,7 +7,7 @@ from typing import Any
 import lap
 import numpy as np
 from scipy.optimize import linear_sum_assignment
-from scipy.spatial.distance import cdist
+from scipy.spatial.distance import cdist, directed_hausdorff
 
 from bench.datasets import Floats, Graph, Integers
 
@@ -32,6 +32,14 @@ def pad(rows: Any, count: int, filler: int = 0) -> Any:
 def set_distance(a: Floats, b: Floats) -> float:
     count = max(len(a), len(b))
     return least_total(cdist(pad(a, count), pad(b, count)))
+
+
+def chamfer(query: Floats, row: Floats) -> float:
+    return float(cdist(query, row).min(axis=1).mean())
+
+
+def hausdorff(query: Floats, row: Floats) -> float:
+    return float(max(directed_hausdorff(query, row)[0], directed_hausdorff(row, query)[0]))
 
 
 @dataclass

@@ -10,6 +10,7 @@ import numpy as np
 from bench import reference
 from bench.database import Database, array_literal, set_literal
 from bench.datasets import DataFolder, Floats, MissingDataError, argument_parser, hold_out
+from pgsimilarity import residues
 
 QUERIES = 10
 K = 10
@@ -62,6 +63,39 @@ def verify_parts(database: Database, data: DataFolder) -> None:
     print(f"parts: {len(rows):,} sets, {QUERIES} queries agree", flush=True)
 
 
+def verify_nearest_elements(database: Database, name: str, sets: Sequence[Floats]) -> None:
+    """Checks `chamfer` and `hausdorff` on every row, by every method and through the index."""
+    stored, held = hold_out(len(sets), QUERIES)
+    database.load("items", "vecset", (set_literal(sets[i]) for i in stored))
+    database.create_index()
+    for measure, peer in (("chamfer", reference.chamfer), ("hausdorff", reference.hausdorff)):
+        wrapped = f"{measure}(%s::vecset)"
+        for query in held:
+            literal = set_literal(sets[query])
+            distances = [peer(sets[query], sets[i]) for i in stored]
+            scored = f"SELECT id, value <-> {wrapped} FROM items"
+            everything = [value for _, value in database.run(f"{scored} ORDER BY id", literal)]
+            np.testing.assert_allclose(everything, distances, rtol=1e-12, atol=1e-12)
+            database.run("SET enable_seqscan = off")
+            reference.check_nearest(
+                database.run(f"{scored} ORDER BY 2 LIMIT {K}", literal), distances, K
+            )
+            database.run("RESET enable_seqscan")
+            for method in NEAREST_METHODS:
+                search = f"knn_search(NULL::items, 'value', {wrapped}, {K}, '{method}')"
+                found = database.run(f"SELECT (item).id, distance FROM {search}", literal)
+                reference.check_nearest(found, distances, K)
+        print(f"{name} by {measure}: {len(stored):,} sets, {QUERIES} queries agree", flush=True)
+
+
+def alpha_carbons(data: DataFolder) -> list[Floats]:
+    """Each SCOP domain as a cloud of points about its centroid."""
+    with data.unpacked("proteins/scop_proteus") as folder:
+        chains = [residues.read_structure(file).residues() for file in sorted(folder.glob("*/*"))]
+    clouds = [np.array([one.positions["CA"].tolist() for one in chain]) for chain in chains]
+    return [(cloud - cloud.mean(axis=0)).astype(np.float32) for cloud in clouds]
+
+
 def check_matches(database: Database, points: Floats, query: Floats) -> None:
     literal = array_literal(query)
     frequency: Counter[int] = Counter()
@@ -94,6 +128,8 @@ def main() -> None:
         verify_graphs(database, data, "ENZYMES")
         verify_graphs(database, data, "NCI1")
         verify_parts(database, data)
+        verify_nearest_elements(database, "SCOP alpha carbons", alpha_carbons(data))
+        verify_nearest_elements(database, "mxbai abstracts", data.mxbai())
         verify_covertype(database, data)
     except MissingDataError as error:
         sys.exit(str(error))
