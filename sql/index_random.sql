@@ -47,7 +47,9 @@ FROM (VALUES ('points', 'real[]', 1500, 8, '{uniform}'), ('points_1', 'real[]', 
              ('points_54', 'real[]', 500, 54, '{uniform,binary,binary,ties,binary,constant}'),
              ('points_rough', 'real[]', 900, 7, '{missing,outliers,wild,ties}'),
              ('points_fine', 'float8[]', 900, 5, '{fine,fine,missing}'),
-             ('points_1000', 'real[]', 25, 1000, '{uniform,missing,binary}')) v(name, type, batch, dimensions, styles),
+             ('points_130', 'real[]', 200, 130, '{uniform,missing,outliers,wild,ties,constant}'),
+             ('points_binary', 'float8[]', 150, 150, '{binary,binary,binary,fine}'),
+             ('points_1100', 'real[]', 25, 1100, '{uniform,missing,binary}')) v(name, type, batch, dimensions, styles),
      format('random_point(%s, VARIADIC %L)', dimensions, styles) point;
 
 CREATE SEQUENCE ids;

@@ -85,8 +85,8 @@ typedef void BestInZones(const uint8_t *zones, const uint8_t *codes, int dimensi
                          uint8_t *zone_distances);
 
 /* Decodes one run of a sorted list (core/columns/columns.h). */
-typedef void UnpackRun(const uint8_t *bytes, size_t size, int length, uint64_t first_key,
-                       bool is_single, double *values, uint32_t *rows);
+typedef void UnpackRun(const uint8_t *bytes, size_t size, int length, int row_bits,
+                       uint64_t first_key, bool is_single, double *values, uint32_t *rows);
 
 /* Fills `gaps` for one dimension. `edges` has the cells' least values, then their greatest. */
 typedef void MeasureCells(CellGaps *gaps, Point edges, double target, double scale);
@@ -190,6 +190,17 @@ typedef void LeastDifferences(const uint8_t *query, int query_edges, int words,
                               const uint8_t *codes, int edges, uint16_t *of_query,
                               uint16_t *of_row);
 
+/* These three are for the codes of core/columns/wide.h. The first fills those of a point. */
+typedef void EvenCells(const Point *point, const double *starts, const double *per_unit,
+                       uint8_t *codes);
+
+/* Counts the codes that are in [first, first + width). */
+typedef int CountInRanges(const uint8_t *codes, const uint8_t *first, const uint8_t *width,
+                          size_t size);
+
+/* The weighted number of whole cells that lie between two rows of codes. */
+typedef double CellDistance(const uint8_t *a, const uint8_t *b, const float *weights, size_t size);
+
 typedef struct Kernels {
     SolveAssignment *solve_assignment;
     AssignmentBound *assignment_bound;
@@ -230,6 +241,9 @@ typedef struct Kernels {
     AddMinima *add_minima;
     MatchingBounds *matching_bounds;
     LeastDifferences *least_differences;
+    EvenCells *even_cells;
+    CountInRanges *count_in_ranges;
+    CellDistance *cell_distance;
 } Kernels;
 
 typedef enum SimdLevel {

@@ -71,8 +71,15 @@ static void write_codes(Bytes *out, const ColumnShape *shape, int dimension, con
     }
 }
 
-static void write_list(Bytes *out, const KeyedRow *sorted, ColumnInfo *info)
+static int bits_of(uint64_t number)
 {
+    return number ? 64 - __builtin_clzll(number) : 0;
+}
+
+static void write_list(Bytes *out, const ColumnShape *shape, const KeyedRow *sorted,
+                       ColumnInfo *info)
+{
+    int row_bits = bits_of(shape->rows - 1);
     uint32_t runs = (info->present + RUN_LENGTH - 1) / RUN_LENGTH;
 
     bytes_align(out, sizeof(uint32_t));
@@ -81,7 +88,7 @@ static void write_list(Bytes *out, const KeyedRow *sorted, ColumnInfo *info)
     for (uint32_t run = 0; run < runs; run++, sorted += RUN_LENGTH) {
         int length = min_int((int) (info->present - run * RUN_LENGTH), RUN_LENGTH);
         uint64_t span = sorted[length - 1].key - sorted[0].key;
-        int width = span ? (71 - __builtin_clzll(span)) / 8 : 0;
+        int width = (max_int(bits_of(span) - (16 - row_bits), 0) + 7) / 8;
 
         ((Run *) (out->data + info->list_at))[run] =
             (Run){.first_key = sorted[0].key, .at = out->size};
@@ -89,8 +96,11 @@ static void write_list(Bytes *out, const KeyedRow *sorted, ColumnInfo *info)
         uint8_t *next = bytes_extend(out, (size_t) length * (sizeof(uint16_t) + width));
 
         for (int i = 0; i < length; i++) {
-            *next++ = (uint8_t) sorted[i].row;
-            *next++ = (uint8_t) (sorted[i].row >> 8);
+            uint64_t top = width < 8 ? (sorted[i].key - sorted[0].key) >> 8 * width : 0;
+            uint64_t word = sorted[i].row | top << row_bits;
+
+            *next++ = (uint8_t) word;
+            *next++ = (uint8_t) (word >> 8);
         }
         for (int byte = 0; byte < width; byte++)
             for (int i = 0; i < length; i++)
@@ -178,7 +188,7 @@ void columns_encode(Bytes *out, Record *records, const ColumnShape *shape, bool 
 
         write_codes(out, shape, dimension, sorted, &info);
         if (has_lists)
-            write_list(out, sorted, &info);
+            write_list(out, shape, sorted, &info);
         ((ColumnInfo *) out->data)[dimension] = info;
         host_check_interrupts();
     }
@@ -196,8 +206,8 @@ int columns_read_run(Stream *stream, const ColumnShape *shape, const ColumnInfo 
     Run run = runs[0];
 
     assert(index >= 0 && length > 0);
-    kernels.unpack_run(stream->view(stream, run.at, size), size, length, run.first_key,
-                       shape->is_single, values, rows);
+    kernels.unpack_run(stream->view(stream, run.at, size), size, length, bits_of(shape->rows - 1),
+                       run.first_key, shape->is_single, values, rows);
     return length;
 }
 

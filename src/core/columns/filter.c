@@ -122,8 +122,7 @@ static void make_terms(ColumnFilter *filter, double sum_threshold)
     }
 }
 
-/* Returns the largest sum of differences that could win a tie, or infinity if any could. */
-static double tie_sum_threshold(const ColumnFilter *filter, const Ranking *ranking)
+double tie_sum_threshold(const Ranking *ranking, int unknown)
 {
     const Ranked *worst = ranking_worst(ranking);
 
@@ -131,8 +130,7 @@ static double tie_sum_threshold(const ColumnFilter *filter, const Ranking *ranki
     if (!worst || ranking->rule != TIES_BROKEN || worst->distance != ranking->threshold)
         return INFINITY;
     /* The number of missing values breaks a tie before the sum does, and the terms ignore it. */
-    return worst->tie_breakers[TIE_MISSING] > filter->unknown ? INFINITY
-                                                              : worst->tie_breakers[TIE_SUM];
+    return worst->tie_breakers[TIE_MISSING] > unknown ? INFINITY : worst->tie_breakers[TIE_SUM];
 }
 
 static void make_ranges(ColumnFilter *filter, CodeTest *test, double threshold)
@@ -170,7 +168,7 @@ static double make_test(ColumnFilter *filter, CodeTest *test, const MatchLevels 
     /* A lower level with a smaller threshold needs no sum: its rows pass by the `below` ranges. */
     for (int n = high; n >= low && level_ranking(levels, n)->threshold == threshold; n--)
         sum_threshold =
-            max_double(sum_threshold, tie_sum_threshold(filter, level_ranking(levels, n)));
+            max_double(sum_threshold, tie_sum_threshold(level_ranking(levels, n), filter->unknown));
     return test->has_ties && threshold < INFINITY ? sum_threshold : INFINITY;
 }
 

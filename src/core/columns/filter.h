@@ -72,6 +72,12 @@ void column_filter_load(ColumnFilter *filter, Stream *stream, const ColumnShape 
 /* Rebuilds the tests from the current thresholds, to pass every row that could enter a level. */
 void column_filter_update(ColumnFilter *filter, const MatchLevels *levels);
 
+/*
+ * Returns the largest sum of differences that could win a tie, or infinity if any could. Every row
+ * lacks a difference in `unknown` dimensions.
+ */
+double tie_sum_threshold(const Ranking *ranking, int unknown);
+
 /* Fills lower and upper bounds of the differences of one row of the block. */
 void column_filter_bounds(const ColumnFilter *filter, const uint8_t *block, int row, double *least,
                           double *most);

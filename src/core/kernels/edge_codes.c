@@ -12,22 +12,6 @@
 
 IN_MEMORY(uint16_t, StoredHalves, EDGE_LANES);
 
-#ifdef __x86_64__
-#define word_differences(a, b) ON_TWO(LaneBits, sad_epu8, a, b)
-#else
-
-ALWAYS_INLINE LaneBits word_differences(Octets a, Octets b)
-{
-    Octets differences = octets_excess(a, b) | octets_excess(b, a);
-    LaneBits sums = {0};
-
-    for (int i = 0; i < REGISTER_BYTES; i++)
-        sums[i / CODE_WORD] += differences[i];
-    return sums;
-}
-
-#endif
-
 ALWAYS_INLINE uint16_t halves_least(Halves x)
 {
     uint16_t values[EDGE_LANES];

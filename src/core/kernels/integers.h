@@ -104,6 +104,7 @@ typedef __m128i Native;
 #define halves_excess(a, b) ON_TWO(Halves, subs_epu16, a, b)
 #define halves_mean(a, b) ON_TWO(Halves, avg_epu16, a, b)
 #define words_abs(x) ON_TWO(Words, max_epi16, x, -(x))
+#define word_differences(a, b) ON_TWO(LaneBits, sad_epu8, a, b)
 #define pair_products(a, b) ON_TWO(Ints, madd_epi16, a, b)
 #define singles_min(a, b) ((Singles) X86(min_ps)(a, b))
 #define singles_max(a, b) ((Singles) X86(max_ps)(a, b))
@@ -123,6 +124,17 @@ ALWAYS_INLINE Octets octets_add_saturated(Octets a, Octets b)
 #define octets_halved(x) ((x) - ((x) >> 1))
 #define halves_mean(a, b) (((a) | (b)) - (((a) ^ (b)) >> 1))
 #define words_abs(x) (((x) ^ ((x) >> 15)) - ((x) >> 15))
+
+/* Sums the absolute differences in each word of eight octets. */
+ALWAYS_INLINE LaneBits word_differences(Octets a, Octets b)
+{
+    Octets differences = octets_excess(a, b) | octets_excess(b, a);
+    LaneBits sums = {0};
+
+    for (int i = 0; i < REGISTER_BYTES; i++)
+        sums[i / 8] += differences[i];
+    return sums;
+}
 
 ALWAYS_INLINE Ints pair_products(Words a, Words b)
 {

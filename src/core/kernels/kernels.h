@@ -47,6 +47,9 @@ TileSides KERNEL(tile_sides);
 AddMinima KERNEL(add_minima);
 MatchingBounds KERNEL(matching_bounds);
 LeastDifferences KERNEL(least_differences);
+EvenCells KERNEL(even_cells);
+CountInRanges KERNEL(count_in_ranges);
+CellDistance KERNEL(cell_distance);
 
 extern const Kernels KERNEL(table);
 

@@ -2,16 +2,19 @@
 #include "core/base/radix.h"
 #include "core/kernels/kernels.h"
 
-ALWAYS_INLINE void unpack(const uint8_t *restrict bytes, size_t size, int length,
+ALWAYS_INLINE void unpack(const uint8_t *restrict bytes, size_t size, int length, int row_bits,
                           uint64_t first_key, bool is_single, double *restrict values,
                           uint32_t *restrict rows)
 {
     const uint8_t *end = bytes + size;
+    int top_shift = min_int(8 * ((int) size / length - 2), 63);
     uint64_t keys[RUN_LENGTH];
 
     for (int i = 0; i < length; i++) {
-        keys[i] = first_key;
-        rows[i] = bytes[2 * i] | bytes[2 * i + 1] << 8;
+        uint32_t word = bytes[2 * i] | bytes[2 * i + 1] << 8;
+
+        keys[i] = first_key + ((uint64_t) (word >> row_bits) << top_shift);
+        rows[i] = word & ((1U << row_bits) - 1);
     }
     bytes += 2 * length;
     for (int shift = 0; bytes < end; shift += 8, bytes += length)
@@ -21,11 +24,11 @@ ALWAYS_INLINE void unpack(const uint8_t *restrict bytes, size_t size, int length
         values[i] = is_single ? value_of_key(keys[i], true) : value_of_key(keys[i], false);
 }
 
-void KERNEL(unpack_run)(const uint8_t *bytes, size_t size, int length, uint64_t first_key,
-                        bool is_single, double *values, uint32_t *rows)
+void KERNEL(unpack_run)(const uint8_t *bytes, size_t size, int length, int row_bits,
+                        uint64_t first_key, bool is_single, double *values, uint32_t *rows)
 {
     if (length == RUN_LENGTH)
-        unpack(bytes, size, RUN_LENGTH, first_key, is_single, values, rows);
+        unpack(bytes, size, RUN_LENGTH, row_bits, first_key, is_single, values, rows);
     else
-        unpack(bytes, size, length, first_key, is_single, values, rows);
+        unpack(bytes, size, length, row_bits, first_key, is_single, values, rows);
 }

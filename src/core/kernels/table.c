@@ -40,4 +40,7 @@ const Kernels KERNEL(table) = {
     .add_minima = KERNEL(add_minima),
     .matching_bounds = KERNEL(matching_bounds),
     .least_differences = KERNEL(least_differences),
+    .even_cells = KERNEL(even_cells),
+    .count_in_ranges = KERNEL(count_in_ranges),
+    .cell_distance = KERNEL(cell_distance),
 };

@@ -2,6 +2,7 @@
 #include "index/opclass/kinds.h"
 
 #include "core/columns/search.h"
+#include "core/columns/wide.h"
 #include "index/scan/parallel.h"
 #include "index/scan/pass.h"
 #include "measures/n_match.h"
@@ -13,6 +14,7 @@ typedef struct ArraySearch {
     Pass *pass;
     bool is_single;
     ColumnSearch columns;
+    WideScan *wide; /* or NULL */
     double first_rows;
     Bytes space; /* for a record */
     Bytes value_space;
@@ -54,6 +56,11 @@ static bool find_skipped_rows(Pass *pass, const Segment *segment, uint64 *skippe
     return has_any;
 }
 
+static bool is_wide(const Segment *segment)
+{
+    return segment->dimensions > MOST_NARROW_DIMENSIONS && segment->records != RECORDS_IN_SUMMARY;
+}
+
 static void search_segment(ArraySearch *self, int number)
 {
     Pass *pass = self->pass;
@@ -64,9 +71,15 @@ static void search_segment(ArraySearch *self, int number)
     uint64 skipped[MAX_COLUMN_ROWS / 64];
 
     pass_checkpoint(pass);
-    if (!has_bitmap || find_skipped_rows(pass, segment, skipped))
-        column_search_segment(&self->columns, number, segment_open(&pass->layout, segment), &shape,
-                              has_bitmap ? skipped : NULL);
+    if (has_bitmap && !find_skipped_rows(pass, segment, skipped))
+        return;
+
+    Stream *stream = segment_open(&pass->layout, segment);
+
+    if (is_wide(segment))
+        wide_scan_segment(self->wide, number, stream, &shape, has_bitmap ? skipped : NULL);
+    else
+        column_search_segment(&self->columns, number, stream, &shape, has_bitmap ? skipped : NULL);
     reader_pause(&pass->layout.reader);
 }
 
@@ -97,9 +110,9 @@ static bool may_speculate(const ArraySearch *self)
 {
     const Search *search = self->pass->search;
 
-    return search->is_ordered && !search->table->filter && search->excluded.count == 0 &&
-           !search->is_repeating && collector_threshold(search->collector) >= DBL_MAX &&
-           !search->job &&
+    return self->columns.total_rows > 0 && search->is_ordered && !search->table->filter &&
+           search->excluded.count == 0 && !search->is_repeating &&
+           collector_threshold(search->collector) >= DBL_MAX && !search->job &&
            !(may_launch_workers(search) &&
              self->columns.total_rows * search->query->dimensions > CODES_FOR_WORKERS);
 }
@@ -117,9 +130,13 @@ void search_array_segments(Pass *pass, bool is_single)
                                   .refine = refine,
                                   .context = &self};
     for (int i = layout->count - 1; i >= 0; i--) {
-        if (pass_searches(pass, &layout->segments[i])) {
+        if (!pass_searches(pass, &layout->segments[i]))
+            continue;
+        if (!is_wide(&layout->segments[i])) {
             self.first_rows = layout->segments[i].values;
             self.columns.total_rows += self.first_rows;
+        } else if (!self.wide) {
+            self.wide = wide_scan_create(&self.columns);
         }
     }
     search->work->method = search->goal.method == MATCH_AD ? "ad" : "scan";
@@ -129,7 +146,6 @@ void search_array_segments(Pass *pass, bool is_single)
     }
     /* New rows that have no lists yet do not change the method's name, just as the tail does not.
      */
-    if (search->goal.method == MATCH_AD &&
-        search->query->dimensions <= layout->kind->most_lossless_dimensions)
+    if (search->goal.method == MATCH_AD && search->query->dimensions <= MOST_LISTED_DIMENSIONS)
         search->work->method = "ad";
 }

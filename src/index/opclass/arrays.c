@@ -7,17 +7,11 @@
 
 #include "utils/rel.h"
 
-#include "core/columns/columns.h"
+#include "core/columns/wide.h"
 #include "types/arrays.h"
 
 /* Shorter than any number, so that it is the record of no proper array. */
 #define INCOMPARABLE_RECORD_SIZE 1
-
-/*
- * Longer arrays get no sorted lists. Few of them fit into a segment, so their lists compress badly,
- * and finding the query in each list takes longer than scanning the codes.
- */
-#define MOST_LISTED_DIMENSIONS 128
 
 static size_t number_size(bool is_single)
 {
@@ -76,6 +70,17 @@ static Datum array_of(const Record *record, Bytes *space, bool is_single)
 #define COLUMNS(count, width, single)                                                              \
     (&(ColumnShape){.rows = (count), .dimensions = (int) (width), .is_single = (single)})
 
+static uint32 summarize(Bytes *summary, const SummaryRequest *request, bool is_single)
+{
+    const ColumnShape *shape = COLUMNS(request->count, request->dimensions, is_single);
+
+    if (request->dimensions > MOST_NARROW_DIMENSIONS && !request->is_lossless)
+        wide_encode(summary, request->records, shape);
+    else
+        columns_encode(summary, request->records, shape, request->is_lossless);
+    return request->count;
+}
+
 /* The callbacks take no kind, so each is given its type of number here. */
 #define ARRAY_KIND(type, is_single)                                                                \
     static uint32 type##_dimensions(const Record *record)                                          \
@@ -88,10 +93,7 @@ static Datum array_of(const Record *record, Bytes *space, bool is_single)
     }                                                                                              \
     static uint32 type##_summarize(Bytes *summary, const SummaryRequest *request)                  \
     {                                                                                              \
-        columns_encode(summary, request->records,                                                  \
-                       COLUMNS(request->count, request->dimensions, is_single),                    \
-                       request->is_lossless);                                                      \
-        return request->count;                                                                     \
+        return summarize(summary, request, is_single);                                             \
     }                                                                                              \
     static uint32 type##_record_size(uint32 dimensions)                                            \
     {                                                                                              \

@@ -35,4 +35,14 @@ static inline Datum record_as_value(const Record *record, Bytes *space)
 /* Searches segments of arrays, which hold floats if `is_single` and otherwise doubles. */
 void search_array_segments(Pass *pass, bool is_single);
 
+/*
+ * Longer arrays get no sorted lists, since finding the query in each takes longer than a scan of
+ * the few rows that a segment holds. Only segments of format 1 have lists for them.
+ */
+#define MOST_LISTED_DIMENSIONS 1024
+
+/* A segment without lists has the summary of core/columns/wide.h if its arrays are longer than
+ * this. */
+#define MOST_NARROW_DIMENSIONS 128
+
 #endif
