@@ -43,22 +43,30 @@ try_first_example() {
     find "$WORK/postgres" -name 'similarity[._-]*' -delete
 }
 
-# try_extra EXTRA KIND FOLDER...: in an environment with nothing else, so that a dependency that the
-# package forgot shows.
-try_extra() {
-    local folders=("${@:3}")
+# In an environment with nothing else, so that a dependency that the package forgot shows.
+install_extra() {
     make_environment "$WORK/wheel"
     pip_in "$WORK/wheel" install --only-binary=:all: "$(echo "$ROOT/dist/pgsimilarity-$VERSION"-*.whl)[$1]"
+}
+
+# try_extra EXTRA KIND FOLDER...
+try_extra() {
+    local folders=("${@:3}")
+    install_extra "$1"
     ok "the extra $1 alone loads $2" "$WORK/wheel/bin/pgsimilarity" load "$2" \
         "${folders[@]/#/$ROOT/python/tests/cases/$2/}" --table "$1"
 }
 
 try_wheel() {
-    local bin=$WORK/wheel/bin
+    local library bin=$WORK/wheel/bin
     try_extra proteins proteins repeated-chain no-alt-id/full.cif
     try_extra molecules molecules record-ends extra-columns column-names
     try_extra graphs graphs graphml-parts nan
     ok "and has NetworkX for the adapters" "$bin/python" -c 'import networkx'
+    for library in asyncpg sqlalchemy django; do
+        install_extra "$library"
+        ok "the extra $library alone is enough for its module" "$bin/python" -c "import pgsimilarity.$library"
+    done
     try_extra meshes meshes 3mf concave-face names-not-utf8
     "$bin/python" -c 'import sys, trimesh; trimesh.creation.box().export(sys.argv[1])' "$WORK/box.glb"
     ok "and searches for a glTF file" "$bin/pgsimilarity" search "$WORK/box.glb" --table meshes

@@ -33,6 +33,9 @@ def follow(page, run):
             done = subprocess.run(psql, input=block, text=True, capture_output=True, check=False)
             assert done.returncode == 0, block + done.stderr
             printed += done.stdout
+            for query, result in re.findall(r"^(SELECT .*;)  -- → (.*)$", block, re.MULTILINE):
+                value = subprocess.check_output([*psql, "-At", "--command", query], text=True)
+                assert value.strip() == result, query
         elif language == "python":
             exec(block, {})
         elif language == "text":
@@ -51,6 +54,8 @@ def follow(page, run):
     [
         "README.md",
         "docs/sql.md",
+        "docs/queries.md",
+        "docs/measures.md",
         "docs/python.md",
         "docs/tutorial-cad.md",
         "docs/tutorial-molecules.md",
@@ -69,3 +74,20 @@ def test_page(page, run, database, stl_folder, pdb_folder, tmp_path):
     if "CREATE EXTENSION similarity;" in (ROOT / page).read_text():
         database.execute("DROP EXTENSION similarity")
     assert follow(page, run)
+
+
+def test_links_lead_to_headings():
+    pages = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("src/*/README.md")]
+    links = [
+        (page, *link)
+        for page in pages
+        for link in re.findall(r"\]\(([\w./-]*)(?:#([\w-]+))?\)", page.read_text())
+    ]
+    assert len(links) > 50
+    for page, path, anchor in links:
+        target = page.parent / path if path else page
+        assert target.exists(), (page.name, path)
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text().lower(), re.MULTILINE)
+            anchors = [re.sub(r"[^\w -]", "", heading).replace(" ", "-") for heading in headings]
+            assert anchor in anchors, (page.name, path, anchor)
