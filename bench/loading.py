@@ -12,7 +12,7 @@ from bench import compounds, embeddings, token_sets
 from bench.database import Database, array_literal, set_literal
 from bench.datasets import DataFolder
 from bench.tables import print_header, print_row
-from bench.timing import QUERIES, K, duration, timed_in_turns
+from bench.timing import QUERIES, TURNS, K, duration, timed_in_turns
 from bench.workloads import uniform
 
 CLIENTS = 4
@@ -133,7 +133,7 @@ def search_ratio(database: Database, workload: Workload) -> float:
 
 
 def print_workload(database: Database, workload: Workload) -> None:
-    builds = [[build_seconds(database, workers) for workers in (1, 0)] for _ in range(3)]
+    builds = [[build_seconds(database, workers) for workers in (1, 0)] for _ in range(TURNS)]
     parallel_build, build = np.median(builds, axis=0)
     parts = [export(database, part) for part in range(CLIENTS)]
     _, bare_wal = copy_cost(database, parts, 1, is_indexed=False)

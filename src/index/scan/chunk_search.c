@@ -235,11 +235,14 @@ static void refine_remaining(ChunkSearch *self)
     }
 
     const Candidate *shared = (const Candidate *) search->shared_candidates.data;
-    int64 count = (int64) (search->shared_candidates.size / sizeof(Candidate));
+    int64 end = (int64) (search->shared_candidates.size / sizeof(Candidate));
 
-    for (int64 i; count > 0 && (i = claim_item(search, PHASE_CANDIDATES)) < count &&
-                  shared[i].bound <= self->ranking->threshold;)
+    progress = (Progress){0};
+    for (int64 i; end > 0 && (i = next_item(search, PHASE_CANDIDATES, &progress, end)) < end;) {
         refine(self, &shared[i], 1, SCORE_WITH_CUTOFF);
+        while (end > 0 && shared[end - 1].bound > self->ranking->threshold)
+            end--;
+    }
 }
 
 static uint32 unsummarized_rows(const ChunkSearch *self, uint32 number)

@@ -7,6 +7,12 @@
 
 #include "index/storage/cache.h"
 
+/*
+ * Several rankings are not shared, so each participant refines about as many rows as one would
+ * alone. Workers take over only this share of such a pass.
+ */
+#define SHARE_WITH_SEVERAL_RANKINGS 0.25
+
 struct Team {
     Workers workers;
     List *owners; /* the Search of each job */
@@ -23,6 +29,8 @@ bool workers_would_pay(const Search *search, Progress *progress, int64 items_lef
     double elapsed = seconds_since(group->started);
     int later = group->list_later ? group->searches - group->searches_begun : 0;
 
+    if (search->collector->count > 1 && !search->prefers_sweep)
+        remaining *= SHARE_WITH_SEVERAL_RANKINGS;
     return is_worth_workers(elapsed,
                             remaining + later * (elapsed + remaining) / group->searches_begun);
 }
