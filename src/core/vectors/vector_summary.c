@@ -19,8 +19,9 @@
 
 /* In nanoseconds. A record is far from the last one read, so its bytes take longer. */
 #define BYTE_COST 0.05
+#define COMPONENT_BYTE_COST 0.08
 #define REFINE_COST 400.0
-#define RECORD_BYTE_COST 0.25
+#define RECORD_BYTE_COST 0.08
 
 typedef struct Trial {
     const VectorRecords *rows;
@@ -133,8 +134,8 @@ static double reading_cost(const Trial *trial, VectorCoding coding)
 {
     double components_size = (double) sizeof(float) * coding.components * coding.dimensions;
 
-    return BYTE_COST * (4.0 * lines_per_group(coding) + sizeof(VectorTerms) +
-                        components_size / trial->rows->count);
+    return BYTE_COST * (4.0 * lines_per_group(coding) + sizeof(VectorTerms)) +
+           COMPONENT_BYTE_COST * components_size / trial->rows->count;
 }
 
 static void try_coding(Trial *trial, VectorCoding coding)
