@@ -32,6 +32,7 @@ struct CodeScan {
     bool uses_sums;
     float sum[MAX_SUMMED_DIMENSIONS];
     Bytes sets;
+    Bytes bounds; /* of the rows, by their sums */
     Bytes decoded;
 };
 
@@ -210,20 +211,35 @@ static void fill_from_codes(const BlockSource *source, int number, CostBlock *bl
  * The distance of two sums is a lower bound of the matching distance. The margin covers their
  * rounding to floats, under either ground.
  */
-static bool sums_rule_out(const CodeSource *row, size_t sum_at, int summed, double threshold)
+static double bound_by_sum(const CodeScan *scan, const CodedSet *set, const float *sum, int summed)
 {
-    const BlockQuery *query = row->scan->query;
+    const BlockQuery *query = scan->query;
+    double norms = query->norm_sums[query->set.count] + (double) set->count * set->largest_norm;
 
-    if (!row->scan->uses_sums || summed == 0 || !is_finite(row->set->error))
-        return false;
+    if (!is_finite(set->error + set->largest_norm))
+        return -INFINITY;
+    return kernels.pair_cost(scan->sum, sum, summed, query->ground) - norms * 0x1p-19 -
+           UNDERFLOW_ERROR;
+}
 
-    const float *sum = row->stream->view(row->stream, sum_at, sizeof(float) * summed);
-    double norms =
-        query->norm_sums[query->set.count] + (double) row->set->count * row->set->largest_norm;
+/* All sums are read before any vectors, which lie on other pages. */
+static const double *bound_by_sums(CodeScan *scan, Stream *stream, size_t offset,
+                                   const CodeChunk *header)
+{
+    const CodedSet *sets = (const CodedSet *) scan->sets.data;
+    size_t size = sizeof(float) * header->summed;
 
-    return kernels.pair_cost(row->scan->sum, sum, summed, query->ground) - norms * 0x1p-19 -
-               UNDERFLOW_ERROR >
-           threshold;
+    bytes_reserve(&scan->bounds, sizeof(double) * header->rows);
+
+    double *bounds = (double *) scan->bounds.data;
+
+    for (int i = 0; i < header->rows; i++)
+        bounds[i] =
+            scan->uses_sums && size > 0
+                ? bound_by_sum(scan, &sets[i], stream_read_on(stream, offset + size * i, size),
+                               header->summed)
+                : -INFINITY;
+    return bounds;
 }
 
 void code_chunk_scan(CodeScan *scan, Stream *stream, const BoundedChunk *chunk, BoundSink *sink)
@@ -235,17 +251,19 @@ void code_chunk_scan(CodeScan *scan, Stream *stream, const BoundedChunk *chunk, 
                       .coded = query_for(scan, stream, chunk->segment, &header),
                       .stream = stream,
                       .first_at = chunk->offset + code_chunk_vectors_at(&header)};
-    size_t sums_at = chunk->offset + code_chunk_sums_at(&header);
 
     scan->sets.size = 0;
     bytes_append(&scan->sets, stream->view(stream, chunk->offset + sizeof(header), sets_size),
                  sets_size);
+
+    const double *bounds =
+        bound_by_sums(scan, stream, chunk->offset + code_chunk_sums_at(&header), &header);
+
     row.set = (const CodedSet *) scan->sets.data;
     for (uint32_t i = 0; i < header.rows; i++, row.first_vector += row.set++->count) {
         row.source.count = (int) row.set->count;
         row.source.least_norm = row.set->least_norm;
-        if (sink_wants(sink, i) && !sums_rule_out(&row, sums_at + sizeof(float) * header.summed * i,
-                                                  header.summed, sink->threshold))
+        if (sink_wants(sink, i) && !(bounds[i] > sink->threshold))
             sink_offer(sink, chunk->first_row + i,
                        bound_by_blocks(scan->query, &row.source, sink->threshold));
         if ((i + 1) % ROWS_BETWEEN_PAUSES == 0 || i + 1 == header.rows)

@@ -14,7 +14,8 @@
 
 /*
  * Refining starts after some rows for each one wanted, and again whenever they have doubled. The
- * dearer a distance is beside queueing a candidate, the more rows it is worth waiting for.
+ * dearer a distance is beside queueing a candidate, the more rows it is worth waiting for. But
+ * where chunks have bounds, the first ones hold good candidates, and a threshold skips the others.
  */
 #define LEAST_ROWS_PER_RESULT 24
 #define MOST_ROWS_PER_RESULT 256
@@ -189,8 +190,12 @@ static void scan_chunks(ChunkSearch *self)
     Bytes list = list_chunks(self, &query);
     int64 end = (int64) chunks_sort(&list);
     const BoundedChunk *chunks = (const BoundedChunk *) list.data;
+    double cost = query->bound ? 0 : search->query->measure->cost(search->query);
     Progress progress = {0};
 
+    self->next_refinement =
+        Min(self->ranking->k, PG_INT32_MAX) *
+        (int64) Max(Min(cost / CANDIDATE_COST, MOST_ROWS_PER_RESULT), LEAST_ROWS_PER_RESULT);
     for (int64 i; (i = next_item(search, PHASE_SUMMARIES, &progress, end)) < end;) {
         pass_checkpoint(self->pass);
         self->sink.threshold = self->ranking->threshold;
@@ -283,16 +288,11 @@ static void refine_unsummarized(ChunkSearch *self)
 
 void search_chunks(Pass *pass)
 {
-    Ranking *ranking = pass->search->collector->rankings;
-    double cost = pass->search->query->measure->cost(pass->search->query);
-    int64 rows_per_result =
-        (int64) Max(Min(cost / CANDIDATE_COST, MOST_ROWS_PER_RESULT), LEAST_ROWS_PER_RESULT);
     ChunkSearch self = {
         .sink = {.add = add_candidate, .pause = between_tiles},
         .pass = pass,
         .search = pass->search,
-        .ranking = ranking,
-        .next_refinement = Min(ranking->k, PG_INT32_MAX) * rows_per_result,
+        .ranking = pass->search->collector->rankings,
     };
 
     Assert(pass->search->collector->count == 1);
