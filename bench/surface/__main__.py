@@ -1,7 +1,7 @@
 """Prints a table for each part of the surface."""
 
 from bench.parts import run_parts
-from bench.surface import conversions, functions, loaders, searches, storage, whole_tables
+from bench.surface import conversions, drivers, functions, loaders, searches, storage, whole_tables
 
 PARTS = {
     "conversions": conversions.conversions,
@@ -9,6 +9,7 @@ PARTS = {
     "searches": searches.searches,
     "storage": storage.storage,
     "tables": whole_tables.whole_table_work,
+    "drivers": drivers.drivers,
     "loaders": loaders.loaders,
 }
 

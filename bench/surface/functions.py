@@ -5,7 +5,16 @@ from bench.datasets import DataFolder
 from bench.surface import samples
 from bench.surface.grid import Grid, seconds
 
+MEASURE_CALLS = (
+    "value <-> jaccard({q}, 2)",
+    "value <-> earth_mover({q})",
+    "value <-> chamfer({q})",
+    "value <-> hausdorff({q})",
+)
 SET_CALLS = (
+    *MEASURE_CALLS,
+    "value <-> maxsim({q})",
+    "l2_normalize(value)",
     "value <-> {q}",
     "value <+> {q}",
     "matching_distance(value, {q}, penalty => 1)",
@@ -15,6 +24,8 @@ SET_CALLS = (
     "extended_centroid(value, 32)",
 )
 GRAPH_CALLS = (
+    *MEASURE_CALLS,
+    "neighborhood_labels(value, 2)",
     "value <-> {q}",
     """edge_matching_distance(value, {q}, '{{"x": 2}}')""",
     "vertex_matching_distance(value, {q})",
@@ -33,8 +44,8 @@ VECTOR_CALLS = (
 
 
 def call_name(call: str) -> str:
-    words = call.removeprefix("(SELECT count(*) FROM ").split()
-    return f"`{words[1] if words[0] == 'value' else words[0].partition('(')[0]}`"
+    name = call.removeprefix("(SELECT count(*) FROM ").removeprefix("value <-> ").partition("(")[0]
+    return "`<->`" if name == "{q}" else f"`{name.removeprefix('value ').removesuffix(' {q}')}`"
 
 
 def time_calls(database: Database, calls: tuple[str, ...], *tables: samples.Sample) -> None:

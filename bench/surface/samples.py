@@ -1,7 +1,7 @@
 """Tables of unlike shapes."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -15,6 +15,7 @@ class Sample:
     name: str
     type: str
     literals: list[str]  # the last is the query
+    measure: str = ""  # a call that wraps the query, which stands as {}
 
     @property
     def rows(self) -> int:
@@ -31,9 +32,15 @@ class Sample:
 
     @property
     def operand(self) -> str:
-        return f"nmatch({self.query}, {self.n})" if self.type == "real[]" else self.query
+        if self.type == "real[]":
+            return f"nmatch({self.query}, {self.n})"
+        return (self.measure or "{}").format(f"{self.query}::{self.type}")
+
+    def by(self, measure: str) -> "Sample":
+        return replace(self, name=f"{self.name}, `{measure.partition('(')[0]}`", measure=measure)
 
     def load(self, database: Database) -> None:
+        database.run("CREATE EXTENSION IF NOT EXISTS similarity_pgvector CASCADE")
         database.load("items", self.type, self.literals[:-1])
 
 
@@ -66,6 +73,25 @@ def vectors(rows: int, dimensions: int) -> Sample:
     return Sample(f"{rows:,} vectors of {dimensions}", "real[]", literals)
 
 
+def embeddings(rows: int, dimensions: int, column_type: str) -> Sample:
+    """Clusters of unlike spread."""
+    random = np.random.default_rng(dimensions)
+    cluster = random.integers(50, size=rows + 1)
+    noise = random.normal(size=(rows + 1, dimensions)) * random.uniform(0.1, 1, (50, 1))[cluster]
+    literals = [*map(set_literal, (random.normal(size=(50, dimensions))[cluster] + noise).round(3))]
+    return Sample(f"{rows:,} of `{column_type}({dimensions})`", column_type, literals)
+
+
+def measured_tables() -> Iterator[Sample]:
+    wide, varied, labelled = sets(1500, 32, 128), varied_sets(2000), graphs(2000, 30)
+    yield wide.by("maxsim({})")
+    yield wide.by("earth_mover({})")
+    for measure in ("jaccard({}, 1)", "containment({}, 1)", "chamfer({})", "hausdorff({})"):
+        yield varied.by(measure)
+    yield labelled.by("jaccard({}, 2)")
+    yield labelled.by("earth_mover({})")
+
+
 def unlike_tables() -> Iterator[Sample]:
     yield sets(100, 7, 6)
     yield sets(50_000, 7, 6)
@@ -75,3 +101,6 @@ def unlike_tables() -> Iterator[Sample]:
     yield graphs(12, 2000)
     yield vectors(200_000, 4)
     yield vectors(5000, 768)
+    yield vectors(1000, 4096)
+    yield embeddings(50_000, 24, "vector")
+    yield embeddings(3000, 1536, "halfvec")

@@ -1,5 +1,7 @@
 """Each kind of search as the planner runs it, beside the same without the index."""
 
+from itertools import chain
+
 import numpy as np
 
 from bench.database import Database
@@ -29,7 +31,7 @@ def against_scan(database: Database, sql: str) -> tuple[float, float, str]:
 def operator_queries(database: Database, sample: samples.Sample) -> dict[str, str]:
     distance = f"SELECT value <-> {sample.operand} FROM items"
     distances = sorted(database.run(distance))
-    within = f"SELECT count(*) FROM items WHERE dwithin(value, {sample.operand}, "
+    within = f"SELECT count(*) FROM items WHERE value <-> {sample.operand} <= "
     return {
         "LIMIT 1": f"{distance} ORDER BY 1 LIMIT 1",
         "LIMIT 10": f"{distance} ORDER BY 1 LIMIT 10",
@@ -37,8 +39,8 @@ def operator_queries(database: Database, sample: samples.Sample) -> dict[str, st
         "LIMIT 1,000": f"{distance} ORDER BY 1 LIMIT 1000",
         "10% filter": f"{distance} WHERE id < {sample.rows // 10} ORDER BY 1 LIMIT 10",
         "1% filter": f"{distance} WHERE id % 100 = 0 ORDER BY 1 LIMIT 10",
-        "1% within": f"{within}{distances[sample.rows // 100][0]})",
-        "50% within": f"{within}{distances[sample.rows // 2][0]})",
+        "1% within": f"{within}{distances[sample.rows // 100][0]}",
+        "50% within": f"{within}{distances[sample.rows // 2][0]}",
     }
 
 
@@ -46,6 +48,7 @@ def function_queries(database: Database, sample: samples.Sample) -> dict[str, st
     def call(function: str, arguments: str) -> str:
         return f"SELECT f::text FROM {function}(NULL::items, 'value', {arguments}) f"
 
+    query = sample.query if sample.type == "real[]" else sample.operand
     radius = sorted(database.run(f"SELECT value <-> {sample.operand} FROM items"))[9][0]
     searches = (
         {"k_n_match": f"10, {sample.n}", "frequent_k_n_match": "10"}
@@ -53,14 +56,14 @@ def function_queries(database: Database, sample: samples.Sample) -> dict[str, st
         else {"knn_search": "10", "range_search": f"{radius}"}
     )
     return {
-        f"`{function}`": call(function, f"{sample.query}, {arguments}")
+        f"`{function}`": call(function, f"{query}, {arguments}")
         for function, arguments in searches.items()
     } | {"`knn_classify`": call("knn_classify", f"'id', {sample.operand}")}
 
 
 def searches(database: Database, _: DataFolder) -> None:
     grids = [(Grid("Table"), operator_queries), (Grid("Table"), function_queries)]
-    for sample in samples.unlike_tables():
+    for sample in chain(samples.unlike_tables(), samples.measured_tables()):
         sample.load(database)
         database.create_index()
         for grid, queries in grids:

@@ -9,6 +9,7 @@ from zipfile import BadZipFile
 
 import numpy as np
 
+from pgsimilarity import codec
 from pgsimilarity.mesh_formats import read_obj, read_off, read_ply, read_stl
 from pgsimilarity.polygons import Points
 from pgsimilarity.records import (
@@ -24,7 +25,6 @@ from pgsimilarity.records import (
 )
 from pgsimilarity.step import step_as_gltf
 
-FLOAT8_OID = 701
 GLB_HEADER = struct.Struct("<4s4I")
 TRIANGLE_FAN = 6
 
@@ -121,12 +121,7 @@ class Triangles:
 
     def __init__(self, triangles: Points) -> None:
         self.corners = triangles
-        elements = np.empty(triangles.size, dtype=[("length", ">i4"), ("value", ">f8")])
-        elements["length"] = 8
-        elements["value"] = triangles.ravel()
-        self.binary = (
-            struct.pack(">9i", 3, 0, FLOAT8_OID, len(triangles), 1, 3, 1, 3, 1) + elements.tobytes()
-        )
+        self.binary = codec.array_to_binary(triangles.astype(np.float64, copy=False))
 
 
 def read(source: Source, settings: Settings) -> Iterator[Record]:

@@ -2,10 +2,28 @@
 
 #include "core/base/host.h"
 
+/* So few rows take less time than clearing the counts of one digit after another. */
+#define MOST_INSERTED 32
+
+static KeyedRow *insertion_sort(KeyedRow *rows, size_t count)
+{
+    for (size_t i = 1; i < count; i++) {
+        KeyedRow row = rows[i];
+        size_t at = i;
+
+        for (; at > 0 && rows[at - 1].key > row.key; at--)
+            rows[at] = rows[at - 1];
+        rows[at] = row;
+    }
+    return rows;
+}
+
 KeyedRow *radix_sort(KeyedRow *rows, KeyedRow *spare, size_t count)
 {
     uint64_t varying = 0;
 
+    if (count <= MOST_INSERTED)
+        return insertion_sort(rows, count);
     for (size_t i = 0; i < count; i++)
         varying |= rows[i].key ^ rows[0].key;
     while (varying) {
@@ -43,4 +61,11 @@ void sort_records(Record *records, uint64_t *keys, size_t count)
     }
     host_free(unsorted);
     host_free(rows);
+}
+
+const KeyedRow *sort_values(const double *values, int count, KeyedRow *space)
+{
+    for (int i = 0; i < count; i++)
+        space[i] = (KeyedRow){.key = key_of_value(values[i], false), .row = i};
+    return radix_sort(space, space + count, count);
 }

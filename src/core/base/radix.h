@@ -43,6 +43,9 @@ static inline double value_of_key(uint64_t key, bool is_single)
 /* `spare` is as long as `rows`. Returns whichever of the two holds the result. */
 KeyedRow *radix_sort(KeyedRow *rows, KeyedRow *spare, size_t count);
 
+/* Returns the values' keys and positions in ascending order. `space` has room for twice as many. */
+const KeyedRow *sort_values(const double *values, int count, KeyedRow *space);
+
 /* Sorts the records and their keys together, where keys[i] belongs to records[i]. */
 void sort_records(Record *records, uint64_t *keys, size_t count);
 

@@ -1,5 +1,6 @@
 /* Selecting the n-th smallest of an array of doubles, and sorting a short one. */
 #include "core/base/host.h"
+#include "core/base/radix.h"
 #include "core/kernels/kernels.h"
 #include "core/kernels/lanes.h"
 
@@ -78,8 +79,12 @@ double KERNEL(nth_smallest)(double *values, int count, int n)
 void KERNEL(sort_doubles)(const double *values, int count, double *sorted)
 {
     if (count > 2 * MAX_RANKED) {
-        host_sort(memcpy(sorted, values, sizeof(double) * count), count, sizeof(double),
-                  compare_doubles);
+        KeyedRow *space = host_alloc(sizeof(KeyedRow) * 2 * count);
+        const KeyedRow *keys = sort_values(values, count, space);
+
+        for (int i = 0; i < count; i++)
+            sorted[i] = value_of_key(keys[i].key, false);
+        host_free(space);
         return;
     }
     for (int i = 0; i < count; i++)

@@ -1,7 +1,7 @@
 /* The SQL functions that compare one array with an n-match query. */
 #include "types/nmatch/nmatch.h"
 
-#include "core/base/host.h"
+#include "core/base/radix.h"
 #include "core/base/simd.h"
 
 #define QUERY_ARGUMENT 1
@@ -56,20 +56,6 @@ static Datum match_count(FunctionCallInfo fcinfo, Datum array)
     PG_RETURN_INT32(nmatch_count(query, &point, PG_GETARG_FLOAT8(2)));
 }
 
-typedef struct Match {
-    double difference;
-    int dimension;
-} Match;
-
-static int compare_matches(const void *left, const void *right)
-{
-    const Match *a = left;
-    const Match *b = right;
-
-    return a->difference != b->difference ? THREE_WAY(a->difference, b->difference)
-                                          : THREE_WAY(a->dimension, b->dimension);
-}
-
 static Datum matched_dimensions(FunctionCallInfo fcinfo, Datum array)
 {
     const NMatchQuery *query = query_arguments(fcinfo);
@@ -83,15 +69,16 @@ static Datum matched_dimensions(FunctionCallInfo fcinfo, Datum array)
     check_n("n", n, query->dimensions, NULL);
 
     double *differences = palloc(sizeof(double) * padded(query->dimensions));
-    Match *matches = palloc(sizeof(Match) * query->dimensions);
     ArrayType *best = new_array(INT4OID, n, 0);
 
     kernels.differences(query, &point, differences);
-    for (int i = 0; i < query->dimensions; i++)
-        matches[i] = (Match){.difference = differences[i], .dimension = i + 1};
-    host_sort(matches, query->dimensions, sizeof(Match), compare_matches);
+
+    /* The sort is stable, so equal differences go by their dimension. */
+    const KeyedRow *sorted = sort_values(differences, query->dimensions,
+                                         palloc(sizeof(KeyedRow) * 2 * query->dimensions));
+
     for (int i = 0; i < n; i++)
-        ((int32 *) ARR_DATA_PTR(best))[i] = matches[i].dimension;
+        ((int32 *) ARR_DATA_PTR(best))[i] = (int32) sorted[i].row + 1;
     PG_RETURN_ARRAYTYPE_P(best);
 }
 
