@@ -367,3 +367,54 @@ CREATE FUNCTION mesh_box(triangles float8[],
     AS 'MODULE_PATHNAME', 'similarity_mesh_box'
     LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE COST 10000;
 COMMENT ON FUNCTION mesh_box(float8[]) IS 'bounding box that turns with the mesh';
+
+-- Each type of array has its own aggregate, since a cast to float8[] takes longer than aggregating.
+-- An untyped literal resolves to text.
+
+CREATE FUNCTION vecset_agg_step(internal, real[]) RETURNS internal
+    AS 'MODULE_PATHNAME', 'vecset_agg_step' LANGUAGE c IMMUTABLE PARALLEL SAFE COST 5;
+COMMENT ON FUNCTION vecset_agg_step(internal, real[]) IS 'aggregate transition function';
+
+CREATE AGGREGATE vecset_agg(real[]) (SFUNC = vecset_agg_step, STYPE = internal,
+    FINALFUNC = vecset_agg_final, PARALLEL = SAFE);
+COMMENT ON AGGREGATE vecset_agg(real[]) IS 'collect vectors into a vecset';
+
+CREATE FUNCTION vecset_agg_step(internal, smallint[]) RETURNS internal
+    AS 'MODULE_PATHNAME', 'vecset_agg_step' LANGUAGE c IMMUTABLE PARALLEL SAFE COST 5;
+COMMENT ON FUNCTION vecset_agg_step(internal, smallint[]) IS 'aggregate transition function';
+
+CREATE AGGREGATE vecset_agg(smallint[]) (SFUNC = vecset_agg_step, STYPE = internal,
+    FINALFUNC = vecset_agg_final, PARALLEL = SAFE);
+COMMENT ON AGGREGATE vecset_agg(smallint[]) IS 'collect vectors into a vecset';
+
+CREATE FUNCTION vecset_agg_step(internal, integer[]) RETURNS internal
+    AS 'MODULE_PATHNAME', 'vecset_agg_step' LANGUAGE c IMMUTABLE PARALLEL SAFE COST 5;
+COMMENT ON FUNCTION vecset_agg_step(internal, integer[]) IS 'aggregate transition function';
+
+CREATE AGGREGATE vecset_agg(integer[]) (SFUNC = vecset_agg_step, STYPE = internal,
+    FINALFUNC = vecset_agg_final, PARALLEL = SAFE);
+COMMENT ON AGGREGATE vecset_agg(integer[]) IS 'collect vectors into a vecset';
+
+CREATE FUNCTION vecset_agg_step(internal, bigint[]) RETURNS internal
+    AS 'MODULE_PATHNAME', 'vecset_agg_step' LANGUAGE c IMMUTABLE PARALLEL SAFE COST 5;
+COMMENT ON FUNCTION vecset_agg_step(internal, bigint[]) IS 'aggregate transition function';
+
+CREATE AGGREGATE vecset_agg(bigint[]) (SFUNC = vecset_agg_step, STYPE = internal,
+    FINALFUNC = vecset_agg_final, PARALLEL = SAFE);
+COMMENT ON AGGREGATE vecset_agg(bigint[]) IS 'collect vectors into a vecset';
+
+CREATE FUNCTION vecset_agg_step(internal, numeric[]) RETURNS internal
+    AS 'MODULE_PATHNAME', 'vecset_agg_step' LANGUAGE c IMMUTABLE PARALLEL SAFE COST 5;
+COMMENT ON FUNCTION vecset_agg_step(internal, numeric[]) IS 'aggregate transition function';
+
+CREATE AGGREGATE vecset_agg(numeric[]) (SFUNC = vecset_agg_step, STYPE = internal,
+    FINALFUNC = vecset_agg_final, PARALLEL = SAFE);
+COMMENT ON AGGREGATE vecset_agg(numeric[]) IS 'collect vectors into a vecset';
+
+CREATE FUNCTION vecset_agg_step(internal, text) RETURNS internal
+    AS 'MODULE_PATHNAME', 'vecset_agg_step_text' LANGUAGE c IMMUTABLE PARALLEL SAFE COST 5;
+COMMENT ON FUNCTION vecset_agg_step(internal, text) IS 'aggregate transition function';
+
+CREATE AGGREGATE vecset_agg(text) (SFUNC = vecset_agg_step, STYPE = internal,
+    FINALFUNC = vecset_agg_final, PARALLEL = SAFE);
+COMMENT ON AGGREGATE vecset_agg(text) IS 'collect vectors into a vecset';

@@ -67,6 +67,8 @@ SELECT * FROM unnest('[]'::vecset);
 SELECT vecset_agg(v) FROM (VALUES ('{3,4}'::real[]), (NULL), ('{1,2}')) t(v);
 SELECT vecset_agg(ARRAY[1.5,2]), vecset_agg('{1,2}'), vecset_agg(NULL), vecset_agg('{1}') FILTER (WHERE false);
 SELECT vecset_agg(ARRAY[-i]) OVER (ORDER BY i) FROM generate_series(1, 3) i;
+SELECT vecset_agg(v::smallint[]), vecset_agg(v), vecset_agg(v::bigint[]), vecset_agg(v::numeric[]), vecset_agg(v::float8[])
+FROM (VALUES ('{3,4}'::integer[]), ('{1,2}')) t(v);
 SELECT vecset_agg(v) FROM (VALUES ('{3,4}'::real[]), ('{1}')) t(v);
 SELECT vecset_agg(ARRAY[[1,2]]);
 

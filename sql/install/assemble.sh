@@ -4,6 +4,10 @@ set -eu
 cd "$(dirname "$0")"
 
 cat header.sql support.sql vecset.sql shapes.sql attrgraph.sql nmatch.sql
+for element in float8 real smallint integer bigint numeric; do
+    sed "s/@array@/${element}[]/g; s/@suffix@//" vecset_agg.sql
+done
+sed 's/@array@/text/g; s/@suffix@/_text/' vecset_agg.sql
 for type in vecset attrgraph nmatch; do
     sed "s/@type@/$type/g" comparison.sql
 done

@@ -101,17 +101,9 @@ CREATE FUNCTION unnest(s vecset) RETURNS SETOF real[]
     AS 'MODULE_PATHNAME', 'vecset_unnest' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE COST 50 ROWS 10;
 COMMENT ON FUNCTION unnest(vecset) IS 'the vectors, one a row';
 
-CREATE FUNCTION vecset_agg_step(internal, float8[]) RETURNS internal
-    AS 'MODULE_PATHNAME' LANGUAGE c IMMUTABLE PARALLEL SAFE COST 5;
-COMMENT ON FUNCTION vecset_agg_step(internal, float8[]) IS 'aggregate transition function';
-
 CREATE FUNCTION vecset_agg_final(internal) RETURNS vecset
     AS 'MODULE_PATHNAME' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE COST 50;
 COMMENT ON FUNCTION vecset_agg_final(internal) IS 'aggregate final function';
-
-CREATE AGGREGATE vecset_agg(float8[]) (SFUNC = vecset_agg_step, STYPE = internal,
-    FINALFUNC = vecset_agg_final, PARALLEL = SAFE);
-COMMENT ON AGGREGATE vecset_agg(float8[]) IS 'collect vectors into a vecset';
 
 CREATE FUNCTION matching_distance(a vecset, b vecset, ground text DEFAULT 'l2',
     omega float8[] DEFAULT NULL, penalty float8 DEFAULT NULL) RETURNS float8

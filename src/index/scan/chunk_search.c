@@ -16,9 +16,13 @@
  * Refining starts after some rows for each one wanted, and again whenever they have doubled. The
  * dearer a distance is beside queueing a candidate, the more rows it is worth waiting for. But
  * where chunks have bounds, the first ones hold good candidates, and a threshold skips the others.
+ * And a filter has to show early how many rows it rejects.
  */
 #define LEAST_ROWS_PER_RESULT 24
 #define MOST_ROWS_PER_RESULT 256
+
+/* Bounding a row by the summary takes about this share of ruling out its value. */
+#define SUMMARY_SHARE 0.1
 
 typedef struct Candidate {
     double bound;
@@ -34,7 +38,8 @@ typedef struct ChunkSearch {
     uint32 segment; /* that is being scanned */
     Bytes heap;     /* of candidates, with the least bound on top */
     size_t count;
-    Bytes wanted; /* a bit for each row of the chunk that the filter's bitmap allows */
+    Bytes wanted;    /* a bit for each row of the chunk that the filter's bitmap allows */
+    double row_cost; /* of the measure */
     int64 rows_passed;
     int64 next_refinement;
     Bytes space; /* for a record */
@@ -153,6 +158,9 @@ static void between_tiles(BoundSink *sink, uint32 rows)
         !self->search->is_ordered || sizeof(Candidate) * self->count > (size_t) work_mem * 1024 / 2;
 
     self->rows_passed += rows;
+    /* Until k rows have passed the filter, a sweep might have bounded none of these. */
+    if (self->search->table->filter && self->ranking->threshold == INFINITY)
+        self->search->overhead += SUMMARY_SHARE * self->row_cost * rows;
     if (self->count > 0 && (refines_all || self->rows_passed >= self->next_refinement)) {
         refine_nearest(self, refines_all ? PG_INT64_MAX : self->ranking->k);
         self->next_refinement = 2 * self->rows_passed;
@@ -190,7 +198,7 @@ static void scan_chunks(ChunkSearch *self)
     Bytes list = list_chunks(self, &query);
     int64 end = (int64) chunks_sort(&list);
     const BoundedChunk *chunks = (const BoundedChunk *) list.data;
-    double cost = query->bound ? 0 : search->query->measure->cost(search->query);
+    double cost = query->bound || search->table->filter ? 0 : self->row_cost;
     Progress progress = {0};
 
     self->next_refinement =
@@ -293,6 +301,7 @@ void search_chunks(Pass *pass)
         .pass = pass,
         .search = pass->search,
         .ranking = pass->search->collector->rankings,
+        .row_cost = pass->search->query->measure->cost(pass->search->query),
     };
 
     Assert(pass->search->collector->count == 1);

@@ -125,6 +125,20 @@ static bool sort_ids(Reader *reader)
     return true;
 }
 
+static const NodeId *find_node(const Reader *reader, const NodeId *wanted)
+{
+    int count = reader->draft.count[VERTICES];
+    bool is_too_large = false;
+    int guess = wanted->id.type == jbvNumeric
+                    ? numeric_int4_opt_error(wanted->id.val.numeric, &is_too_large)
+                    : -1;
+
+    /* Most graphs number their nodes from 0, and each id is then its own place in the order. */
+    if (guess >= 0 && guess < count && compare_ids(wanted, &reader->ids[guess]) == 0)
+        return &reader->ids[guess];
+    return bsearch(wanted, reader->ids, count, sizeof(NodeId), compare_ids);
+}
+
 static bool read_end(Reader *reader, const JsonbValue *edge, const char *end, int *vertex)
 {
     NodeId wanted;
@@ -132,8 +146,7 @@ static bool read_end(Reader *reader, const JsonbValue *edge, const char *end, in
     if (!json_member(edge, end, &wanted.id))
         MALFORMED(reader, errmsg("%s has no \"%s\"", element_name(reader), end));
 
-    const NodeId *found =
-        bsearch(&wanted, reader->ids, reader->draft.count[VERTICES], sizeof(NodeId), compare_ids);
+    const NodeId *found = find_node(reader, &wanted);
 
     if (!found)
         MALFORMED(reader, errmsg("%s %s of %s is not the id of a node", end, json_text(&wanted.id),

@@ -59,7 +59,8 @@ SQL_FUNCTION(vecset_unnest)
     return (Datum) 0;
 }
 
-SQL_FUNCTION(vecset_agg_step)
+/* The array is 0 for a null. */
+static Datum aggregate_vector(FunctionCallInfo fcinfo, Datum array)
 {
     VecsetBuilder *builder = PG_ARGISNULL(0) ? NULL : (VecsetBuilder *) PG_GETARG_POINTER(0);
 
@@ -71,12 +72,22 @@ SQL_FUNCTION(vecset_agg_step)
         MemoryContextSwitchTo(caller);
     }
     /* As in most aggregates a null row is skipped, so an outer join gives the empty set. */
-    if (!PG_ARGISNULL(1)) {
-        ArrayType *vector = PG_GETARG_ARRAYTYPE_P(1);
+    if (array) {
+        ArrayType *vector = DatumGetArrayTypeP(array);
 
         add_vectors(builder, vector, 1, array_point(PointerGetDatum(vector)).dimensions);
     }
     PG_RETURN_POINTER(builder);
+}
+
+SQL_FUNCTION(vecset_agg_step)
+{
+    return aggregate_vector(fcinfo, PG_ARGISNULL(1) ? (Datum) 0 : PG_GETARG_DATUM(1));
+}
+
+SQL_FUNCTION(vecset_agg_step_text)
+{
+    return aggregate_vector(fcinfo, PG_ARGISNULL(1) ? (Datum) 0 : text_array_argument(fcinfo, 1));
 }
 
 SQL_FUNCTION(vecset_agg_final)
