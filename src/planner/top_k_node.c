@@ -89,8 +89,9 @@ static List *list_later(SearchGroup *group, const Search *current)
         ScanNode *scan = lfirst(cell);
         SearchSpec *spec = palloc(sizeof(SearchSpec));
 
+        /* Each branch of a UNION ALL has its own query, and a null one leaves nothing to share. */
         if (is_later && scan_setting(scan->plan, SCAN_MAX_WORKERS) > 0 &&
-            scan_node_describe(scan, spec))
+            scan_node_describe(scan, spec) && spec->query)
             specs = lappend(specs, spec);
         is_later |= &scan->search == current;
     }
