@@ -22,7 +22,9 @@ uint32 array_dimensions(Datum value)
 {
     ArrayType *array = DatumGetArrayTypeP(value);
 
-    return ARR_NDIM(array) == 1 ? (uint32) ARR_DIMS(array)[0] : PG_UINT32_MAX;
+    /* An array that was cast from an empty int2vector has one dimension, of length 0. */
+    return ARR_NDIM(array) == 1 && ARR_DIMS(array)[0] > 0 ? (uint32) ARR_DIMS(array)[0]
+                                                          : PG_UINT32_MAX;
 }
 
 bool array_has_null_at(ArrayType *array, int position)

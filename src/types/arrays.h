@@ -15,7 +15,10 @@ double *array_numbers(ArrayType *array);
 /* Whether the type is an array of numbers, or of a domain over numbers. */
 bool is_number_array_type(Oid type);
 
-/* Returns the length of a one-dimensional array, or else PG_UINT32_MAX, which matches no query. */
+/*
+ * Returns the length of a one-dimensional array that is not empty. For any other array it returns
+ * PG_UINT32_MAX, which matches no query.
+ */
 uint32 array_dimensions(Datum value);
 
 bool array_has_null_at(ArrayType *array, int position);
