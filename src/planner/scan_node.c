@@ -190,6 +190,15 @@ bool scan_node_describe(ScanNode *node, SearchSpec *spec)
     return (spec->query || node->radii == NIL) && apply_radii(node, &spec->goal.radius);
 }
 
+/*
+ * A search takes its null rows from the index. Only a search function has a scan without one, and
+ * it wants no nulls, even from a scan in a join's second plan, which has no demand.
+ */
+static bool returns_nulls(const ScanNode *node)
+{
+    return node->index && node->radii == NIL && (!node->demand || node->demand->returns_nulls);
+}
+
 static void begin_search(ScanNode *node)
 {
     MemoryContext caller = MemoryContextSwitchTo(node->memory);
@@ -206,7 +215,7 @@ static void begin_search(ScanNode *node)
             .goal = spec->goal,
             .is_ordered = spec->is_ordered,
             .is_limited = node->is_limited && spec->is_ordered && spec->goal.k != ALL_ROWS,
-            .returns_nulls = node->radii == NIL && (!node->demand || node->demand->returns_nulls),
+            .returns_nulls = returns_nulls(node),
             .table = &node->table,
             .filter = &node->filter,
             .group = node->demand ? &node->demand->group : &node->own_group,
