@@ -1,7 +1,6 @@
 /* The cost of a search, nearly all of which comes before the first row. */
 #include "planner/cost.h"
 
-#include "nodes/nodeFuncs.h"
 #include "optimizer/cost.h"
 #include "optimizer/optimizer.h"
 #include "optimizer/plancat.h"

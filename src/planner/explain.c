@@ -1,14 +1,14 @@
 #include "planner/explain.h"
 
 #include "nodes/makefuncs.h"
-#include "utils/builtins.h"
 #include "utils/lsyscache.h"
 #include "utils/ruleutils.h"
 
 #include "index/scan/search.h"
 
-void explain_expression(const char *label, Expr *expression, PlanState *state, List *ancestors,
-                        ExplainState *explain)
+/* Shows an expression of the node's plan, unless it is NULL. */
+static void explain_expression(const char *label, Expr *expression, PlanState *state,
+                               List *ancestors, ExplainState *explain)
 {
     if (!expression)
         return;

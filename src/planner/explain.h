@@ -22,8 +22,4 @@ typedef struct ScanTotals {
 void explain_scan(CustomScanState *state, const ScanTotals *totals, List *ancestors,
                   ExplainState *explain);
 
-/* Shows an expression of the node's plan, unless it is NULL. */
-void explain_expression(const char *label, Expr *expression, PlanState *state, List *ancestors,
-                        ExplainState *explain);
-
 #endif

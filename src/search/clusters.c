@@ -11,7 +11,6 @@
 #include "search/neighbours.h"
 #include "search/row_store.h"
 #include "types/last_search.h"
-#include "types/nmatch/nmatch.h"
 #include "types/vecset/vecset.h"
 
 /* A site that is no core point keeps so many neighbours. With more it is searched for again. */

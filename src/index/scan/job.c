@@ -8,7 +8,8 @@ bool job_has_generation(Job *job, uint64 generation)
            first == generation;
 }
 
-void shared_tighten(SharedSearch *shared, double distance)
+/* Lowers the shared threshold to a distance within which k rows are known. */
+static void shared_tighten(SharedSearch *shared, double distance)
 {
     uint64 old = pg_atomic_read_u64(&shared->threshold);
 

@@ -77,9 +77,6 @@ static inline bool job_is_sweeping(Job *job)
 /* The first participant decides the generation. One that reads another cannot take part. */
 bool job_has_generation(Job *job, uint64 generation);
 
-/* Lowers the shared threshold to a distance within which k rows are known. */
-void shared_tighten(SharedSearch *shared, double distance);
-
 /*
  * Exchanges thresholds with the other participants. False if the pass is not worth going on with.
  */

@@ -4,7 +4,7 @@
 #include "utils/memutils.h"
 
 #include "index/pause.h"
-#include "index/scan/parallel.h"
+#include "index/scan/job.h"
 
 /*
  * The index is given up once its candidates have cost this share of a sweep. So a search never

@@ -7,8 +7,8 @@
 #include "utils/snapmgr.h"
 
 #include "index/scan/round.h"
-#include "index/workers.h"
 #include "index/storage/cache.h"
+#include "index/workers.h"
 
 static char *shared_bytes(Job *job, SharedBytes bytes)
 {

@@ -22,7 +22,6 @@ Datum nmatch_value(const NMatchQuery *query, int n);
 /* Makes an nmatch from the arguments (q, n, scale). Returns 0 if q or n is null. */
 Datum nmatch_of_arguments(const NullableDatum *arguments);
 
-extern PGDLLEXPORT Datum nmatch_in(PG_FUNCTION_ARGS);
 extern PGDLLEXPORT Datum nmatch_nth_difference(PG_FUNCTION_ARGS);
 
 /* Checks that n is from 1 to `dimensions`. `name` is the argument's name, for the message. */

@@ -3,11 +3,10 @@
 #include "access/htup_details.h"
 #include "catalog/pg_language.h"
 #include "catalog/pg_proc.h"
+#include "utils/array.h"
 #include "utils/builtins.h"
-#include "utils/lsyscache.h"
 #include "utils/syscache.h"
 
-#include "types/arrays.h"
 #include "types/value_type.h"
 #include "types/vecset/vecset.h"
 

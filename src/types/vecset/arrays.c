@@ -87,7 +87,7 @@ SQL_FUNCTION(vecset_agg_step)
 
 SQL_FUNCTION(vecset_agg_step_text)
 {
-    return aggregate_vector(fcinfo, PG_ARGISNULL(1) ? (Datum) 0 : text_array_argument(fcinfo, 1));
+    return aggregate_vector(fcinfo, text_array_argument(fcinfo, 1));
 }
 
 SQL_FUNCTION(vecset_agg_final)
