@@ -18,6 +18,11 @@ static inline uint64 row_id(ItemPointerData tid)
     return (uint64) ItemPointerGetBlockNumberNoCheck(&tid) << 16 | tid.ip_posid;
 }
 
+static inline bool is_heap(Relation table)
+{
+    return table->rd_tableam == GetHeapamTableAmRoutine();
+}
+
 typedef struct TableReader {
     Relation relation;
     Snapshot snapshot;

@@ -6,19 +6,19 @@
 #include "types/attrgraph/attrgraph.h"
 #include "types/ball.h"
 
-typedef struct GraphQuery {
+typedef struct EdgeQuery {
     MeasureQuery query;
     Graph graph;
-} GraphQuery;
+} EdgeQuery;
 
 static const Graph *graph_of(const MeasureQuery *query)
 {
-    return &((const GraphQuery *) query)->graph;
+    return &((const EdgeQuery *) query)->graph;
 }
 
 static MeasureQuery *prepare(Datum operand)
 {
-    GraphQuery *prepared = palloc(sizeof(GraphQuery));
+    EdgeQuery *prepared = palloc(sizeof(EdgeQuery));
 
     prepared->query.dimensions = attrgraph_dimensions(operand);
     attrgraph_open(&prepared->graph, operand);

@@ -1,9 +1,7 @@
 #include "planner/race.h"
 
-#include "catalog/pg_operator.h"
-#include "miscadmin.h"
-
 #include "index/workers.h"
+#include "types/sort.h"
 
 /*
  * Most searches of the index end within this many seconds, and should not pay for the other plan.
@@ -21,9 +19,7 @@ static Tuplesortstate *begin_sort(PlanState *plan)
 {
     TupleDesc columns = ExecGetResultType(plan);
 
-    return tuplesort_begin_heap(columns, 1, &(AttrNumber){(AttrNumber) columns->natts},
-                                &(Oid){Float8LessOperator}, &(Oid){InvalidOid}, &(bool){false},
-                                work_mem, NULL, 0);
+    return begin_float8_sort(columns, (AttrNumber) columns->natts);
 }
 
 static void read_fallback_row(Race *race)

@@ -1,7 +1,6 @@
 #include "planner/scan_path.h"
 
 #include "access/table.h"
-#include "access/tableam.h"
 #include "nodes/nodeFuncs.h"
 #include "optimizer/clauses.h"
 #include "optimizer/cost.h"
@@ -12,6 +11,7 @@
 #include "parser/parsetree.h"
 
 #include "index/am.h"
+#include "index/table_reader.h"
 #include "planner/bitmap_path.h"
 #include "planner/cost.h"
 #include "planner/ordering.h"
@@ -125,10 +125,10 @@ static void remove_ordered_index_paths(RelOptInfo *rel)
 static bool is_heap_table(PlannerInfo *root, const RelOptInfo *rel)
 {
     Relation table = table_open(planner_rt_fetch(rel->relid, root)->relid, NoLock);
-    bool is_heap = table->rd_tableam == GetHeapamTableAmRoutine();
+    bool result = is_heap(table);
 
     table_close(table, NoLock);
-    return is_heap;
+    return result;
 }
 
 static bool add_ordered_path(PlannerInfo *root, RelOptInfo *rel, const SearchRequest *request)

@@ -31,9 +31,7 @@ int k_argument(FunctionCallInfo fcinfo, int number)
 
 int method_argument(FunctionCallInfo fcinfo, int number, const char *const *names)
 {
-    require_argument(fcinfo, number, "method");
-
-    char *method = TextDatumGetCString(PG_GETARG_DATUM(number));
+    char *method = string_argument(fcinfo, number, "method");
     StringInfoData choices;
 
     for (int i = 0; names[i]; i++)
@@ -52,9 +50,8 @@ const Measure *measure_argument(FunctionCallInfo fcinfo, int number, const RowSo
 
     if (!kind)
         wrong_column_type(source, "Search a vecset, an attrgraph or an array of numbers.");
-    require_argument(fcinfo, number, "distance_op");
 
-    char *symbol = TextDatumGetCString(PG_GETARG_DATUM(number));
+    char *symbol = string_argument(fcinfo, number, "distance_op");
 
     for (const Measure *const *measure = kind->measures; *measure; measure++)
         if (strcmp(symbol, (*measure)->symbol) == 0)

@@ -4,9 +4,6 @@
  */
 #include "search/arguments.h"
 
-#include "miscadmin.h"
-#include "utils/builtins.h"
-
 #include "core/base/host.h"
 #include "search/neighbours.h"
 #include "search/row_store.h"
@@ -190,9 +187,7 @@ static Clustering read_arguments(FunctionCallInfo fcinfo, RowSource *source)
 /* From the arguments (distance_op) or (distance_op, cap, ground), which start at the fifth. */
 static void choose_measure(Neighbourhood *all, FunctionCallInfo fcinfo)
 {
-    require_argument(fcinfo, 4, "distance_op");
-
-    const char *name = TextDatumGetCString(PG_GETARG_DATUM(4));
+    const char *name = string_argument(fcinfo, 4, "distance_op");
     int number = find_element_measure(name);
 
     if (number < 0 && PG_NARGS() == 5) {

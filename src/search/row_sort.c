@@ -1,11 +1,11 @@
 #include "search/row_sort.h"
 
-#include "catalog/pg_operator.h"
 #include "catalog/pg_type.h"
 #include "executor/executor.h"
 #include "miscadmin.h"
 #include "utils/memutils.h"
-#include "utils/tuplesort.h"
+
+#include "types/sort.h"
 
 /* The row travels as its bytes, so that its own columns, however many, are no concern. */
 enum {
@@ -33,9 +33,7 @@ RowSort *row_sort_begin(const RowSource *source)
     for (int i = 0; i < SORT_COLUMNS; i++)
         TupleDescInitEntry(sort->columns, (AttrNumber) (i + 1), NULL, types[i], -1, 0);
     sort->input = MakeSingleTupleTableSlot(sort->columns, &TTSOpsVirtual);
-    sort->state =
-        tuplesort_begin_heap(sort->columns, 1, &(AttrNumber){KEY + 1}, &(Oid){Float8LessOperator},
-                             &(Oid){InvalidOid}, &(bool){false}, work_mem, NULL, 0);
+    sort->state = begin_float8_sort(sort->columns, KEY + 1);
     return sort;
 }
 

@@ -17,18 +17,18 @@ void row_store_add(RowStore *store, const Row *row)
     store->count++;
 }
 
-typedef struct Output {
+typedef struct AnswerWriter {
     const RowSource *source;
     const Answer *answers;
     FunctionCallInfo fcinfo;
-} Output;
+} AnswerWriter;
 
 static bool return_answer(double rank, const Row *row, void *context)
 {
-    const Output *output = context;
-    NullableDatum score = output->answers[(int64) rank].score;
+    const AnswerWriter *writer = context;
+    NullableDatum score = writer->answers[(int64) rank].score;
 
-    return_row(output->fcinfo, (Datum[]){row_item(output->source, row->slot), score.value},
+    return_row(writer->fcinfo, (Datum[]){row_item(writer->source, row->slot), score.value},
                (bool[]){false, score.isnull});
     return true;
 }
@@ -62,7 +62,7 @@ void row_store_visit(RowStore *store, const Answer *answers, int64 count, Sorted
 void row_store_return(RowStore *store, const Answer *answers, int64 count, FunctionCallInfo fcinfo)
 {
     row_store_visit(store, answers, count, return_answer,
-                    &(Output){.source = store->source, .answers = answers, .fcinfo = fcinfo});
+                    &(AnswerWriter){.source = store->source, .answers = answers, .fcinfo = fcinfo});
 }
 
 Answer *answers_of_ranking(const Measure *measure, Ranking *ranking)

@@ -62,15 +62,9 @@ static int find_column(const RowSource *source, const char *wanted)
             errhint("Give the name as it is stored, without double quotes."));
 }
 
-static char *name_argument(FunctionCallInfo fcinfo, int number, const char *name)
-{
-    require_argument(fcinfo, number, name);
-    return TextDatumGetCString(PG_GETARG_DATUM(number));
-}
-
 int column_argument(const RowSource *source, FunctionCallInfo fcinfo, int number, const char *name)
 {
-    return find_column(source, name_argument(fcinfo, number, name));
+    return find_column(source, string_argument(fcinfo, number, name));
 }
 
 Oid operand_type(const RowSource *source, const Measure *measure)
@@ -101,7 +95,7 @@ void row_source_open(RowSource *source, FunctionCallInfo fcinfo)
 {
     Oid relation = relation_of(get_fn_expr_argtype(fcinfo->flinfo, 0));
 
-    row_source_init(source, relation, name_argument(fcinfo, 1, "col"),
+    row_source_init(source, relation, string_argument(fcinfo, 1, "col"),
                     get_func_namespace(fcinfo->flinfo->fn_oid));
 }
 

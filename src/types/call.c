@@ -1,7 +1,9 @@
 #include "types/call.h"
 
+#include "access/htup_details.h"
 #include "executor/executor.h"
 #include "miscadmin.h"
+#include "utils/builtins.h"
 #include "utils/tuplestore.h"
 
 void require_argument(FunctionCallInfo fcinfo, int number, const char *name)
@@ -9,6 +11,20 @@ void require_argument(FunctionCallInfo fcinfo, int number, const char *name)
     if (PG_ARGISNULL(number))
         ereport(ERROR, errcode(ERRCODE_NULL_VALUE_NOT_ALLOWED),
                 errmsg("argument \"%s\" must not be null", name));
+}
+
+char *string_argument(FunctionCallInfo fcinfo, int number, const char *name)
+{
+    require_argument(fcinfo, number, name);
+    return TextDatumGetCString(PG_GETARG_DATUM(number));
+}
+
+Datum composite_result(FunctionCallInfo fcinfo, Datum *values, bool *nulls)
+{
+    TupleDesc columns;
+
+    get_call_result_type(fcinfo, NULL, &columns);
+    return HeapTupleGetDatum(heap_form_tuple(BlessTupleDesc(columns), values, nulls));
 }
 
 void begin_rows(FunctionCallInfo fcinfo)

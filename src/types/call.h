@@ -27,7 +27,14 @@ static inline bool is_given(FunctionCallInfo fcinfo, int number)
     return number < PG_NARGS() && !PG_ARGISNULL(number);
 }
 
+/* Raises an error if the argument is null. `name` is the argument's name, for the message. */
 void require_argument(FunctionCallInfo fcinfo, int number, const char *name);
+
+/* Returns a text argument as a C string, and likewise refuses a null. */
+char *string_argument(FunctionCallInfo fcinfo, int number, const char *name);
+
+/* Forms the result of a function that returns one composite value. */
+Datum composite_result(FunctionCallInfo fcinfo, Datum *values, bool *nulls);
 
 /* Sets up a set-returning function in materialize mode. return_row() adds each of its rows. */
 void begin_rows(FunctionCallInfo fcinfo);

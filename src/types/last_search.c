@@ -1,6 +1,5 @@
 #include "types/call.h"
 
-#include "access/htup_details.h"
 #include "miscadmin.h"
 #include "utils/acl.h"
 #include "utils/builtins.h"
@@ -34,8 +33,6 @@ SQL_FUNCTION(similarity_last_search)
         Int64GetDatum(last_search.exact_distances),
         Int64GetDatum(last_search.attributes_read),
     };
-    TupleDesc columns;
 
-    get_call_result_type(fcinfo, NULL, &columns);
-    return HeapTupleGetDatum(heap_form_tuple(BlessTupleDesc(columns), values, nulls));
+    return composite_result(fcinfo, values, nulls);
 }

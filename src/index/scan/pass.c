@@ -32,10 +32,7 @@ static void end_pass(Pass *pass, PassResult result)
 static void review_strategy(Pass *pass)
 {
     Search *search = pass->search;
-    RowFilter *filter = search->filter;
-    bool has_new_bitmap =
-        filter_may_build_bitmap(filter) &&
-        filter_consider_bitmap(filter, search->table, search->table_rows, search->overhead);
+    bool has_new_bitmap = search_consider_bitmap(search, search->overhead);
     double sweep_cost = search_sweep_cost(search);
 
     /* What was spent without the bitmap says nothing of how the pass will go with it. */

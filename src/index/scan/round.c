@@ -77,12 +77,9 @@ static bool pass_over_index(Search *search)
 
 static void start_sweeping(Search *search)
 {
-    RowFilter *filter = search->filter;
-
     /* Before it is shared or left to go on, a sweep must know for good which rows it reads. */
-    if (filter_may_build_bitmap(filter) && search->claims[PHASE_SWEEP] == 0 && !search->is_worker)
-        filter_consider_bitmap(filter, search->table, search->table_rows,
-                               search_sweep_cost(search) / 4);
+    if (search->claims[PHASE_SWEEP] == 0 && !search->is_worker)
+        search_consider_bitmap_for_sweep(search);
     if (search->job && !search->is_worker)
         pg_atomic_fetch_or_u32(&search->job->flags,
                                search->job->shares_sweep ? JOB_SWEEPING : JOB_INCOMPLETE);
@@ -109,12 +106,9 @@ static void begin_round(Search *search, int64 rows)
 
 static bool sweep_is_quicker(Search *search, int64 rows)
 {
-    RowFilter *filter = search->filter;
-
     if (!search->index)
         return true;
-    if (filter_may_build_bitmap(filter))
-        filter_consider_bitmap(filter, search->table, search->table_rows, search->overhead);
+    search_consider_bitmap(search, search->overhead);
     if (search->goal.method != 0)
         return false;
     return sweep_beats_masked_pass(search) ||

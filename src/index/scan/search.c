@@ -133,11 +133,15 @@ static void exclude_returned_rows(Search *search)
     MemoryContextReset(search->output->round_memory);
 }
 
+static int64 rows_in_work_mem(void)
+{
+    return (int64) work_mem * 1024 / (int64) sizeof(Ranked);
+}
+
 static void run_round(Search *search)
 {
     Output *output = search->output;
-    int64 most_unordered =
-        Max((int64) work_mem * 1024 / (int64) sizeof(Ranked), ALWAYS_RANKED_ROWS);
+    int64 most_unordered = Max(rows_in_work_mem(), ALWAYS_RANKED_ROWS);
     int64 rows = search->is_ordered ? output->round_rows : Min(output->round_rows, most_unordered);
 
     MemoryContextSwitchTo(output->round_memory);
@@ -154,13 +158,10 @@ static void run_round(Search *search)
 static void sort_remaining_rows(Search *search)
 {
     Output *output = search->output;
-    RowFilter *filter = search->filter;
     Datum value;
     Sweep sweep;
 
-    if (filter_may_build_bitmap(filter))
-        filter_consider_bitmap(filter, search->table, search->table_rows,
-                               search_sweep_cost(search) / 4);
+    search_consider_bitmap_for_sweep(search);
     output->sorted = sorted_rows_begin(search->table, output->contents.columns);
     search_begin_sweep(search, &sweep);
     for (uint64 id, count = 1;
@@ -192,8 +193,7 @@ static bool sorting_is_quicker(const Search *search)
         return true;
     return (double) output->round_rows >
                Max(search->table_rows * MOST_RANKED_SHARE, ALWAYS_RANKED_ROWS) &&
-           (!search->is_limited ||
-            output->round_rows > (int64) work_mem * 1024 / (int64) sizeof(Ranked));
+           (!search->is_limited || output->round_rows > rows_in_work_mem());
 }
 
 static void begin_nulls(Search *search, bool was_full)

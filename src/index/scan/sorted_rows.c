@@ -1,10 +1,9 @@
 #include "index/scan/sorted_rows.h"
 
-#include "catalog/pg_operator.h"
 #include "catalog/pg_type.h"
-#include "miscadmin.h"
 #include "utils/rel.h"
-#include "utils/tuplesort.h"
+
+#include "types/sort.h"
 
 /* The carried columns follow these. */
 enum {
@@ -39,9 +38,7 @@ SortedRows *sorted_rows_begin(TableReader *table, const List *columns)
         .columns = columns,
         .input = MakeSingleTupleTableSlot(descriptor, &TTSOpsVirtual),
         .output = MakeSingleTupleTableSlot(descriptor, &TTSOpsMinimalTuple),
-        .state = tuplesort_begin_heap(descriptor, 1, &(AttrNumber){DISTANCE + 1},
-                                      &(Oid){Float8LessOperator}, &(Oid){InvalidOid},
-                                      &(bool){false}, work_mem, NULL, 0),
+        .state = begin_float8_sort(descriptor, DISTANCE + 1),
     };
     return rows;
 }

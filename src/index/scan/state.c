@@ -126,3 +126,8 @@ double search_sweep_cost(const Search *search)
     return search->table_rows * SEQUENTIAL_ROW_COST +
            (filter->has_bitmap ? (double) filter->bitmap.count : search->table_rows) * per_row;
 }
+
+void search_consider_bitmap_for_sweep(Search *search)
+{
+    search_consider_bitmap(search, search_sweep_cost(search) / 4);
+}

@@ -166,6 +166,16 @@ static inline bool search_goes_on(Search *search)
     return !search->is_cancelled;
 }
 
+/* Calls filter_consider_bitmap() if the filter has a bitmap that is not built yet. */
+static inline bool search_consider_bitmap(Search *search, double spent)
+{
+    return filter_may_build_bitmap(search->filter) &&
+           filter_consider_bitmap(search->filter, search->table, search->table_rows, spent);
+}
+
+/* The same before a sweep, which the bitmap may shorten. */
+void search_consider_bitmap_for_sweep(Search *search);
+
 /* The nanoseconds that a sweep would take, given all that is known of the filter. */
 double search_sweep_cost(const Search *search);
 

@@ -32,13 +32,7 @@ typedef struct Sweep {
     OffsetNumber versions[MaxHeapTuplesPerPage];
 } Sweep;
 
-/* Only a heap can be swept without a set of rows. */
-static inline bool is_heap(Relation table)
-{
-    return table->rd_tableam == GetHeapamTableAmRoutine();
-}
-
-/* `rows` is NULL for the whole table. The sweep then stands at the start of all its items. */
+/* Starts a sweep over all items. `rows` is NULL for the whole table, which must then be a heap. */
 void sweep_begin(Sweep *sweep, TableReader *table, const RowSet *rows);
 
 /* Confines the sweep to one item. */

@@ -1,8 +1,6 @@
 /* The SQL functions for the minimal matching distance with all its options, and for its bounds. */
 #include "types/vecset/vecset.h"
 
-#include "utils/builtins.h"
-
 #include "types/arrays.h"
 #include "types/penalty.h"
 
@@ -27,9 +25,7 @@ bool find_ground(const char *name, Ground *ground)
 
 Ground ground_argument(FunctionCallInfo fcinfo, int number)
 {
-    require_argument(fcinfo, number, "ground");
-
-    char *name = TextDatumGetCString(PG_GETARG_DATUM(number));
+    char *name = string_argument(fcinfo, number, "ground");
     Ground ground;
 
     if (!find_ground(name, &ground))

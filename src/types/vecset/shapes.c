@@ -1,7 +1,6 @@
 /* The SQL functions that take a mesh to its views, its box, its voxels and its covers. */
 #include "types/vecset/vecset.h"
 
-#include "access/htup_details.h"
 #include "utils/builtins.h"
 #include "utils/float.h"
 
@@ -92,15 +91,13 @@ SQL_FUNCTION(similarity_mesh_box)
     Mesh mesh = surface_argument(fcinfo);
     ArrayType *axes = new_shaped_array(FLOAT8OID, 2, (int[]){3, 3});
     double sides[3];
-    TupleDesc columns;
 
     find_box(mesh.triangles, mesh.count, sides, (double(*)[3]) ARR_DATA_PTR(axes));
 
     Datum values[] = {side_length(&mesh, sides[0]), side_length(&mesh, sides[1]),
                       side_length(&mesh, sides[2]), PointerGetDatum(axes)};
 
-    get_call_result_type(fcinfo, NULL, &columns);
-    return HeapTupleGetDatum(heap_form_tuple(BlessTupleDesc(columns), values, (bool[4]){false}));
+    return composite_result(fcinfo, values, (bool[4]){false});
 }
 
 SQL_FUNCTION(similarity_voxelize)
