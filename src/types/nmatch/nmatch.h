@@ -7,6 +7,24 @@
 
 #define NMATCH_FORMAT ((TypeFormat){.name = "nmatch", .version = 1})
 
+typedef struct StoredNMatch {
+    int32 length_word;
+    uint8 version;
+    uint8 has_scale;
+    uint16 dimensions;
+    uint16 n;
+    uint16 unused[3];
+    double values[FLEXIBLE_ARRAY_MEMBER]; /* the query with NaN where missing, then the scale */
+} StoredNMatch;
+
+_Static_assert(sizeof(StoredNMatch) == 16, "StoredNMatch is stored");
+
+/* Detoasts the value, and checks its version. */
+const StoredNMatch *stored_nmatch(Datum value);
+
+/* `scale` may be NULL. Returns 0 after a soft error. */
+Datum make_nmatch(const Point *target, int n, const Point *scale, Node *error_context);
+
 /* A query that has been checked and laid out for the kernels. */
 typedef struct NMatch {
     NMatchQuery query;
