@@ -15,7 +15,7 @@ struct SearchGoal {
     double radius; /* the greatest distance of interest */
     TieRule ties;
     int rankings; /* 1, unless the measure's collector ranks rows in several ways at once */
-    int method;   /* how to search the index; 0 leaves that open, and the kind defines the rest */
+    int method;   /* how to search the index, as its kind defines; 0 is automatic */
 };
 
 /* How much a collector may do to rule a row out early. */

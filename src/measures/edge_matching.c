@@ -30,7 +30,7 @@ static double distance_of_graphs(const Graph *a, const Graph *b, double cutoff)
     GraphPair pair;
 
     check_same_directedness(a->header->directed, b->header->directed);
-    /* The size filter is free, and spares most rows of a table the rest. */
+    /* The size filter costs nothing, and rules out most rows of a table. */
     if (abs(a->header->edges - b->header->edges) > cutoff)
         return abs(a->header->edges - b->header->edges);
     graph_pair_open(&pair, a, b, EDGES, NULL);

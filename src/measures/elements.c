@@ -1,6 +1,6 @@
 /*
- * <-> of a set or a graph and a similarity_measure. Which of the measures of core/elements it is,
- * only that operand tells, so there is one Measure for each of the two types.
+ * <-> of a set or a graph and a similarity_measure. The operand says which formula of core/elements
+ * applies, so there is only one Measure for sets and one for graphs.
  */
 #include "measures/collector.h"
 
@@ -62,7 +62,7 @@ static double distance_of_set(const MeasureQuery *query, Datum value, double cut
     return set_element_distance(&own(query)->set, &set, cutoff);
 }
 
-/* Finding the nearest partners begins with the same costs in single precision anyway. */
+/* A nearest-partner measure has no bound, since its distance starts with the same prefilter. */
 static double bound_of_set(const MeasureQuery *query, Datum value, double cutoff)
 {
     if (own(query)->measure.capped.measure->partners == NEAREST_PARTNER)

@@ -9,9 +9,7 @@
 
 const NMatch *n_match_of(const MeasureQuery *query);
 
-/*
- * The collector's rankings: one for the query's n, and one for each lower n that the goal asks for.
- */
+/* The collector's rankings, for the query's n and for each lower n that the goal asks for. */
 MatchLevels *n_match_levels(Collector *collector);
 
 #endif

@@ -73,7 +73,7 @@ static double cost(const MeasureQuery *query)
         .cost = cost,                                                                              \
     }
 
-/* The callbacks take no measure, so each is given its metric and its type here. */
+/* prepare() is not passed its measure, so this defines one for each metric of the type. */
 #define MEASURES(type, value, prefix)                                                              \
     PREPARE(type, (value) == VALUE_HALFVEC, METRIC_L2)                                             \
     PREPARE(type, (value) == VALUE_HALFVEC, METRIC_INNER_PRODUCT)                                  \

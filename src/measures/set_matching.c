@@ -1,6 +1,4 @@
-/*
- * The minimal matching distance of vector sets: <-> on the Euclidean ground, <+> on the Manhattan.
- */
+/* The minimal matching distance of vector sets, with the L2 ground (<->) or the L1 (<+>). */
 #include "measures/measure.h"
 
 #include "utils/builtins.h"

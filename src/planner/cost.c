@@ -15,7 +15,10 @@
 /* The index refines about so many candidates for each row that it returns. */
 #define CANDIDATES_PER_ROW 7.0
 
-/* The summary rules out few values of this size, and the smaller they are, the more. */
+/*
+ * The share of rows that survive their bound grows with the square of a row's size in the index,
+ * and would reach 1 at this size.
+ */
 #define HARD_VALUE_BYTES 3000.0
 #define LEAST_SURVIVING_SHARE 0.001
 #define MOST_SURVIVING_SHARE 0.5

@@ -52,7 +52,7 @@ static bool constants_apply(const Spelling *spelling, const List *arguments)
     return spelling->applies ? spelling->applies(constants, list_length(arguments)) : are_null;
 }
 
-/* The call has its measure and its spelling. This takes its arguments apart. */
+/* Splits the arguments into value, query and radius. The call's measure and spelling are set. */
 static bool match_arguments(PlannerInfo *root, Relids relation, List *arguments, DistanceCall *call)
 {
     const Spelling *spelling = call->spelling;

@@ -24,7 +24,7 @@ static Expr *all_of(List *conditions)
     return conditions ? make_ands_explicit(conditions) : NULL;
 }
 
-/* Where the operand decides the measure, that is a constant or a call of the measure's function. */
+/* If the operand decides the measure, it is named after a constant operand or its constructor. */
 static const char *measure_name(const CustomScan *plan)
 {
     const Measure *measure = measures[scan_setting(plan, SCAN_MEASURE)];

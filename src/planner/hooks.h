@@ -3,8 +3,8 @@
 #define SIMILARITY_PLANNER_HOOKS_H
 
 /*
- * Is called when the library is loaded. That needs no shared_preload_libraries, because the planner
- * opens a table's indexes, and so loads their library, before it makes any path.
+ * This is called when the library is loaded. That needs no shared_preload_libraries, because the
+ * planner opens a table's indexes, and so loads their library, before it makes any path.
  */
 void install_planner_hooks(void);
 

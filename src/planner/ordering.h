@@ -7,7 +7,8 @@
 #include "nodes/pathnodes.h"
 
 /*
- * The key in terms of the relation's columns, if it is an ascending float with nulls last; or NULL.
+ * Returns the key as an expression of the relation's columns, or NULL unless it is a float that is
+ * sorted in ascending order with nulls last.
  */
 Expr *ordering_expression(PlannerInfo *root, RelOptInfo *rel);
 

@@ -3,14 +3,12 @@
 #include "index/workers.h"
 #include "types/sort.h"
 
-/*
- * Most searches of the index end within this many seconds, and should not pay for the other plan.
- */
+/* The ordered plan first runs alone for so many seconds, within which most searches end. */
 #define HEAD_START 1e-3
 
 /*
- * The ordered plan also keeps its turn for a small share of what the other is expected to take, and
- * for as long as that needs to find its first row, during which it cannot be interrupted.
+ * The head start is at least a small share of the second plan's estimated time, and at least its
+ * estimated time to the first row, during which it cannot be interrupted.
  */
 #define SECONDS_PER_COST 2e-6
 #define HEAD_START_SHARE (1.0 / 16)

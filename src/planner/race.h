@@ -1,7 +1,7 @@
 /*
  * Two plans for the first k rows of a join take turns, and the one that finishes first gives the
  * answer. So the join takes at most about twice as long as the better of them, whatever the
- * estimates.
+ * estimates. The fallback is what EXPLAIN calls the second plan.
  */
 #ifndef SIMILARITY_PLANNER_RACE_H
 #define SIMILARITY_PLANNER_RACE_H

@@ -12,14 +12,10 @@
 #include "planner/distance_call.h"
 #include "types/ball.h"
 
-/*
- * Without an order or a LIMIT in sight, the first round still ends early, for EXISTS and the like.
- */
+/* An unordered search ends its first round early, since EXISTS and the like need few rows. */
 #define FIRST_UNORDERED_ROWS 512
 
-/*
- * The search has the distance of each row that it returns, so the target list need not compute it.
- */
+/* Makes the target list read the distance that the search has computed already. */
 static Node *use_known_distance(Node *node, void *distances)
 {
     if (node && list_member(distances, node))
@@ -44,9 +40,7 @@ static RowContents contents_for(List *targets, Index relid)
     return contents;
 }
 
-/*
- * The executor has prepared the target list for a virtual slot, and the node uses the table's own.
- */
+/* The executor built the projection for a virtual slot, so it is rebuilt for the table's slot. */
 static void init_projection(ScanNode *node, EState *estate)
 {
     ScanState *scan = &node->state.ss;

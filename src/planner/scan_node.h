@@ -1,6 +1,4 @@
-/*
- * The executor's side of the scan node: one search of one table, with the statement's conditions.
- */
+/* The executor's side of the scan node, which searches one table with all its conditions. */
 #ifndef SIMILARITY_PLANNER_SCAN_NODE_H
 #define SIMILARITY_PLANNER_SCAN_NODE_H
 

@@ -24,7 +24,7 @@
 /* The node can always do what the cheapest other path does, so it is made to cost a little less. */
 #define OF_CHEAPEST 0.98
 
-/* Reading everything in order costs this much of a scan and a sort. */
+/* Returning all rows in order costs this multiple of a sequential scan and a sort. */
 #define OF_SORTING 1.1
 
 static bool is_usable(const IndexOptInfo *index)
@@ -62,7 +62,10 @@ static Cost cost_without_index(const RelOptInfo *rel)
     return cost;
 }
 
-/* Workers are given the conditions as bare expressions, and a row may be tested by two of them. */
+/*
+ * Workers get the conditions as bare expressions, which rules out subplans. Two of them may test
+ * the same row, which rules out volatile functions.
+ */
 static int count_workers(PlannerInfo *root, RelOptInfo *rel, const IndexOptInfo *index,
                          const DistanceCall *call)
 {
@@ -157,7 +160,10 @@ static bool add_ordered_path(PlannerInfo *root, RelOptInfo *rel, const SearchReq
     return true;
 }
 
-/* The planner takes a third of the rows to pass any inequality of which it knows nothing. */
+/*
+ * The planner assumed that a third of the rows pass the radius condition, as for any unknown
+ * inequality. This applies the selectivity that has been estimated since.
+ */
 static void correct_row_estimates(PlannerInfo *root, RelOptInfo *rel)
 {
     ListCell *cell;

@@ -4,9 +4,7 @@
 
 #include "planner/distance_call.h"
 
-/*
- * The guess when nothing is known, as PostgreSQL makes it for the containment of geometric types.
- */
+/* The default estimate, which is PostgreSQL's for the containment of geometric types. */
 #define LEAST_SELECTIVITY 0.001
 
 /* For a call that match_radius() has filled in. */

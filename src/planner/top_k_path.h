@@ -16,7 +16,7 @@ bool is_top_k_query(const PlannerInfo *root);
  */
 bool use_top_k_path(PlannerInfo *root, RelOptInfo *rel, const SearchRequest *request);
 
-/* Undoes what that did to a partitioned relation, once the planner has made its final paths. */
+/* Restores the partitioning that use_top_k_path() hid, once the final paths have been made. */
 void restore_partitioning(RelOptInfo *rel);
 
 #endif

@@ -17,7 +17,7 @@ const Measure *measure_argument(FunctionCallInfo fcinfo, int number, const RowSo
 const Measure *measure_for_query(FunctionCallInfo fcinfo, int number, int query,
                                  const RowSource *source);
 
-/* The Measure that takes such a query for the column. */
+/* The Measure that compares the column with a similarity_measure. */
 const Measure *measure_of_elements(const RowSource *source);
 
 void require_array_column(const RowSource *source);

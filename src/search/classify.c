@@ -106,7 +106,7 @@ SQL_FUNCTION(similarity_knn_classify)
     Datum query =
         query_argument(fcinfo, CLASSIFIED_ARGUMENT, &source, operand_type(&source, measure));
 
-    /* A row at distance Infinity is like the query in no way, so it has no vote. */
+    /* A row at distance Infinity has nothing in common with the query, so it has no vote. */
     table_search_begin(&search, &source, query_create(measure, query),
                        goal_for(k, search_distance_of(measure, DBL_MAX)));
     search_quickly(&search);

@@ -10,7 +10,7 @@
 #include "types/last_search.h"
 #include "types/vecset/vecset.h"
 
-/* A site that is no core point keeps so many neighbours. With more it is searched for again. */
+/* A site that is not a core point keeps up to so many neighbours, or else is searched again. */
 #define MOST_KEPT_NEIGHBOURS 32
 
 typedef struct Site {

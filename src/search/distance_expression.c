@@ -10,7 +10,7 @@
 #include "utils/lsyscache.h"
 #include "utils/syscache.h"
 
-/* It is in the schema of its query's type, where no other can have this name and these types. */
+/* Looks in the schema of the query's type, where no other operator can have this signature. */
 static Oid find_operator(const RowSource *source, const Measure *measure)
 {
     Oid left = source->type == VALUE_NUMBER_ARRAY ? ANYARRAYOID : source->column_type;

@@ -9,7 +9,7 @@
 #include "search/table_search.h"
 #include "types/last_search.h"
 
-/* The methods before it are those of an index. */
+/* The position of "exhaustive" in `methods`. The others are numbered as MATCH_AUTO and so on. */
 #define EXHAUSTIVE (MATCH_SCAN + 1)
 
 static const char *const methods[] = {"auto", "ad", "scan", "exhaustive", NULL};

@@ -149,7 +149,7 @@ static void launch(Workers *workers, const Finder *finder, uint32 next)
     workers_launch(workers);
 }
 
-/* Instead of a position, this starts a worker's last message, in which its work follows. */
+/* A worker's last message starts with this instead of a position, and then has its SearchWork. */
 #define FINISHED PG_UINT32_MAX
 
 extern PGDLLEXPORT void similarity_neighbours_worker(dsm_segment *segment, shm_toc *contents);

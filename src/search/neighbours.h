@@ -18,7 +18,7 @@ typedef struct Neighbourhood {
     SearchWork work;
 } Neighbourhood;
 
-/* Gets the positions of a value and of its neighbours, among which it usually is itself. */
+/* Receives the positions of a value and of its neighbours, which usually include the value. */
 typedef void NeighbourVisitor(uint32 value, const uint32 *neighbours, uint32 count, void *context);
 
 /*

@@ -7,7 +7,7 @@
 
 #include "types/sort.h"
 
-/* The row travels as its bytes, so that its own columns, however many, are no concern. */
+/* The row is packed into one bytea column, so that any number of columns can be sorted. */
 enum {
     KEY,
     PLACE_TABLE,

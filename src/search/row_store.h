@@ -31,7 +31,7 @@ Answer *answers_of_ranking(const Measure *measure, Ranking *ranking);
 void row_store_visit(RowStore *store, const Answer *answers, int64 count, SortedRowVisitor *visit,
                      void *context);
 
-/* Returns the answers from the SQL function, likewise. */
+/* Returns the answers from the SQL function in the order given, and ends the store. */
 void row_store_return(RowStore *store, const Answer *answers, int64 count, FunctionCallInfo fcinfo);
 
 static inline void row_store_return_ranking(RowStore *store, const Collector *collector,

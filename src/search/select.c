@@ -35,7 +35,7 @@ static void hide_statement(void)
     error_context_stack = error_context_stack->previous;
 }
 
-/* The table is locked, but its schema can be renamed and another put in its place. */
+/* The table is locked, but its name may resolve to another if its schema has been renamed. */
 static void check_columns(DestReceiver *receiver, int operation, TupleDesc columns)
 {
     const Receiver *self = (const Receiver *) receiver;
@@ -86,7 +86,7 @@ static bool receive_row(TupleTableSlot *slot, DestReceiver *receiver)
     return true;
 }
 
-/* A prepared statement is not parsed again, so this is the first chance. */
+/* A prepared statement is not parsed again, so its text is hidden when its execution starts. */
 static void start_prepared(DestReceiver *receiver, int operation, TupleDesc columns)
 {
     hide_statement();
@@ -100,9 +100,7 @@ static void no_cleanup(DestReceiver *receiver)
 static void run_select(const char *sql, SPIPlanPtr plan, ParamListInfo parameters,
                        Receiver receiver)
 {
-    /*
-     * A limit on the count keeps Gather nodes from launching workers, and so rows in their order.
-     */
+    /* With a tuple count, Gather nodes launch no workers, so rows arrive in a fixed order. */
     SPIExecuteOptions options = {.params = parameters,
                                  .read_only = true,
                                  .tcount = PG_UINT64_MAX,

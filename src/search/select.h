@@ -17,8 +17,7 @@ void visit_all_rows(const RowSource *source, RowVisitor *visit, void *context);
 bool visit_best_rows(const RowSource *source, const MeasureQuery *query, const SearchGoal *goal,
                      SearchWork *work, RowVisitor *visit, void *context);
 
-/* A statement that is planned once, and finds the values within a radius of one query after
- * another. */
+/* A range query that is planned once, and then run for one query value after another. */
 typedef struct RangeSelect RangeSelect;
 
 /* The caller is connected to SPI for as long as it uses the result. */

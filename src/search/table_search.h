@@ -28,7 +28,7 @@ void table_search_begin(TableSearch *search, const RowSource *source, const Meas
 bool search_by_top_k(TableSearch *search);
 
 /*
- * The top-k node if it can, or else one pass in which each row's bound must beat the k-th distance.
+ * Uses the top-k node if possible, or else reads all rows and refines those within the threshold.
  */
 void search_quickly(TableSearch *search);
 

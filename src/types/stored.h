@@ -1,5 +1,5 @@
 /*
- * What vecset, attrgraph and nmatch share: a format version, and a canonical stored form in which
+ * What the extension's own types share: a format version, and a canonical stored form in which
  * equal values have equal bytes.
  */
 #ifndef SIMILARITY_TYPES_STORED_H

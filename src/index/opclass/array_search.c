@@ -93,7 +93,7 @@ static bool search_segments(ArraySearch *self, bool is_speculative)
     self->columns.is_speculative = is_speculative;
     column_search_begin(&self->columns, self->first_rows);
     while (!self->columns.has_failed && collector_threshold(search->collector) >= 0) {
-        /* Rows that a speculative threshold has turned away cannot be left to others to verify. */
+        /* Only this backend can verify a speculative threshold, so it launches no workers. */
         int64 i = is_speculative ? claim_item(search, PHASE_SUMMARIES)
                                  : next_item(search, PHASE_SUMMARIES, &progress, layout->count);
 
@@ -144,8 +144,7 @@ void search_array_segments(Pass *pass, bool is_single)
         search_prepare_repeat(search);
         search_segments(&self, false);
     }
-    /* New rows that have no lists yet do not change the method's name, just as the tail does not.
-     */
+    /* The method is still 'ad' if some new rows have no lists yet, as it is with a tail. */
     if (search->goal.method == MATCH_AD && search->query->dimensions <= MOST_LISTED_DIMENSIONS)
         search->work->method = "ad";
 }

@@ -10,7 +10,7 @@
 #include "core/columns/wide.h"
 #include "types/arrays.h"
 
-/* Shorter than any number, so that it is the record of no proper array. */
+/* The record of an array that no query can be compared with. It is shorter than one number. */
 #define INCOMPARABLE_RECORD_SIZE 1
 
 static size_t number_size(bool is_single)
@@ -30,7 +30,7 @@ static void encode(Datum value, Bytes *out)
     Point point = array_point(array);
     void *record = bytes_extend(out, number_size(point.is_single) * point.dimensions);
 
-    /* The lists give back one zero and one NaN for all that is missing, so the record does too. */
+    /* The sorted lists restore -0 as 0 and every missing value as NaN, so the record must agree. */
     for (int i = 0; i < point.dimensions; i++)
         store_value(record, i,
                     is_finite(point_value(&point, i)) ? point_value(&point, i) + 0.0 : NAN,
@@ -81,7 +81,7 @@ static uint32 summarize(Bytes *summary, const SummaryRequest *request, bool is_s
     return request->count;
 }
 
-/* The callbacks take no kind, so each is given its type of number here. */
+/* The callbacks are not passed their kind, so this defines a set of them for each type. */
 #define ARRAY_KIND(type, is_single)                                                                \
     static uint32 type##_dimensions(const Record *record)                                          \
     {                                                                                              \

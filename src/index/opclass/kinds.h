@@ -41,8 +41,7 @@ void search_array_segments(Pass *pass, bool is_single);
  */
 #define MOST_LISTED_DIMENSIONS 1024
 
-/* A segment without lists has the summary of core/columns/wide.h if its arrays are longer than
- * this. */
+/* A segment of longer arrays that has no lists gets the summary of core/columns/wide.h. */
 #define MOST_NARROW_DIMENSIONS 128
 
 #endif

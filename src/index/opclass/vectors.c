@@ -17,7 +17,7 @@ static void refuse(Relation index, uint32 dimensions, Datum value)
     REFUSE_DIMENSIONS(index, dimensions, pgvector_dimensions(value));
 }
 
-/* The callbacks take no kind, so each is given its type of number here. */
+/* The callbacks are not passed their kind, so this defines a set of them for each type. */
 #define VECTOR_KIND(type, is_half)                                                                 \
     static void type##_read(const Record *record, float *values)                                   \
     {                                                                                              \

@@ -13,15 +13,15 @@
 #define REFINED_TOGETHER 16
 
 /*
- * Refining starts after some rows for each one wanted, and again whenever they have doubled. The
- * dearer a distance is beside queueing a candidate, the more rows it is worth waiting for. But
- * where chunks have bounds, the first ones hold good candidates, and a threshold skips the others.
- * And a filter has to show early how many rows it rejects.
+ * The first candidates are refined once so many rows have been bounded for each row wanted, and
+ * more whenever that count has doubled. The wait is longer for a distance that is expensive
+ * compared with queueing a candidate. It is shortest if chunks have bounds, because an early
+ * threshold then skips whole chunks, and with a filter, whose selectivity must be known early.
  */
 #define LEAST_ROWS_PER_RESULT 24
 #define MOST_ROWS_PER_RESULT 256
 
-/* Bounding a row by the summary takes about this share of ruling out its value. */
+/* Bounding a row from the summary takes about this share of the measure's cost. */
 #define SUMMARY_SHARE 0.1
 
 typedef struct Candidate {
@@ -98,7 +98,7 @@ static void prefetch(ChunkSearch *self, uint32 segment, size_t offset, size_t si
 
 /*
  * Returns how many of the rows passed the filter. Each step is taken for all rows before the next,
- * so that they wait for memory together.
+ * so that their cache misses overlap.
  */
 static int refine(ChunkSearch *self, const Candidate *rows, int count, Scoring scoring)
 {
@@ -158,7 +158,7 @@ static void between_tiles(BoundSink *sink, uint32 rows)
         !self->search->is_ordered || sizeof(Candidate) * self->count > (size_t) work_mem * 1024 / 2;
 
     self->rows_passed += rows;
-    /* Until k rows have passed the filter, a sweep might have bounded none of these. */
+    /* A sweep tests the filter first, so until k rows have passed, the bounds are overhead. */
     if (self->search->table->filter && self->ranking->threshold == INFINITY)
         self->search->overhead += SUMMARY_SHARE * self->row_cost * rows;
     if (self->count > 0 && (refines_all || self->rows_passed >= self->next_refinement)) {
@@ -169,7 +169,10 @@ static void between_tiles(BoundSink *sink, uint32 rows)
     sink->threshold = self->ranking->threshold;
 }
 
-/* Every participant of a parallel search makes the same list, so it goes by the radius alone. */
+/*
+ * All participants of a parallel search must make the same list, so chunks are pruned by the radius
+ * and not by the current threshold.
+ */
 static Bytes list_chunks(ChunkSearch *self, ChunkQuery **query)
 {
     Layout *layout = &self->pass->layout;
@@ -277,9 +280,7 @@ static void refine_unsummarized(ChunkSearch *self)
     for (int i = 0; i < layout->count; i++)
         total += unsummarized_rows(self, i);
 
-    /*
-     * The rows are numbered through all segments, and `first` is the number of a segment's first.
-     */
+    /* Rows are numbered across all segments. `first` is the number of the segment's first row. */
     for (int64 item, segment = 0, first = 0;
          (item = next_item(self->search, PHASE_RECORDS, &progress, total)) < total;) {
         while (item >= first + unsummarized_rows(self, segment))

@@ -67,8 +67,8 @@ void similarity_endscan(IndexScanDesc scan)
 }
 
 /*
- * Takes in a condition `value <@ ball`. The search answers those about its own query, and leaves
- * the others to the executor. False if no row can meet the condition.
+ * Adds a condition `value <@ ball`. The search tests it if the ball has the search's own query, and
+ * otherwise the executor rechecks it. Returns false if no row can meet the condition.
  */
 static bool add_condition(IndexScanOpaque *self, const ScanKeyData *key, const Measure *measure)
 {

@@ -63,7 +63,8 @@ void job_write_results(const Search *search, Bytes *message)
 }
 
 /*
- * Returns where the next ranking starts. A sweep may have found rows again that a pass had ranked.
+ * Merges one of a worker's rankings, and returns where the next starts. Rows that the leader has
+ * already are skipped, because a sweep may find a row again that a pass has ranked.
  */
 static const char *merge_ranking(Ranking *ranking, const char *next)
 {

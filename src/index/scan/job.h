@@ -10,7 +10,7 @@
 
 #include "port/atomics.h"
 
-/* Bytes in the shared memory, from its start. */
+/* A range of the shared memory. The offset counts from the start of the SharedSearch. */
 typedef struct SharedBytes {
     size_t offset;
     size_t size;
@@ -18,7 +18,7 @@ typedef struct SharedBytes {
 
 /* Flags of a job */
 #define JOB_SWEEPING 0x01   /* the index has been given up */
-#define JOB_INCOMPLETE 0x02 /* someone has left its part of the pass unfinished */
+#define JOB_INCOMPLETE 0x02 /* a participant has left its part of the pass unfinished */
 
 /* In `members`: the leader has finished, and no worker may join any more. */
 #define JOB_CLOSED 0x80000000U
@@ -77,15 +77,16 @@ static inline bool job_is_sweeping(Job *job)
 /* The first participant decides the generation. One that reads another cannot take part. */
 bool job_has_generation(Job *job, uint64 generation);
 
-/*
- * Exchanges thresholds with the other participants. False if the pass is not worth going on with.
- */
+/* Exchanges thresholds with the other participants. Returns false if one has given up the pass. */
 bool job_synchronize(Search *search);
 
-/* A worker's message: its work and its rankings. */
+/* Writes a worker's message, which holds its work counters and its rankings. */
 void job_write_results(const Search *search, Bytes *message);
 
-/* Merges them into the leader's. Ignores a message for an earlier job, and then returns false. */
+/*
+ * Merges a worker's message into the leader's search. Returns false if the message is for an
+ * earlier job, and then ignores it.
+ */
 bool job_read_results(Search *search, const char *message);
 
 #endif

@@ -8,8 +8,8 @@
 #include "index/storage/cache.h"
 
 /*
- * Several rankings are not shared, so each participant refines about as many rows as one would
- * alone. Workers take over only this share of such a pass.
+ * With several rankings no threshold is shared, so each participant refines about as many rows as
+ * one would alone. Workers take over only this share of such a pass.
  */
 #define SHARE_WITH_SEVERAL_RANKINGS 0.25
 
@@ -116,7 +116,7 @@ static Job describe_job(const SearchSpec *spec, Bytes *image)
                  .expressions = share(image, expressions, strlen(expressions) + 1)};
 }
 
-/* The current search has a history, which the later ones lack. */
+/* Adds the state that the running search has built up. The later searches have none yet. */
 static void add_history(Job *job, const Search *search, Bytes *image)
 {
     const RowFilter *filter = search->filter;

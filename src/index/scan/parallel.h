@@ -14,7 +14,10 @@ static inline bool may_launch_workers(const Search *search)
            workers_are_available();
 }
 
-/* Call it before each item. Whether the rest of the search is long enough to gain from workers. */
+/*
+ * Whether the rest of the search is long enough to gain from workers. It must be called before each
+ * item, because it measures their pace.
+ */
 bool workers_would_pay(const Search *search, Progress *progress, int64 items_left);
 
 /*
@@ -23,13 +26,13 @@ bool workers_would_pay(const Search *search, Progress *progress, int64 items_lef
  */
 int64 next_item(Search *search, Phase phase, Progress *progress, int64 end);
 
-/* Shares the current round, from its next items on, and those of the group's later searches. */
+/* Launches workers for the rest of the current round, and for the group's later searches. */
 void parallel_launch(Search *search);
 
 /* If workers were launched during an earlier search of the group, joins them at this one. */
 void parallel_join(Search *search);
 
-/* Merges the workers' rows into the search's. False if someone has left part of the pass undone. */
+/* Merges the workers' rows into the search's. Returns false if part of the pass is left undone. */
 bool parallel_collect(Search *search);
 
 /* Waits for the group's workers to exit, if it has any. */

@@ -13,7 +13,7 @@
 #define SWEEP_SHARE 0.25
 #define LEAST_BUDGET 200e3
 
-/* The strategy is looked at again after this much more overhead, in nanoseconds. */
+/* The strategy is reviewed after this much more overhead, in nanoseconds. */
 #define REVIEW_INTERVAL 30e3
 
 /* What it costs to skip a row of the index by the filter's bitmap. */
@@ -187,7 +187,7 @@ static void read_first_layout(Pass *pass)
         for (int i = 0; i < pass->layout.count; i++)
             search->work->rows_filtered += pass->layout.segments[i].values;
     }
-    /* A worker that comes too late for the layout has claimed nothing, so nothing is missing. */
+    /* A worker that finds a newer layout has claimed nothing yet, so it can simply leave. */
     if (search->job && !job_has_generation(search->job, search->generation))
         end_pass(pass, search->is_worker ? PASS_COMPLETE : PASS_INCOMPLETE);
 }
@@ -240,14 +240,14 @@ static void search_other_rows(Pass *pass)
             pass_offer(pass, row_word_take(&words[i]), (Datum) 0, SCORE_WITH_BOUND);
 }
 
-/* The jumps pass only frames of this extension, which hold nothing but memory. */
+/* A longjmp to here unwinds only frames of this extension, which hold nothing but memory. */
 static void run(Pass *pass)
 {
     switch (setjmp(pass->exit)) {
     case PASS_ENDED:
         return;
     case PAGES_REUSED:
-        /* The participants of a parallel search cannot tell whose the moved rows are. */
+        /* The items of a parallel job are numbered by the old layout, so it cannot restart. */
         if (pass->search->job) {
             pass->result = PASS_INCOMPLETE;
             return;

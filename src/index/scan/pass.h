@@ -14,28 +14,26 @@ typedef enum PassResult {
 struct Pass {
     Search *search;
     Layout layout;
-    double budget; /* of overhead, after which the choice of strategy is looked at again */
+    double budget; /* the overhead at which the strategy is next reviewed */
     jmp_buf exit;
     PassResult result;
     Bytes tail;
     RowSet from_table; /* rows that cannot be searched in the index */
-    uint64 listed;     /* when the last segment was published that was looked at for that set */
+    uint64 listed;     /* the generation of the newest segment examined for that set */
 };
 
 PassResult pass_run(Search *search);
 
-/* Whether the segment is for its kind to search. The pass itself sees to the others. */
+/* Whether the kind's search covers the segment. The pass reads other rows from the table. */
 bool pass_searches(const Pass *pass, const Segment *segment);
 
 /*
- * Whether a row is to be ranked, as far as the filter says. With `needs_value` or with a filter, it
- * is then the table's current row. No page may be locked, and the call may end the pass by longjmp.
+ * Whether a row passes the filter and is to be ranked. With `needs_value` or with a filter, it is
+ * then the table's current row. The call may end the pass by longjmp, so no page may be locked.
  */
 bool pass_test_row(Pass *pass, uint64 id, bool needs_value);
 
-/*
- * Ranks the row just tested, under the same conditions. The value is 0 to take it from the table.
- */
+/* Ranks the row just tested. A `value` of 0 is read from the table. This too may end the pass. */
 void pass_rank_row(Pass *pass, uint64 id, Datum value, Scoring scoring);
 
 static inline void pass_offer(Pass *pass, uint64 id, Datum value, Scoring scoring)
@@ -45,12 +43,12 @@ static inline void pass_offer(Pass *pass, uint64 id, Datum value, Scoring scorin
 }
 
 /*
- * Sets a bit of `allowed`, which is zeros, for each row in [first, end) of the segment that the
- * filter's bitmap allows. Returns whether there is any.
+ * Sets a bit of `allowed` for each row in [first, end) of the segment that the filter's bitmap
+ * allows, and returns whether there is any. The caller has zeroed `allowed`.
  */
 bool pass_mask_rows(Pass *pass, const Segment *segment, uint32 first, uint32 end, uint32 *allowed);
 
-/* Reviews the strategy and hears from parallel workers, under the same conditions. */
+/* Synchronises with parallel workers and reviews the strategy. This too may end the pass. */
 void pass_checkpoint(Pass *pass);
 
 /* Whether the filter's bitmap has so few rows that the index is not worth reading. */

@@ -6,7 +6,7 @@
 /* What a pass spends on each row that it returns, with the candidates that lose to it. */
 #define RESULT_COST 1000.0
 
-/* Below this cost of a sweep, in nanoseconds, the index is never passed over for a large k. */
+/* A large k is no reason to sweep unless a pass would cost more than this, in nanoseconds. */
 #define SMALL_SWEEP_COST 1e6
 
 void search_begin_sweep(Search *search, Sweep *sweep)
@@ -65,7 +65,7 @@ static bool pass_over_index(Search *search)
     PassResult result = pass_run(search);
     Job *job = search->job;
 
-    /* A worker cannot follow the leader's bitmap, so it leaves the choice to the leader. */
+    /* If the leader may still build a bitmap, only the leader can decide on a sweep. */
     if (result == PASS_ABANDONED && (!search->is_worker || job->shares_sweep))
         search->prefers_sweep = true;
     if (result != PASS_COMPLETE && job)
@@ -77,7 +77,7 @@ static bool pass_over_index(Search *search)
 
 static void start_sweeping(Search *search)
 {
-    /* Before it is shared or left to go on, a sweep must know for good which rows it reads. */
+    /* A sweep that has begun cannot change its set of rows, so this is the last chance. */
     if (search->claims[PHASE_SWEEP] == 0 && !search->is_worker)
         search_consider_bitmap_for_sweep(search);
     if (search->job && !search->is_worker)

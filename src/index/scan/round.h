@@ -1,6 +1,4 @@
-/*
- * A round ranks the best rows that the search has not returned, by a pass, by a sweep, or by both.
- */
+/* A round ranks the best rows that have not been returned yet, by a pass, a sweep or both. */
 #ifndef SIMILARITY_INDEX_SCAN_ROUND_H
 #define SIMILARITY_INDEX_SCAN_ROUND_H
 
@@ -12,7 +10,7 @@
  */
 bool round_run(Search *search, int64 rows);
 
-/* A parallel worker's part of the round that `search->job` describes. */
+/* Does a parallel worker's part of the round that `search->job` describes. */
 void round_help(Search *search);
 
 /* Starts a sweep over every row that may pass the filter. */

@@ -6,7 +6,7 @@
 #include "storage/bufmgr.h"
 #include "utils/memutils.h"
 
-/* Each row of the sample may be a read from disk, so it only tells a few percent from more. */
+/* Each sampled row may be a disk read, so the sample is small, and resolves only a few percent. */
 #define SAMPLE_ROWS 32
 #define ENOUGH_HITS 4
 
@@ -69,8 +69,9 @@ DenseRows filter_dense_rows(RowFilter *filter)
 }
 
 /*
- * The planner's estimate will not do, since it knows nothing of parameters and may be far off. An
- * index condition has no side effects and leaks nothing, so it may be tried on any row.
+ * Estimates the share of rows in the bitmap from a sample, since the planner knows nothing of
+ * parameters and may be far off. An index condition has no side effects and leaks nothing, so it
+ * may be tried on any row.
  */
 static double sample_share(const RowFilter *filter, TableReader *table, double table_rows)
 {
@@ -92,7 +93,7 @@ static double sample_share(const RowFilter *filter, TableReader *table, double t
     }
     if (hits > 1)
         return (double) hits / tried;
-    /* The share is too small for the sample to tell, so the estimate may as well be believed. */
+    /* The share is too small for the sample to measure, so the planner's estimate is used. */
     return Min(filter->bitmap_plan->plan->plan_rows / Max(table_rows, 1), 1.0 / SAMPLE_ROWS);
 }
 

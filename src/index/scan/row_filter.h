@@ -69,7 +69,7 @@ static inline bool filter_test(RowFilter *filter, TableReader *table, uint64 id)
     return true;
 }
 
-/* The bitmap in the form for testing every row of an index. */
+/* Returns the bitmap in its dense form, which is quicker for testing every row of an index. */
 DenseRows filter_dense_rows(RowFilter *filter);
 
 /* Whether there is a bitmap that has not been built. */

@@ -154,7 +154,7 @@ static void run_round(Search *search)
     take_results(search);
 }
 
-/* In one sweep: that is all it costs to read a whole table in order, beside the sort. */
+/* Sorts all rows that have not been returned, which takes one sweep however many are read. */
 static void sort_remaining_rows(Search *search)
 {
     Output *output = search->output;
@@ -215,7 +215,7 @@ static void begin_nulls(Search *search, bool was_full)
     sweep_begin(&output->nulls, search->table, &rows);
 }
 
-/* Is called when the latest round's rows have all been returned. */
+/* Starts the next round or stage, once the latest round's rows have all been returned. */
 static void advance(Search *search)
 {
     Output *output = search->output;

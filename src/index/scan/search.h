@@ -18,13 +18,15 @@ typedef struct RowContents {
     List *columns; /* otherwise only these attribute numbers, the ctid and the tableoid are valid */
 } RowContents;
 
-/* The caller has filled in its part of the search. It lives in the current memory context. */
+/* Starts a search whose caller has set its fields. It allocates in the current memory context. */
 void search_begin(Search *search, RowContents contents);
 
 bool search_next(Search *search, FoundRow *row);
 
-/* Releases pins and files. The memory is the caller's to free. Harmless if the search has not
- * begun. */
+/*
+ * Releases pins and files, but leaves the memory to the caller. It does nothing if the search has
+ * not begun.
+ */
 void search_end(Search *search);
 
 /* Whether the current user may learn how many rows a search of the table passed over. */

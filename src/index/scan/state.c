@@ -6,6 +6,7 @@
 
 #include "index/storage/meta.h"
 
+/* Rough times in nanoseconds for what a sweep reads. */
 #define SEQUENTIAL_ROW_COST 18.0
 #define BITMAP_ROW_COST 70.0
 #define PAGE_COST 400.0
@@ -41,9 +42,9 @@ static bool score(Search *search, Datum value, Scoring scoring)
 }
 
 /*
- * Most rows that enter a ranking are pushed out again, so they are not fetched if the visibility
- * map will do. It also calls a page all-visible once VACUUM has removed the row. But VACUUM
- * advances the index's generation before that, so the generation is read after the map.
+ * Most rows that enter a ranking are pushed out again, so they are not fetched if their page is
+ * all-visible. A page also becomes all-visible when VACUUM has removed the row. But VACUUM advances
+ * the index's generation before that, so the generation is checked after the visibility map.
  */
 static bool is_known_visible(Search *search, uint64 id)
 {
@@ -95,7 +96,10 @@ double search_distance(Search *search, Datum value)
     return distance;
 }
 
-/* A row that was turned away or pushed out stays out, since the thresholds only fall. */
+/*
+ * Only the ranked rows need to be remembered. A row that was rejected or pushed out will be
+ * rejected again, since the thresholds only fall.
+ */
 void search_prepare_repeat(Search *search)
 {
     search->is_repeating = true;

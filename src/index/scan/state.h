@@ -16,7 +16,7 @@ typedef struct SearchGroup SearchGroup;
 typedef struct Job Job;
 typedef struct Team Team;
 
-/* What a search is asked. It is all that a parallel worker needs, to take part in it. */
+/* The description of a search, which is all that a parallel worker needs to take part in it. */
 typedef struct SearchSpec {
     const Search *owner;
     Relation table;
@@ -50,7 +50,7 @@ struct SearchGroup {
     /* Optional: the SearchSpecs of the searches that will follow the current one. */
     List *(*list_later)(SearchGroup *group, const Search *current);
 
-    /* Optional: is called now and then, and stops the search by returning false. */
+    /* Optional: the search calls this periodically, and stops if it returns false. */
     bool (*goes_on)(SearchGroup *group);
 };
 
@@ -78,8 +78,7 @@ struct Search {
     bool is_ordered;
     bool is_limited;    /* no row is wanted beyond the k best and their kept ties */
     bool returns_nulls; /* after all others */
-    bool defers_errors; /* a value that the query does not accept is returned at distance -Infinity
-                         */
+    bool defers_errors; /* an incomparable value is returned at distance -Infinity */
     bool is_worker;     /* it helps another backend with one round of its search */
     TableReader *table;
     RowFilter *filter;
@@ -114,7 +113,7 @@ struct Search {
 #define RECORD_COST 200.0
 #define CANDIDATE_COST 12.0
 
-/* The caller has set its part of the search. The rest is put in the current memory context. */
+/* Initialises the fields that the caller does not set, in the current memory context. */
 void search_state_init(Search *search);
 
 static inline bool search_skips(const Search *search, uint64 id)
@@ -138,7 +137,7 @@ static inline bool search_test_row(Search *search, uint64 id)
 /* Scores a value and ranks its row. `is_fetched` says that the row is the table's current one. */
 void search_rank_row(Search *search, uint64 id, Datum value, Scoring scoring, bool is_fetched);
 
-/* The distance of the table's current row, or some lower bound above the radius. */
+/* The distance of the current row's value, or some lower bound above the radius. */
 double search_distance(Search *search, Datum value);
 
 /* Forgets how far a pass has come. A sweep keeps its place. */

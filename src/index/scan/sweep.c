@@ -70,7 +70,7 @@ static void read_page(Sweep *sweep)
     Page page = BufferGetPage(sweep->buffer);
     OffsetNumber last = PageGetMaxOffsetNumber(page);
 
-    /* A page is filled from its end, and the processor does not see that pattern coming. */
+    /* Rows fill a page from its end, which the hardware prefetcher does not predict. */
     for (int offset = BLCKSZ - CACHE_LINE; offset >= 0; offset -= CACHE_LINE)
         __builtin_prefetch(page + offset);
     for (OffsetNumber root = FirstOffsetNumber; root <= last; root++) {

@@ -48,7 +48,7 @@ static uint64 *hash_elements(const GraphDraft *draft, Domain domain, const NameL
     return hashes;
 }
 
-/* Vertices of one class share their attributes, so each gets a copy of its own. */
+/* Makes room for the labels in a copy of the attributes, which vertices of one class share. */
 static void make_room(DraftElement *vertex, int rounds)
 {
     DraftAttribute *attributes =

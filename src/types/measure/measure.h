@@ -1,5 +1,4 @@
-/* The type similarity_measure: a query together with how to compare it, as jaccard(q, cap) gives.
- */
+/* The type similarity_measure: a query and how to compare it, as jaccard(q, cap) returns. */
 #ifndef SIMILARITY_TYPES_MEASURE_MEASURE_H
 #define SIMILARITY_TYPES_MEASURE_MEASURE_H
 
@@ -11,7 +10,7 @@
 
 #define MEASURE_FORMAT ((TypeFormat){.name = "similarity_measure", .version = 1})
 
-/* All but the query. It holds no pointer, so that parallel workers can be given a copy. */
+/* A measure without its query. It holds no pointer, so parallel workers can be given a copy. */
 typedef struct MeasureOptions {
     int number; /* in element_measures */
     double cap; /* infinite if the measure has none */
