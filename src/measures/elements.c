@@ -62,7 +62,7 @@ static double distance_of_set(const MeasureQuery *query, Datum value, double cut
     return set_element_distance(&own(query)->set, &set, cutoff);
 }
 
-/* A nearest-partner measure has no bound, since its distance starts with the same prefilter. */
+/* Finding the nearest partners starts with the same single-precision costs as the bound. */
 static double bound_of_set(const MeasureQuery *query, Datum value, double cutoff)
 {
     if (own(query)->measure.capped.measure->partners == NEAREST_PARTNER)

@@ -27,9 +27,7 @@ void table_search_begin(TableSearch *search, const RowSource *source, const Meas
 /* False if the top-k node cannot search the relation, or the goal's method needs an index. */
 bool search_by_top_k(TableSearch *search);
 
-/*
- * Uses the top-k node if possible, or else reads all rows and refines those within the threshold.
- */
+/* Uses the top-k node if possible, or else reads all rows and tries the bound on each. */
 void search_quickly(TableSearch *search);
 
 void search_exhaustively(TableSearch *search);
