@@ -6,19 +6,19 @@
 #include "types/attrgraph/attrgraph.h"
 #include "types/ball.h"
 
-typedef struct GraphQuery {
+typedef struct EdgeQuery {
     MeasureQuery query;
     Graph graph;
-} GraphQuery;
+} EdgeQuery;
 
 static const Graph *graph_of(const MeasureQuery *query)
 {
-    return &((const GraphQuery *) query)->graph;
+    return &((const EdgeQuery *) query)->graph;
 }
 
 static MeasureQuery *prepare(Datum operand)
 {
-    GraphQuery *prepared = palloc(sizeof(GraphQuery));
+    EdgeQuery *prepared = palloc(sizeof(EdgeQuery));
 
     prepared->query.dimensions = attrgraph_dimensions(operand);
     attrgraph_open(&prepared->graph, operand);
@@ -30,7 +30,7 @@ static double distance_of_graphs(const Graph *a, const Graph *b, double cutoff)
     GraphPair pair;
 
     check_same_directedness(a->header->directed, b->header->directed);
-    /* The size filter is free, and spares most rows of a table the rest. */
+    /* The size filter costs nothing, and rules out most rows of a table. */
     if (abs(a->header->edges - b->header->edges) > cutoff)
         return abs(a->header->edges - b->header->edges);
     graph_pair_open(&pair, a, b, EDGES, NULL);

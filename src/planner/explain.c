@@ -1,14 +1,14 @@
 #include "planner/explain.h"
 
 #include "nodes/makefuncs.h"
-#include "utils/builtins.h"
 #include "utils/lsyscache.h"
 #include "utils/ruleutils.h"
 
 #include "index/scan/search.h"
 
-void explain_expression(const char *label, Expr *expression, PlanState *state, List *ancestors,
-                        ExplainState *explain)
+/* Shows an expression of the node's plan, unless it is NULL. */
+static void explain_expression(const char *label, Expr *expression, PlanState *state,
+                               List *ancestors, ExplainState *explain)
 {
     if (!expression)
         return;
@@ -24,7 +24,7 @@ static Expr *all_of(List *conditions)
     return conditions ? make_ands_explicit(conditions) : NULL;
 }
 
-/* Where the operand decides the measure, that is a constant or a call of the measure's function. */
+/* If the operand decides the measure, it is named after a constant operand or its constructor. */
 static const char *measure_name(const CustomScan *plan)
 {
     const Measure *measure = measures[scan_setting(plan, SCAN_MEASURE)];

@@ -12,14 +12,10 @@
 #include "planner/distance_call.h"
 #include "types/ball.h"
 
-/*
- * Without an order or a LIMIT in sight, the first round still ends early, for EXISTS and the like.
- */
+/* An unordered search ends its first round early, since EXISTS and the like need few rows. */
 #define FIRST_UNORDERED_ROWS 512
 
-/*
- * The search has the distance of each row that it returns, so the target list need not compute it.
- */
+/* Makes the target list read the distance that the search has computed already. */
 static Node *use_known_distance(Node *node, void *distances)
 {
     if (node && list_member(distances, node))
@@ -44,9 +40,7 @@ static RowContents contents_for(List *targets, Index relid)
     return contents;
 }
 
-/*
- * The executor has prepared the target list for a virtual slot, and the node uses the table's own.
- */
+/* The executor built the projection for a virtual slot, so it is rebuilt for the table's slot. */
 static void init_projection(ScanNode *node, EState *estate)
 {
     ScanState *scan = &node->state.ss;
@@ -190,6 +184,15 @@ bool scan_node_describe(ScanNode *node, SearchSpec *spec)
     return (spec->query || node->radii == NIL) && apply_radii(node, &spec->goal.radius);
 }
 
+/*
+ * A search takes its null rows from the index. Only a search function has a scan without one, and
+ * it wants no nulls, even from a scan in a join's second plan, which has no demand.
+ */
+static bool returns_nulls(const ScanNode *node)
+{
+    return node->index && node->radii == NIL && (!node->demand || node->demand->returns_nulls);
+}
+
 static void begin_search(ScanNode *node)
 {
     MemoryContext caller = MemoryContextSwitchTo(node->memory);
@@ -206,7 +209,7 @@ static void begin_search(ScanNode *node)
             .goal = spec->goal,
             .is_ordered = spec->is_ordered,
             .is_limited = node->is_limited && spec->is_ordered && spec->goal.k != ALL_ROWS,
-            .returns_nulls = node->radii == NIL && (!node->demand || node->demand->returns_nulls),
+            .returns_nulls = returns_nulls(node),
             .table = &node->table,
             .filter = &node->filter,
             .group = node->demand ? &node->demand->group : &node->own_group,

@@ -8,7 +8,8 @@ bool job_has_generation(Job *job, uint64 generation)
            first == generation;
 }
 
-void shared_tighten(SharedSearch *shared, double distance)
+/* Lowers the shared threshold to a distance within which k rows are known. */
+static void shared_tighten(SharedSearch *shared, double distance)
 {
     uint64 old = pg_atomic_read_u64(&shared->threshold);
 
@@ -62,7 +63,8 @@ void job_write_results(const Search *search, Bytes *message)
 }
 
 /*
- * Returns where the next ranking starts. A sweep may have found rows again that a pass had ranked.
+ * Merges one of a worker's rankings, and returns where the next starts. Rows that the leader has
+ * already are skipped, because a sweep may find a row again that a pass has ranked.
  */
 static const char *merge_ranking(Ranking *ranking, const char *next)
 {

@@ -6,7 +6,7 @@
 /* What a pass spends on each row that it returns, with the candidates that lose to it. */
 #define RESULT_COST 1000.0
 
-/* Below this cost of a sweep, in nanoseconds, the index is never passed over for a large k. */
+/* A large k is no reason to sweep unless a pass would cost more than this, in nanoseconds. */
 #define SMALL_SWEEP_COST 1e6
 
 void search_begin_sweep(Search *search, Sweep *sweep)
@@ -65,7 +65,7 @@ static bool pass_over_index(Search *search)
     PassResult result = pass_run(search);
     Job *job = search->job;
 
-    /* A worker cannot follow the leader's bitmap, so it leaves the choice to the leader. */
+    /* If the leader may still build a bitmap, only the leader can decide on a sweep. */
     if (result == PASS_ABANDONED && (!search->is_worker || job->shares_sweep))
         search->prefers_sweep = true;
     if (result != PASS_COMPLETE && job)
@@ -77,12 +77,9 @@ static bool pass_over_index(Search *search)
 
 static void start_sweeping(Search *search)
 {
-    RowFilter *filter = search->filter;
-
-    /* Before it is shared or left to go on, a sweep must know for good which rows it reads. */
-    if (filter_may_build_bitmap(filter) && search->claims[PHASE_SWEEP] == 0 && !search->is_worker)
-        filter_consider_bitmap(filter, search->table, search->table_rows,
-                               search_sweep_cost(search) / 4);
+    /* A sweep that has begun cannot change its set of rows, so this is the last chance. */
+    if (search->claims[PHASE_SWEEP] == 0 && !search->is_worker)
+        search_consider_bitmap_for_sweep(search);
     if (search->job && !search->is_worker)
         pg_atomic_fetch_or_u32(&search->job->flags,
                                search->job->shares_sweep ? JOB_SWEEPING : JOB_INCOMPLETE);
@@ -109,12 +106,9 @@ static void begin_round(Search *search, int64 rows)
 
 static bool sweep_is_quicker(Search *search, int64 rows)
 {
-    RowFilter *filter = search->filter;
-
     if (!search->index)
         return true;
-    if (filter_may_build_bitmap(filter))
-        filter_consider_bitmap(filter, search->table, search->table_rows, search->overhead);
+    search_consider_bitmap(search, search->overhead);
     if (search->goal.method != 0)
         return false;
     return sweep_beats_masked_pass(search) ||

@@ -7,6 +7,24 @@
 
 #define NMATCH_FORMAT ((TypeFormat){.name = "nmatch", .version = 1})
 
+typedef struct StoredNMatch {
+    int32 length_word;
+    uint8 version;
+    uint8 has_scale;
+    uint16 dimensions;
+    uint16 n;
+    uint16 unused[3];
+    double values[FLEXIBLE_ARRAY_MEMBER]; /* the query with NaN where missing, then the scale */
+} StoredNMatch;
+
+_Static_assert(sizeof(StoredNMatch) == 16, "StoredNMatch is stored");
+
+/* Detoasts the value, and checks its version. */
+const StoredNMatch *stored_nmatch(Datum value);
+
+/* `scale` may be NULL. Returns 0 after a soft error. */
+Datum make_nmatch(const Point *target, int n, const Point *scale, Node *error_context);
+
 /* A query that has been checked and laid out for the kernels. */
 typedef struct NMatch {
     NMatchQuery query;
@@ -22,7 +40,6 @@ Datum nmatch_value(const NMatchQuery *query, int n);
 /* Makes an nmatch from the arguments (q, n, scale). Returns 0 if q or n is null. */
 Datum nmatch_of_arguments(const NullableDatum *arguments);
 
-extern PGDLLEXPORT Datum nmatch_in(PG_FUNCTION_ARGS);
 extern PGDLLEXPORT Datum nmatch_nth_difference(PG_FUNCTION_ARGS);
 
 /* Checks that n is from 1 to `dimensions`. `name` is the argument's name, for the message. */
