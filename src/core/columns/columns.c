@@ -174,10 +174,8 @@ void columns_encode(Bytes *out, Record *records, const ColumnShape *shape, bool 
         ColumnInfo info = {0};
 
         for (uint32_t row = 0; row < shape->rows; row++) {
-            double value = point_value(&(Point){.dimensions = shape->dimensions,
-                                                .is_single = shape->is_single,
-                                                .values = records[row].data},
-                                       dimension);
+            Point point = record_point(&records[row], shape);
+            double value = point_value(&point, dimension);
 
             rows[info.present] =
                 (KeyedRow){.key = key_of_value(value, shape->is_single), .row = row};

@@ -117,6 +117,12 @@ static inline size_t block_at(const ColumnShape *shape, uint32_t block)
            block_size(shape) * (block % per_page);
 }
 
+static inline Point record_point(const Record *record, const ColumnShape *shape)
+{
+    return (Point){
+        .dimensions = shape->dimensions, .is_single = shape->is_single, .values = record->data};
+}
+
 static inline void store_value(void *values, size_t index, double value, bool is_single)
 {
     if (is_single)

@@ -18,6 +18,16 @@
 #define TAIL_CELL_WIDTH 16
 #define USUAL_CELLS (MAX_CELLS - 2 * TAIL_CELLS)
 
+static inline size_t wide_row_size(int dimensions)
+{
+    return align_up(dimensions, WIDE_ALIGNMENT);
+}
+
+static inline size_t wide_codes_at(int dimensions)
+{
+    return 2 * sizeof(double) * wide_row_size(dimensions);
+}
+
 /* Writes the summary to the empty `out`. Each record is a plain array. */
 void wide_encode(Bytes *out, const Record *records, const ColumnShape *shape);
 
