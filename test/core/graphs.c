@@ -1,7 +1,7 @@
 #include "harness.h"
 
 #include "core/base/host.h"
-#include "core/graphs/edge_codes.h"
+#include "core/graphs/summary/edge_codes.h"
 #include "core/graphs/edit_distance.h"
 #include "core/graphs/graph_draft.h"
 #include "core/graphs/graph_elements.h"

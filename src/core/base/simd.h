@@ -177,14 +177,15 @@ typedef void AddMinima(const float *values, const float *scales, int count, floa
 
 /*
  * Bounds the edge matching distances of graphs, from the features that they share with a query of
- * that many edges and that total (core/graphs/features.h). `rounding` is the sums' relative error.
+ * that many edges and that total (core/graphs/summary/features.h). `rounding` is the sums' relative
+ * error.
  */
 typedef void MatchingBounds(const GraphTotals *rows, const float *shared, int count, int edges,
                             double total, double rounding, double *bounds);
 
 /*
- * For each edge of the query and of a row (core/graphs/edge_codes.h), finds the least sum of
- * absolute differences from an edge of the other. `of_query` is filled to whole blocks.
+ * For each edge of the query and of a row (core/graphs/summary/edge_codes.h), finds the least sum
+ * of absolute differences from an edge of the other. `of_query` is filled to whole blocks.
  */
 typedef void LeastDifferences(const uint8_t *query, int query_edges, int words,
                               const uint8_t *codes, int edges, uint16_t *of_query,

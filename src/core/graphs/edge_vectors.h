@@ -12,6 +12,7 @@
 
 /* Graphs with more columns than this in a table are often sparse, and vectors would waste time. */
 #define MOST_COLUMNS 64
+#define MOST_EDGE_DIMENSIONS (3 * MOST_COLUMNS) /* of the edge itself and its two ends */
 
 /* Where the numbers of a graph, and of all with the same attributes, go in a vector. */
 typedef struct EdgeShape {

@@ -1,7 +1,7 @@
 /*
  * The summary of a segment of graphs: for each chunk, an inverted list of the rows that have each
- * feature (features.h). A search reads only the lists of the query's own features, so it does not
- * matter how many categories there are. Rows are sorted by their number of edges.
+ * feature (summary/features.h). A search reads only the lists of the query's own features, so it
+ * does not matter how many categories there are. Rows are sorted by their number of edges.
  *
  * A chunk is a FeatureChunk, a GraphTotals for each row, the hash of every FENCE_INTERVAL-th entry,
  * the ListEntries by ascending hash with one more to end them, and then the lists. A list is either
@@ -13,7 +13,7 @@
 
 #include "core/base/record.h"
 #include "core/elements/element_measure.h"
-#include "core/graphs/features.h"
+#include "core/graphs/graph.h"
 #include "core/tiles/chunk_list.h"
 
 #define MAX_GRAPH_CHUNK_ROWS 1024
@@ -23,7 +23,7 @@ typedef struct FeatureChunk {
     uint16_t rows;
     uint16_t is_whole; /* no graph has a number, so their edge matching distances are integers */
     uint32_t features;
-    uint64_t codes_at; /* the offset of its edge codes (edge_codes.h), or 0 */
+    uint64_t codes_at; /* the offset of its edge codes (summary/edge_codes.h), or 0 */
 } FeatureChunk;
 
 _Static_assert(sizeof(FeatureChunk) == 16, "FeatureChunk is stored");

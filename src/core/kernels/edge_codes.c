@@ -1,5 +1,5 @@
-/* Sums of absolute differences between the codes of edges (core/graphs/edge_codes.h). */
-#include "core/graphs/edge_codes.h"
+/* Sums of absolute differences between the codes of edges (core/graphs/summary/edge_codes.h). */
+#include "core/graphs/summary/edge_codes.h"
 
 #include "core/kernels/integers.h"
 #include "core/kernels/kernels.h"
@@ -54,7 +54,7 @@ ALWAYS_INLINE void least_differences_by(const uint8_t *query, int query_edges, i
     for (int first = 0; first < query_edges; first += EDGE_LANES)
         *(StoredHalves *) (of_query + first) = UINT16_MAX - (Halves){0};
     for (int edge = 0; edge < edges; edge += TOGETHER) {
-        uint8_t own[TOGETHER][3 * MOST_COLUMNS];
+        uint8_t own[TOGETHER][MOST_EDGE_DIMENSIONS];
         Halves least[TOGETHER];
 
         UNROLLED

@@ -1,8 +1,10 @@
+/* Writing a summary of graphs. */
 #include "core/graphs/graph_summary.h"
 
 #include "core/base/host.h"
 #include "core/base/radix.h"
-#include "core/graphs/edge_codes.h"
+#include "core/graphs/summary/edge_codes.h"
+#include "core/graphs/summary/features.h"
 
 /* From this share of the rows on, a list has a value for every row, which is quicker to read. */
 #define DENSE_SHARE 0.25

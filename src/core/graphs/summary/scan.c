@@ -8,12 +8,11 @@
  *   shared mass       The same for all words and numbers, with the row scaled to the query's size.
  *   nearest partner   One use of a word in the row meets all of the query's, so the scale is huge.
  */
-#include <stdlib.h>
-
 #include "core/base/host.h"
 #include "core/base/simd.h"
-#include "core/graphs/edge_codes.h"
 #include "core/graphs/graph_summary.h"
+#include "core/graphs/summary/edge_codes.h"
+#include "core/graphs/summary/features.h"
 
 #define ROWS_BETWEEN_PAUSES 512
 

@@ -7,7 +7,7 @@
  * problem over the open vertices, in which each is charged for its edges to placed vertices and for
  * half of its other edges.
  */
-#include "core/graphs/edit_costs.h"
+#include "core/graphs/edit/costs.h"
 
 #include "core/base/host.h"
 #include "core/base/simd.h"

@@ -8,8 +8,8 @@
  * words. That is half the L1 distance of the word counts plus half the difference of their totals,
  * so each use adds a half to the word's feature and a half to the attribute's.
  */
-#ifndef SIMILARITY_CORE_GRAPHS_FEATURES_H
-#define SIMILARITY_CORE_GRAPHS_FEATURES_H
+#ifndef SIMILARITY_CORE_GRAPHS_SUMMARY_FEATURES_H
+#define SIMILARITY_CORE_GRAPHS_SUMMARY_FEATURES_H
 
 #include "core/base/bytes.h"
 #include "core/graphs/graph.h"

@@ -1,4 +1,4 @@
-#include "core/graphs/edit_costs.h"
+#include "core/graphs/edit/costs.h"
 
 #include "core/base/host.h"
 #include "core/base/simd.h"

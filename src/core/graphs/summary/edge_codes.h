@@ -6,8 +6,8 @@
  * It is an EdgeCodes, the description of the attributes, the value of code 0 in each dimension, the
  * error of each row, and then the codes of all rows' edges, each padded to whole words.
  */
-#ifndef SIMILARITY_CORE_GRAPHS_EDGE_CODES_H
-#define SIMILARITY_CORE_GRAPHS_EDGE_CODES_H
+#ifndef SIMILARITY_CORE_GRAPHS_SUMMARY_EDGE_CODES_H
+#define SIMILARITY_CORE_GRAPHS_SUMMARY_EDGE_CODES_H
 
 #include "core/base/record.h"
 #include "core/base/stream.h"
@@ -31,6 +31,42 @@ typedef struct EdgeCodes {
 } EdgeCodes;
 
 _Static_assert(sizeof(EdgeCodes) == 8, "EdgeCodes is stored");
+
+static inline int edge_code_words(int dimensions)
+{
+    return (dimensions + CODE_WORD - 1) / CODE_WORD;
+}
+
+/* The size of the origin and the rows' errors, which lie between the description and the codes. */
+static inline size_t edge_floats_size(int dimensions, int rows)
+{
+    return align_up(sizeof(float) * (dimensions + rows), CODE_WORD);
+}
+
+/* A value is about origin + code * step. */
+typedef struct EdgeQuantiser {
+    int dimensions;
+    float step;
+    float origin[MOST_EDGE_DIMENSIONS];
+} EdgeQuantiser;
+
+/* Returns the distance of the codes from the clamped vector. Clamping moves no two vectors apart.
+ */
+static inline float quantise_edge(const EdgeQuantiser *quantiser, const PackedFloat *values,
+                                  uint8_t *codes)
+{
+    double factor = 1.0 / quantiser->step;
+    double error = 0;
+
+    for (int k = 0; k < quantiser->dimensions; k++) {
+        double place = min_double(
+            max_double(((double) values[k] - quantiser->origin[k]) * factor, 0), UINT8_MAX);
+
+        codes[k] = (uint8_t) (place + 0.5);
+        error += fabs(place - codes[k]);
+    }
+    return (float) ((error + 0x1p-20) * quantiser->step / BLOCK_SLACK);
+}
 
 /* Returns the offset of the part, or 0 if these graphs have too few numbers to gain from one. */
 size_t edge_codes_encode(Bytes *out, const Record *records, int rows);

@@ -1,4 +1,4 @@
-#include "core/graphs/features.h"
+#include "core/graphs/summary/features.h"
 
 #include "core/base/host.h"
 
