@@ -26,6 +26,12 @@ typedef struct CostBlock {
     float errors[BLOCK_LANES];
 } CostBlock;
 
+/* Allocates the `costs` of a block, for a set of this many vectors. */
+static inline float *cost_block_space(Scratch *scratch, int vectors)
+{
+    return scratch_alloc(scratch, sizeof(float) * BLOCK_LANES * vectors);
+}
+
 static inline void cost_block_begin(CostBlock *block, int lanes)
 {
     block->lanes = lanes;

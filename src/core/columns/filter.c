@@ -59,7 +59,7 @@ void column_filter_load(ColumnFilter *filter, Stream *stream, const ColumnShape 
         filter->unknown += gaps->cells == 0;
         kernels.measure_cells(
             gaps, (Point){.dimensions = 2 * room, .is_single = shape->is_single, .values = cells},
-            target, query->scale ? query->scale[k] : 1);
+            target, nmatch_scale(query, k));
         filter->nearest_codes[k] = nearest_cell(gaps) << gaps->shift;
     }
 }

@@ -44,11 +44,6 @@ static double target_of(const ColumnLists *self, int dimension)
     return nmatch_target(self->query, self->shape->is_single)[dimension];
 }
 
-static double scale_of(const ColumnLists *self, int dimension)
-{
-    return self->query->scale ? self->query->scale[dimension] : 1;
-}
-
 ALWAYS_INLINE void copy_entries(Cursor *restrict cursor, const double *restrict values,
                                 const uint32_t *restrict rows, ptrdiff_t step, double target)
 {
@@ -64,7 +59,7 @@ static void fill(ColumnLists *self, int list, int run, const double *values, con
 {
     Cursor *cursor = &self->cursors[list];
     double target = target_of(self, list / 2);
-    double scale = scale_of(self, list / 2);
+    double scale = nmatch_scale(self->query, list / 2);
 
     cursor->next = 0;
     cursor->count = end - first;
@@ -113,7 +108,7 @@ static double peek(SortedLists *lists, int list, int ahead)
     if (run < 0 || run >= run_count(self, list / 2))
         return DBL_MAX;
     return fabs(first_value(self, list / 2, run) - target_of(self, list / 2)) /
-           scale_of(self, list / 2);
+           nmatch_scale(self->query, list / 2);
 }
 
 static int take(SortedLists *lists, int list, double radius, const uint32_t **rows)

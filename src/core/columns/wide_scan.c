@@ -65,7 +65,7 @@ static void find_ends(const WideScan *scan, double distance, uint8_t *codes)
     double *restrict ends = scan->ends;
 
     for (int k = 0; k < query->dimensions; k++) {
-        double end = target[k] + distance * (query->scale ? query->scale[k] : 1);
+        double end = target[k] + distance * nmatch_scale(query, k);
 
         /* An end that has overflowed would look like a missing value. */
         ends[k] = max_double(min_double(end, DBL_MAX), -DBL_MAX);
@@ -118,7 +118,7 @@ static double least_sum(WideScan *scan, const uint8_t *codes)
 
     for (int k = 0; k < (int) scan->size && !scan->has_weights; k++) {
         double weight = k < query->dimensions && scan->nearest[k] != MISSING_CODE
-                            ? 1 / scan->cells[scan->size + k] / (query->scale ? query->scale[k] : 1)
+                            ? 1 / scan->cells[scan->size + k] / nmatch_scale(query, k)
                             : 0;
 
         scan->weights[k] = weight > 0x1p-100 ? (float) min_double(weight, 0x1p100) : 0;

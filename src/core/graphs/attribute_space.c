@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 
-#include "core/base/host.h"
 #include "core/base/simd.h"
 
 /*

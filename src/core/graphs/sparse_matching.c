@@ -39,8 +39,7 @@ static uint32_t *find_doubts(const EdgeVectorQuery *query, const EdgeVectors *ve
     int count = vectors->set.count;
     int blocks = query_blocks(query->vectors.set.count);
     uint32_t *doubts = SCRATCH_ARRAY(scratch, uint32_t, (size_t) blocks * count);
-    CostBlock block = {.ground = GROUND_L1,
-                       .costs = SCRATCH_ARRAY(scratch, float, (size_t) count *BLOCK_LANES)};
+    CostBlock block = {.ground = GROUND_L1, .costs = cost_block_space(scratch, count)};
     float limits[BLOCK_LANES];
 
     for (int number = 0; number < blocks; number++) {

@@ -2,7 +2,6 @@
  * The approximate costs of core/codes/cost_block.h. A few vectors of the set and one or two
  * registers of query vectors are taken together, so that all their sums stay in registers.
  */
-#include "core/base/host.h"
 #include "core/kernels/integers.h"
 #include "core/kernels/kernels.h"
 

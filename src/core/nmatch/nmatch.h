@@ -36,6 +36,11 @@ static inline const double *nmatch_target(const NMatchQuery *query, bool is_sing
     return is_single ? query->rounded : query->target;
 }
 
+static inline double nmatch_scale(const NMatchQuery *query, int dimension)
+{
+    return query->scale ? query->scale[dimension] : 1;
+}
+
 /* `scale` may be NULL. The arrays share one allocation, which host_free(query->target) frees. */
 void nmatch_query_init(NMatchQuery *query, const Point *target, const Point *scale);
 

@@ -205,7 +205,7 @@ double bound_by_blocks(const BlockQuery *query, const BlockSource *source, doubl
         return current_bound(&totals, false);
     scratch_init(&scratch);
     block.ground = query->ground;
-    block.costs = SCRATCH_ARRAY(&scratch, float, (size_t) source->count *BLOCK_LANES);
+    block.costs = cost_block_space(&scratch, source->count);
 
     double bound = add_blocks(&totals, &block, cutoff, &scratch);
 

@@ -88,8 +88,7 @@ static void nearest_in_set(const BlockQuery *query, const VectorSet *set, Neares
     scratch_init(&scratch);
 
     uint32_t *doubts = SCRATCH_ARRAY(&scratch, uint32_t, set->count);
-    CostBlock block = {.ground = query->ground,
-                       .costs = SCRATCH_ARRAY(&scratch, float, (size_t) set->count *BLOCK_LANES)};
+    CostBlock block = {.ground = query->ground, .costs = cost_block_space(&scratch, set->count)};
 
     for (int number = 0; number < query_blocks(query->set.count); number++) {
         cost_block_begin(&block, lanes_in_block(query->set.count, number));

@@ -13,6 +13,7 @@
 #ifndef SIMILARITY_CORE_VECTORS_VECTOR_CODES_H
 #define SIMILARITY_CORE_VECTORS_VECTOR_CODES_H
 
+#include "core/base/bytes.h"
 #include "core/codes/cost_block.h"
 
 #define GROUP_ROWS 16
@@ -63,13 +64,12 @@ static inline size_t axis_offset(size_t coding_at)
 
 static inline size_t components_offset(size_t coding_at, VectorCoding coding)
 {
-    return (axis_offset(coding_at) + sizeof(float) * coding.dimensions + LINE_BYTES - 1) &
-           -LINE_BYTES;
+    return align_up(axis_offset(coding_at) + sizeof(float) * coding.dimensions, LINE_BYTES);
 }
 
 static inline size_t lines_offset(size_t chunk_at)
 {
-    return (chunk_at + sizeof(uint64_t) + LINE_BYTES - 1) & -LINE_BYTES;
+    return align_up(chunk_at + sizeof(uint64_t), LINE_BYTES);
 }
 
 /* What is kept of a vector beside its codes. */
