@@ -1,5 +1,6 @@
 #include "core/graphs/sparse_matching.h"
 
+#include "core/base/host.h"
 #include "core/base/simd.h"
 
 /* With more than one pair in so many below the cap, the solver for full matrices is quicker. */
@@ -87,6 +88,7 @@ bool find_sparse_pairs(const EdgeVectorQuery *query, const EdgeVectors *vectors,
                 found += pairs[found].cost < problem->cap;
             }
         }
+        host_check_interrupts();
     }
     problem->count = found;
     return true;
