@@ -350,7 +350,7 @@ static bool check_vector_bound(const MeasuredPair *pair, double distance)
     double bound = 0;
 
     if (has_same_attributes(pair->query, pair->graph)) {
-        EdgeVectors vectors = edge_vectors(&query->shape, pair->graph, &query->scratch);
+        EdgeVectors vectors = edge_vectors(&query->layout, pair->graph, &query->scratch);
 
         bound = edge_vector_bound(query, &vectors, INFINITY);
     }
@@ -425,7 +425,7 @@ static bool is_matched_sparsely(const MeasuredPair *pair)
     SparseAssignment problem;
 
     if (is_sparse) {
-        EdgeVectors vectors = edge_vectors(&query->shape, pair->graph, &query->scratch);
+        EdgeVectors vectors = edge_vectors(&query->layout, pair->graph, &query->scratch);
 
         is_sparse = find_sparse_pairs(query, &vectors, &problem, &query->scratch);
     }

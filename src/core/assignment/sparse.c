@@ -17,8 +17,8 @@
 typedef struct Column {
     double price;    /* never positive, and 0 while the column is free */
     double distance; /* from the row that is being added; infinite if it has not been reached */
-    int owner;       /* the position of its pair in the matching */
-    int reached_by;  /* likewise for the last pair of the path */
+    int owner;       /* the index in `pairs` of its matched pair, or NONE */
+    int reached_by;  /* the index of the last pair on the path to it */
 } Column;
 
 typedef struct Reached {
@@ -47,7 +47,10 @@ static bool is_nearer(const void *a, const void *b)
     return ((const Reached *) a)->distance < ((const Reached *) b)->distance;
 }
 
-/* `base` is the row's distance minus its price. No path gets shorter than `reached`. */
+/*
+ * Relaxes the pairs of a row. `base` is the row's distance minus its price, and `reached` the
+ * distance of the column that led to it, below which no new distance may fall.
+ */
 static void scan_row(Solver *solver, int row, double base, double reached)
 {
     if (base + solver->cap < solver->least) {

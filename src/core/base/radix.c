@@ -2,7 +2,7 @@
 
 #include "core/base/host.h"
 
-/* So few rows take less time than clearing the counts of one digit after another. */
+/* Up to this many rows, an insertion sort is quicker than clearing the counts for each digit. */
 #define MOST_INSERTED 32
 
 static KeyedRow *insertion_sort(KeyedRow *rows, size_t count)

@@ -37,7 +37,7 @@ typedef struct Ranking {
     RowSet ties;  /* for TIES_KEPT: the ids of the further rows at the worst distance */
 } Ranking;
 
-/* The ranking stays in the memory that is current now. */
+/* The ranking stays in the current memory context, even if it grows while another is current. */
 void ranking_init(Ranking *ranking, int64_t k, double threshold, TieRule rule);
 
 static inline int compare_ranked(const void *a, const void *b)

@@ -20,7 +20,7 @@ typedef struct RowSet {
     int64_t count;
 } RowSet;
 
-/* The set stays in the memory that is current now, wherever it is added to. */
+/* The set stays in the current memory context, even if it grows while another is current. */
 void row_set_init(RowSet *set);
 void row_set_free(RowSet *set);
 void row_set_clear(RowSet *set);
@@ -37,7 +37,7 @@ static inline RowWord *row_set_slot(const RowSet *set, uint64_t group)
 {
     size_t at = (group * 0x9E3779B97F4A7C15) >> (64 - __builtin_ctzll(set->capacity));
 
-    /* One branch for both tests, since it is taken rarely and each of them often. */
+    /* Either test alone is unpredictable, but both rarely hold, so they share one branch. */
     while ((set->slots[at].members != 0) & (set->slots[at].group != group))
         at = (at + 1) & (set->capacity - 1);
     return &set->slots[at];

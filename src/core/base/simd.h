@@ -139,15 +139,19 @@ typedef void VectorMinima(const CostBlock *block, const float *lane_least, float
  */
 typedef double TotalCosts(const float *costs, int count, double cap, bool takes_maximum);
 
-/* For each vector of the set, marks the lanes whose cost is not above their limit. Returns their
- * number. */
-typedef int FindDoubts(const CostBlock *block, const float *limits, uint32_t *lanes);
+/*
+ * For each vector of the set, marks the lanes whose cost is not above their limit. Returns the
+ * number of marks.
+ */
+typedef int FindCandidates(const CostBlock *block, const float *limits, uint32_t *lanes);
 
 typedef float LargestMagnitude(const PackedFloat *values, size_t count);
 
 typedef double PairCost(const PackedFloat *a, const PackedFloat *b, int dimensions, Ground ground);
 
-/* The arrays are padded, and one of them with zeros. The rounding depends on the instruction set.
+/*
+ * Both arrays must be padded, and at least one of them with zeros. The rounding depends on the
+ * instruction set.
  */
 typedef double InnerProduct(const double *a, const double *b, int count);
 
@@ -167,8 +171,7 @@ typedef void VectorBounds(const VectorProbe *probe, const VectorGroup *groups, i
                           const int32_t *products, float threshold, const char *ahead,
                           float *bounds, uint16_t *within);
 
-/* Fills the two sides (core/elements/element_measure.h) of each row of a tile, as the probe says.
- */
+/* Fills the two sides (core/elements/element_measure.h) of each row of a tile. */
 typedef void TileSides(const TileProbe *probe, const void *tile, float *of_query, float *of_value);
 
 /* Adds weight * min(value, scales[i] * values[i]) to sums[i]. */
@@ -191,7 +194,7 @@ typedef void LeastDifferences(const uint8_t *query, int query_edges, int words,
                               const uint8_t *codes, int edges, uint16_t *of_query,
                               uint16_t *of_row);
 
-/* These three are for the codes of core/columns/wide.h. The first fills those of a point. */
+/* The next three work on the codes of core/columns/wide.h. This one fills those of a point. */
 typedef void EvenCells(const Point *point, const double *starts, const double *per_unit,
                        uint8_t *codes);
 
@@ -231,7 +234,7 @@ typedef struct Kernels {
     LaneMinima *lane_minima;
     VectorMinima *vector_minima;
     TotalCosts *total_costs;
-    FindDoubts *find_doubts;
+    FindCandidates *find_candidates;
     LargestMagnitude *largest_magnitude;
     PairCost *pair_cost;
     InnerProduct *inner_product;

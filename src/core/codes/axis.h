@@ -26,13 +26,13 @@ typedef struct Axis {
 void axis_init(Axis *axis, int dimensions);
 void axis_free(Axis *axis);
 
-/* An axis is the mean direction of so many vectors. */
+/* An axis is the mean direction of a sample of this many vectors. */
 #define AXIS_SAMPLE 256
 
 /* Turns the axis towards a vector of the sample. Each counts alike, whatever its length. */
 void axis_add_sample(Axis *axis, const PackedFloat *vector);
 
-/* Appends the direction as floats, and makes the axis what a reader of those will have. */
+/* Appends the direction as floats and reloads it, so that writer and readers use the same axis. */
 void axis_store(Axis *axis, Bytes *out);
 void axis_load(Axis *axis, const float *stored);
 

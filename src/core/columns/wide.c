@@ -6,8 +6,10 @@
 
 #define SAMPLE 48
 
-/* The usual range ends this many interquartile ranges beyond the quartiles, if the sample goes so
- * far. */
+/*
+ * The usual range ends at Tukey's fences, this many interquartile ranges beyond the quartiles, or
+ * at the extremes of the sample if those are nearer.
+ */
 #define FENCE 1.5
 
 static void fit_cells(const Record *records, const ColumnShape *shape, int dimension, double *start,

@@ -24,7 +24,7 @@ struct WideScan {
     int test_count;
     WideTest tests[MOST_TESTS];
     double *ends; /* working space */
-    /* Of the segment at hand */
+    /* These describe the current segment. */
     double *cells;
     int unknown;      /* dimensions that the query lacks */
     uint8_t *nearest; /* the query's codes */
@@ -57,7 +57,7 @@ static void find_codes(const WideScan *scan, const double *values, uint8_t *code
                        scan->cells, scan->cells + scan->size, codes);
 }
 
-/* The codes of the values at that distance from the query, on the side of its sign. */
+/* Fills the codes of the query moved by `distance`, which may be negative, in every dimension. */
 static void find_ends(const WideScan *scan, double distance, uint8_t *codes)
 {
     const NMatchQuery *query = scan->search->query;
@@ -73,7 +73,7 @@ static void find_ends(const WideScan *scan, double distance, uint8_t *codes)
     find_codes(scan, ends, codes);
 }
 
-/* Rounding never lowers the code of a greater value, so only the difference needs a margin. */
+/* Codes are monotonic in the value, so only the rounding of a difference needs a margin. */
 static void make_ranges(const WideScan *scan, WideTest *test, double threshold)
 {
     double reach = threshold * (1 + 4 * DBL_EPSILON) + 0x1p-900;
@@ -110,7 +110,9 @@ static void update_tests(WideScan *scan)
     }
 }
 
-/* A lower bound of the row's sum of differences, if it lacks only the values that the query lacks.
+/*
+ * Returns a lower bound of the row's sum of differences. It may be too high for a row that lacks a
+ * value which the query has, but such a row loses the tie anyway.
  */
 static double least_sum(WideScan *scan, const uint8_t *codes)
 {

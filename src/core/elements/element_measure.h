@@ -34,8 +34,7 @@ typedef struct ElementPair ElementPair;
 struct ElementPair {
     int query_count;
     int value_count;
-    /* The least cost of matching all elements of the smaller side. No pair costs more than `cap`.
-     */
+    /* The least cost of matching all of the smaller side, if no pair costs more than `cap`. */
     double (*matching_cost)(const ElementPair *pair, double cap, double cutoff);
     /* The least cost of moving a mass of 1, spread evenly over one side, onto the other. */
     double (*transport_cost)(const ElementPair *pair, double cutoff);
@@ -55,7 +54,9 @@ typedef struct SideCosts {
     double of_value;
 } SideCosts;
 
-/* A capped side, from an upper bound of the sum of max(0, 1 - cost / cap) that floats have given.
+/*
+ * Returns the cost of a side under a cap. `overlap` is an upper bound of the sum of max(0, 1 - cost
+ * / cap), computed in single precision, so a margin covers its rounding.
  */
 static inline double capped_side(int count, double overlap)
 {

@@ -3,15 +3,15 @@
 #include "core/base/host.h"
 #include "core/base/simd.h"
 
-static bool place_columns(EdgeShape *shape, const AttributeTable *table, Domain domain)
+static bool place_columns(EdgeLayout *layout, const AttributeTable *table, Domain domain)
 {
     int columns = 0;
 
     for (int i = 0; i < table->attribute_count; i++) {
         if (table->attributes[i].kind != KIND_CATEGORY)
-            shape->numbers[domain] += table->attributes[i].width;
+            layout->numbers[domain] += table->attributes[i].width;
         else
-            shape->has_categories = true;
+            layout->has_categories = true;
     }
     for (int i = 0, next = 0; i < table->attribute_count; i++) {
         const Attribute *attribute = &table->attributes[i];
@@ -19,20 +19,20 @@ static bool place_columns(EdgeShape *shape, const AttributeTable *table, Domain 
         if (columns + attribute->width > MOST_COLUMNS)
             return false;
         for (int k = 0; k < attribute->width; k++)
-            shape->places[domain][columns++] =
-                (uint8_t) (attribute->kind == KIND_CATEGORY ? shape->numbers[domain] : next++);
+            layout->places[domain][columns++] =
+                (uint8_t) (attribute->kind == KIND_CATEGORY ? layout->numbers[domain] : next++);
     }
     return true;
 }
 
-bool edge_shape_init(EdgeShape *shape, const Graph *graph)
+bool edge_layout_init(EdgeLayout *layout, const Graph *graph)
 {
-    *shape = (EdgeShape){0};
+    *layout = (EdgeLayout){0};
     for (Domain domain = VERTICES; domain <= EDGES; domain++)
-        if (!place_columns(shape, &graph->tables[domain], domain))
+        if (!place_columns(layout, &graph->tables[domain], domain))
             return false;
-    shape->dimensions = shape->numbers[EDGES] + 2 * shape->numbers[VERTICES];
-    return graph->header->edges > 0 && shape->dimensions > 0;
+    layout->dimensions = layout->numbers[EDGES] + 2 * layout->numbers[VERTICES];
+    return graph->header->edges > 0 && layout->dimensions > 0;
 }
 
 bool has_same_attributes(const Graph *a, const Graph *b)
@@ -69,27 +69,30 @@ void describe_attributes(const Graph *graph, Bytes *out)
     }
 }
 
-static ClassNumbers class_numbers(const EdgeShape *shape, const Graph *graph, Domain domain,
+static ClassNumbers class_numbers(const EdgeLayout *layout, const Graph *graph, Domain domain,
                                   Scratch *scratch)
 {
     const AttributeTable *table = &graph->tables[domain];
-    size_t numbers = shape->numbers[domain];
+    size_t numbers = layout->numbers[domain];
 
-    /* A table that has every cell is a dense matrix as it stands. */
-    if (!shape->has_categories && table->first_cell[table->classes] == numbers * table->classes)
+    /* If no class lacks a value, the table's cells already form a dense matrix. */
+    if (!layout->has_categories && table->first_cell[table->classes] == numbers * table->classes)
         return (ClassNumbers){.values = table->cell_value, .stride = numbers};
 
     double *values = SCRATCH_ZEROS(scratch, double, (numbers + 1) * table->classes);
 
     for (int i = 0; i < table->classes; i++)
         for (uint32_t cell = table->first_cell[i]; cell < table->first_cell[i + 1]; cell++)
-            values[i * (numbers + 1) + shape->places[domain][table->cell_column[cell]]] =
+            values[i * (numbers + 1) + layout->places[domain][table->cell_column[cell]]] =
                 table->cell_value[cell];
     return (ClassNumbers){.values = values, .stride = numbers + 1};
 }
 
-/* The ends of an undirected edge are sorted number by number, which beats both orientations. */
-static void fill_vector(const EdgeShape *shape, const EdgeVectors *vectors, EdgeGroup edge,
+/*
+ * For an undirected edge, the values of the two ends are sorted in each dimension. The distance of
+ * two such vectors is then at most the cost of either orientation.
+ */
+static void fill_vector(const EdgeLayout *layout, const EdgeVectors *vectors, EdgeGroup edge,
                         float *restrict values)
 {
     const ClassNumbers *ends = &vectors->classes[VERTICES];
@@ -98,49 +101,49 @@ static void fill_vector(const EdgeShape *shape, const EdgeVectors *vectors, Edge
     const double *target = ends->values + edge.target * ends->stride;
     bool is_directed = vectors->graph->header->directed;
 
-    for (int k = 0; k < shape->numbers[EDGES]; k++)
+    for (int k = 0; k < layout->numbers[EDGES]; k++)
         *values++ = (float) own[k];
-    for (int k = 0; k < shape->numbers[VERTICES]; k++) {
+    for (int k = 0; k < layout->numbers[VERTICES]; k++) {
         *values++ = (float) (is_directed ? source[k] : min_double(source[k], target[k]));
         *values++ = (float) (is_directed ? target[k] : max_double(source[k], target[k]));
     }
 }
 
-EdgeVectors edge_vectors(const EdgeShape *shape, const Graph *graph, Scratch *scratch)
+EdgeVectors edge_vectors(const EdgeLayout *layout, const Graph *graph, Scratch *scratch)
 {
     size_t count = graph->header->edges;
-    float *values = SCRATCH_ARRAY(scratch, float, count * shape->dimensions);
+    float *values = SCRATCH_ARRAY(scratch, float, count * layout->dimensions);
     EdgeVectors vectors = {
         .graph = graph,
-        .set = {.count = (int) count, .dimensions = shape->dimensions, .values = values},
+        .set = {.count = (int) count, .dimensions = layout->dimensions, .values = values},
         .edges = SCRATCH_ARRAY(scratch, EdgeGroup, count),
-        .classes = {[VERTICES] = class_numbers(shape, graph, VERTICES, scratch),
-                    [EDGES] = class_numbers(shape, graph, EDGES, scratch)}};
+        .classes = {[VERTICES] = class_numbers(layout, graph, VERTICES, scratch),
+                    [EDGES] = class_numbers(layout, graph, EDGES, scratch)}};
 
     /* An index stores the groups of a graph, but not its edges. */
     for (size_t group = 0, i = 0; group < graph->header->groups; group++)
         for (size_t end = i + graph->groups[group].count; i < end; i++)
             vectors.edges[i] = graph->groups[group];
     for (size_t i = 0; i < count; i++)
-        fill_vector(shape, &vectors, vectors.edges[i], values + i * shape->dimensions);
+        fill_vector(layout, &vectors, vectors.edges[i], values + i * layout->dimensions);
     vectors.error =
-        (kernels.largest_magnitude(values, count * shape->dimensions) * FLT_EPSILON + FLT_MIN) *
-        (float) shape->dimensions;
+        (kernels.largest_magnitude(values, count * layout->dimensions) * FLT_EPSILON + FLT_MIN) *
+        (float) layout->dimensions;
     return vectors;
 }
 
 EdgeVectorQuery *edge_vector_query_create(const Graph *graph, CappedMeasure capped)
 {
-    EdgeShape shape;
+    EdgeLayout layout;
 
-    if (!edge_shape_init(&shape, graph))
+    if (!edge_layout_init(&layout, graph))
         return NULL;
 
     EdgeVectorQuery *query = host_alloc(sizeof(EdgeVectorQuery));
 
-    query->shape = shape;
+    query->layout = layout;
     scratch_init(&query->scratch);
-    query->vectors = edge_vectors(&shape, graph, &query->scratch);
+    query->vectors = edge_vectors(&layout, graph, &query->scratch);
     block_query_init(&query->blocks, &query->vectors.set, GROUND_L1, capped);
     return query;
 }

@@ -15,16 +15,16 @@
 #define MOST_EDGE_DIMENSIONS (3 * MOST_COLUMNS) /* of the edge itself and its two ends */
 
 /* Where the numbers of a graph, and of all with the same attributes, go in a vector. */
-typedef struct EdgeShape {
+typedef struct EdgeLayout {
     /* By column of a table: its place among the numeric ones. Categories go to a spare place. */
     uint8_t places[DOMAINS][MOST_COLUMNS];
     int numbers[DOMAINS];
     int dimensions;
     bool has_categories;
-} EdgeShape;
+} EdgeLayout;
 
-/* False if the graph has no edges, no numbers, or too many. */
-bool edge_shape_init(EdgeShape *shape, const Graph *graph);
+/* Returns false if the graph has no edges, no numeric attributes, or too many columns. */
+bool edge_layout_init(EdgeLayout *layout, const Graph *graph);
 
 bool has_same_attributes(const Graph *a, const Graph *b);
 
@@ -46,16 +46,16 @@ typedef struct EdgeVectors {
 } EdgeVectors;
 
 /* The result lives in the graph and in the scratch memory. */
-EdgeVectors edge_vectors(const EdgeShape *shape, const Graph *graph, Scratch *scratch);
+EdgeVectors edge_vectors(const EdgeLayout *layout, const Graph *graph, Scratch *scratch);
 
 typedef struct EdgeVectorQuery {
-    EdgeShape shape;
+    EdgeLayout layout;
     EdgeVectors vectors;
     BlockQuery blocks;
     Scratch scratch;
 } EdgeVectorQuery;
 
-/* Returns NULL where edge_shape_init() fails. The graph must outlive the result. */
+/* Returns NULL where edge_layout_init() fails. The graph must outlive the result. */
 EdgeVectorQuery *edge_vector_query_create(const Graph *graph, CappedMeasure capped);
 void edge_vector_query_free(EdgeVectorQuery *query);
 

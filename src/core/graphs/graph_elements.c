@@ -9,7 +9,7 @@ typedef struct EdgePair {
     ElementPair elements;
     const Graph *query;
     const Graph *graph;
-    SparseAssignment sparse; /* it has rows if it can be used */
+    SparseAssignment sparse; /* unused while it has no rows */
     Scratch *scratch;
 } EdgePair;
 
@@ -98,10 +98,13 @@ static void find_nearest(const ElementPair *elements, bool of_query, NearestCost
                    nearest);
 }
 
-/* Returns a lower bound of the distance, unless it finds that the matching is sparse. */
+/*
+ * Returns a lower bound of the distance. If few pairs of edges cost less than the cap, it lists
+ * them in pair->sparse and bounds by the sizes alone, since the exact distance is then cheap.
+ */
 static double try_vectors(const EdgeVectorQuery *query, EdgePair *pair, double cutoff)
 {
-    bool may_be_sparse = query->blocks.capped.cap < INFINITY && !query->shape.has_categories;
+    bool may_be_sparse = query->blocks.capped.cap < INFINITY && !query->layout.has_categories;
     SideCosts sizes = {.query_count = pair->elements.query_count,
                        .value_count = pair->elements.value_count};
     double bound = element_bound(query->blocks.capped.measure, &sizes);
@@ -109,7 +112,7 @@ static double try_vectors(const EdgeVectorQuery *query, EdgePair *pair, double c
     if (bound > cutoff || (!may_be_sparse && cutoff == INFINITY))
         return bound;
 
-    EdgeVectors vectors = edge_vectors(&query->shape, pair->graph, pair->scratch);
+    EdgeVectors vectors = edge_vectors(&query->layout, pair->graph, pair->scratch);
 
     if (may_be_sparse && find_sparse_pairs(query, &vectors, &pair->sparse, pair->scratch))
         return bound;

@@ -19,8 +19,7 @@ static inline GraphQuery graph_query(const Graph *graph, CappedMeasure capped)
 /* Returns the distance. If that exceeds `cutoff`, it may return a lower bound above the cutoff. */
 double graph_element_distance(const GraphQuery *query, const Graph *graph, double cutoff);
 
-/* Fills a pair for each edge of the query, as `b`, with its nearest in the graph, which has some.
- */
+/* Pairs each edge of the query, as `b`, with its nearest in the graph, which must have edges. */
 void graph_nearest_pairs(const Graph *query, const Graph *graph, MatchedPair *pairs);
 
 #endif

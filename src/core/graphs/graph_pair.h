@@ -28,8 +28,10 @@ typedef struct GraphPair {
 void graph_pair_open(GraphPair *pair, const Graph *a, const Graph *b, Domain matched,
                      const Weights *weights);
 
-/* The same with the sides chosen by the caller. Only cost_rows.h can work with more rows than
- * columns. */
+/*
+ * Like graph_pair_open(), but the caller chooses the sides. If `rows` is the larger graph, only the
+ * functions of cost_rows.h may be used.
+ */
 void graph_pair_open_as(GraphPair *pair, const Graph *rows, const Graph *columns, Domain matched,
                         const Weights *weights);
 

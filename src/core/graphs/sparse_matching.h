@@ -9,8 +9,8 @@
 #include "core/graphs/edge_vectors.h"
 
 /*
- * Lists the pairs below the cap, with the smaller graph as the rows. False if they are too many.
- * Neither result depends on the instruction set, or on which graph is the query.
+ * Lists the pairs below the cap, with the smaller graph as the rows, or returns false if there are
+ * too many. Neither result depends on the instruction set, or on which graph is the query.
  */
 bool find_sparse_pairs(const EdgeVectorQuery *query, const EdgeVectors *vectors,
                        SparseAssignment *problem, Scratch *scratch);

@@ -36,7 +36,7 @@ CodeCosts KERNEL(code_costs);
 LaneMinima KERNEL(lane_minima);
 VectorMinima KERNEL(vector_minima);
 TotalCosts KERNEL(total_costs);
-FindDoubts KERNEL(find_doubts);
+FindCandidates KERNEL(find_candidates);
 LargestMagnitude KERNEL(largest_magnitude);
 PairCost KERNEL(pair_cost);
 InnerProduct KERNEL(inner_product);

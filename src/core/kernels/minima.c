@@ -21,7 +21,10 @@ void KERNEL(lane_minima)(const CostBlock *block, float *least)
         *(StoredSingles *) (least + lane) = lowered(block, load_singles(block->least + lane), lane);
 }
 
-/* Floats that are not negative order as doubles do when they stand in the upper half of those. */
+/*
+ * Returns the least of floats that are not negative. In the upper half of a double such floats keep
+ * their order, so the minimum of doubles finds it.
+ */
 ALWAYS_INLINE float least_single(Singles x)
 {
     return ((Singles) lanes_least((Lanes) singles_min(x, (Singles) ((LaneBits) x << 32))))[1];
@@ -62,7 +65,7 @@ double KERNEL(total_costs)(const float *costs, int count, double cap, bool takes
     return takes_maximum ? -lanes_least(total)[0] : lanes_sum(total);
 }
 
-int KERNEL(find_doubts)(const CostBlock *block, const float *limits, uint32_t *lanes)
+int KERNEL(find_candidates)(const CostBlock *block, const float *limits, uint32_t *lanes)
 {
     int count = 0;
 

@@ -4,7 +4,7 @@
 #include "core/kernels/integers.h"
 #include "core/kernels/kernels.h"
 
-/* So many registers of counts fit a byte. */
+/* The counts are bytes, so they are added to the total after this many registers. */
 #define COUNTED_AT_ONCE 128
 
 ALWAYS_INLINE uint8_t even_cell(double value, double start, double per_unit)

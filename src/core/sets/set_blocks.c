@@ -85,7 +85,9 @@ typedef struct Totals {
     const BlockSource *source;
     double of_query; /* with a cap, this is the overlap that those blocks allow */
     int query_vectors;
-    /* By vector of the set: its least cost, and its least cost beyond the query vector's own least
+    /*
+     * For each vector of the set, these hold its least cost and its least reduced cost, which is a
+     * cost minus the least cost of the query's vector.
      */
     float *least;
     float *reduced;
@@ -116,8 +118,7 @@ static void add_query_side(Totals *totals, int number, const float *least, int l
     const BlockQuery *query = totals->query;
     float or_blank[BLOCK_LANES] = {0};
 
-    /* In a matching with a smaller set, a query vector may stay unmatched at the cost of its norm.
-     */
+    /* Against a smaller set, a query vector may stay unmatched at the cost of its norm. */
     if (!query->capped.measure && totals->source->count < query->set.count) {
         for (int lane = 0; lane < lanes; lane++)
             or_blank[lane] = (float) min_double(

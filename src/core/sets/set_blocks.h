@@ -29,7 +29,7 @@ double side_of_costs(const BlockQuery *query, const float *costs, int count);
 /* Whether every vector of a set of that size has to have a partner, so that its cost counts. */
 bool counts_value_side(const BlockQuery *query, int count);
 
-/* A set whose costs against each block of the query can be had. */
+/* A set, stored in any form. `fill` computes its costs against one block of the query. */
 typedef struct BlockSource BlockSource;
 struct BlockSource {
     int count;

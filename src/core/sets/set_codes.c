@@ -12,8 +12,7 @@
 /* As a share of a vector's norm, this covers the rounding of the floats that stand for it. */
 #define FLOAT_ERROR 0x1p-20
 
-/* The kernel's squared distance has terms that cancel, so their rounding is taken off beforehand.
- */
+/* Terms of the kernel's squared distance cancel, so their rounding is subtracted in advance. */
 #define SQUARES_SLACK (1 - 0x1p-20)
 
 static double longest_half_span(const Axis *axis)

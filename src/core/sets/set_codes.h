@@ -21,7 +21,7 @@ typedef struct CodeChunk {
 
 _Static_assert(sizeof(CodeChunk) == 16, "CodeChunk is stored");
 
-/* Each number is that of the set's vector for which it is worst. */
+/* Each float is the worst case over the vectors of the set. */
 typedef struct CodedSet {
     uint32_t count;
     float error; /* the distance of a vector from its codes; infinite if it was too long to code */

@@ -14,8 +14,7 @@
 typedef struct QueryBlock {
     CodeBlock codes;
     float errors[BLOCK_LANES];
-    float
-        coded_norms[BLOCK_LANES]; /* of what the codes stand for, without the part along the axis */
+    float coded_norms[BLOCK_LANES]; /* of the decoded vectors, without the part along the axis */
     float norms[BLOCK_LANES];
 } QueryBlock;
 
@@ -143,7 +142,7 @@ typedef struct CodeSource {
     const CodedSet *set;
 } CodeSource;
 
-/* Manhattan costs are no inner products, so they are computed from the decoded floats. */
+/* Manhattan costs are not inner products, so they are computed from the decoded floats. */
 static void add_decoded_costs(const CodeSource *self, int number, const char *items, int count,
                               CostBlock *block)
 {

@@ -52,19 +52,22 @@ static void set_limits(const CostBlock *block, float *limits)
     }
 }
 
-/* Computes in double precision the pairs that floats leave in doubt. False above the cutoff. */
+/*
+ * Finds each lane's nearest vector, by computing in double precision the pairs that single
+ * precision cannot rule out. Returns false once the total has passed the cutoff.
+ */
 static bool settle_block(const BlockQuery *query, int first, const VectorSet *set,
-                         const CostBlock *block, uint32_t *doubts, NearestCosts *nearest)
+                         const CostBlock *block, uint32_t *candidates, NearestCosts *nearest)
 {
     float limits[BLOCK_LANES];
     MatchedPair best[BLOCK_LANES];
 
     set_limits(block, limits);
-    kernels.find_doubts(block, limits, doubts);
+    kernels.find_candidates(block, limits, candidates);
     for (int lane = 0; lane < BLOCK_LANES; lane++)
         best[lane] = (MatchedPair){.cost = INFINITY};
     for (int i = 0; i < set->count; i++) {
-        for (uint32_t lanes = doubts[i]; lanes; lanes &= lanes - 1) {
+        for (uint32_t lanes = candidates[i]; lanes; lanes &= lanes - 1) {
             int lane = __builtin_ctz(lanes);
             double cost = kernels.pair_cost(set_vector(&query->set, first + lane),
                                             set_vector(set, i), set->dimensions, query->ground);
@@ -87,13 +90,13 @@ static void nearest_in_set(const BlockQuery *query, const VectorSet *set, Neares
 
     scratch_init(&scratch);
 
-    uint32_t *doubts = SCRATCH_ARRAY(&scratch, uint32_t, set->count);
+    uint32_t *candidates = SCRATCH_ARRAY(&scratch, uint32_t, set->count);
     CostBlock block = {.ground = query->ground, .costs = cost_block_space(&scratch, set->count)};
 
     for (int number = 0; number < query_blocks(query->set.count); number++) {
         cost_block_begin(&block, lanes_in_block(query->set.count, number));
         add_float_costs(query, number, set, &block);
-        if (!settle_block(query, number * BLOCK_LANES, set, &block, doubts, nearest))
+        if (!settle_block(query, number * BLOCK_LANES, set, &block, candidates, nearest))
             break;
     }
     scratch_release(&scratch);

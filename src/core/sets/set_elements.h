@@ -1,4 +1,4 @@
-/* The measures of core/elements on vector sets. The query is one with such a measure. */
+/* The measures of core/elements on vector sets. Each BlockQuery here must have such a measure. */
 #ifndef SIMILARITY_CORE_SETS_SET_ELEMENTS_H
 #define SIMILARITY_CORE_SETS_SET_ELEMENTS_H
 
@@ -10,8 +10,7 @@ double set_element_distance(const BlockQuery *query, const VectorSet *set, doubl
 /* Returns a lower bound, in single precision. It stops early above `cutoff`. */
 double set_element_bound(const BlockQuery *query, const VectorSet *set, double cutoff);
 
-/* Fills a pair for each vector of the query, as `b`, with its nearest in the set, which has some.
- */
+/* Pairs each vector of the query, as `b`, with its nearest in the set, which must not be empty. */
 void set_nearest_pairs(const BlockQuery *query, const VectorSet *set, MatchedPair *pairs);
 
 #endif

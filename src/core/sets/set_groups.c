@@ -13,9 +13,9 @@
 #define CODED_GROUP_VALUES 40960
 
 /*
- * A tile has a set in each SIMD lane, and a code chunk a query vector. The second needs a third of
- * the arithmetic, but has more to do for each set and each vector. So it is for sets from this
- * size.
+ * A tile puts one set in each SIMD lane, and a code chunk one query vector. A code chunk needs a
+ * third of the arithmetic, but has more overhead for each set and each vector, so it pays only from
+ * these sizes on.
  */
 #define WIDE_DIMENSIONS 32
 #define WIDE_VECTORS 4

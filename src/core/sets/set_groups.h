@@ -1,6 +1,6 @@
 /*
- * Divides a segment's sets into groups, each of which becomes one chunk. The
- * sets of a group have a similar scale, similar sizes and similar sums of their vectors.
+ * Divides a segment's sets into groups, each of which becomes one chunk. The sets of a group have a
+ * similar scale, similar sizes and similar sums of their vectors.
  */
 #ifndef SIMILARITY_CORE_SETS_SET_GROUPS_H
 #define SIMILARITY_CORE_SETS_SET_GROUPS_H
@@ -12,8 +12,7 @@
 /* Only this many dimensions are summed, which keeps the chunk list short. */
 #define MAX_SUMMED_DIMENSIONS 64
 
-/* Whether sets of up to this many vectors go into a code chunk (set_codes.h), and not into tiles.
- */
+/* Returns whether sets of this many vectors go into a code chunk (set_codes.h) instead of tiles. */
 bool needs_code_chunk(int vectors, int dimensions);
 
 typedef VectorSet SetOfRecord(const Record *record);

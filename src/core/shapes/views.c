@@ -4,7 +4,7 @@
 #include "core/base/simd.h"
 #include "core/shapes/frame.h"
 
-/* Corners further out than this are drawn in, so that no product of floats overflows. */
+/* Coordinates are clamped to this, so that no product of floats overflows. */
 #define FARTHEST 1e6
 
 /* The weight that the whole surface has beside the visible one, in case no pixel shows anything. */

@@ -54,10 +54,9 @@ typedef struct BoundedChunk {
 typedef struct BoundSink BoundSink;
 struct BoundSink {
     double threshold;
-    const uint32_t
-        *wanted; /* a bit for each row of the chunk that is of interest; or NULL for all */
+    const uint32_t *wanted; /* a bit for each row of the chunk to consider, or NULL for all */
     void (*add)(BoundSink *sink, uint32_t row, double bound); /* must not use the stream */
-    /* Is called now and then with the rows since the last call. It may lower the threshold. */
+    /* Called periodically with the number of rows since the last call. May lower the threshold. */
     void (*pause)(BoundSink *sink, uint32_t rows_passed);
 };
 

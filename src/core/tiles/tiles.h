@@ -18,7 +18,7 @@
 
 #define TILE_ROWS 32
 #define TILE_PAIR_BYTES ((size_t) 2 * TILE_ROWS)
-#define GROUNDS 2    /* the number of ground distances (enum Ground) */
+#define GROUNDS 2    /* GROUND_L2 and GROUND_L1, for which errors and norms are stored */
 #define MAX_CODE 254 /* so that half a code, rounded up, fits in a signed byte */
 
 typedef struct TileChunk {

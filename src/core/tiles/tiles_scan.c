@@ -91,8 +91,7 @@ typedef struct TileScan {
     SideScale scale;
 } TileScan;
 
-/* These two offer the sink the rows of `count` tiles, of which `first` is the number of the first.
- */
+/* The two offer functions give the sink the rows of `count` tiles, from tile number `first` on. */
 static void offer_by_matching(const TileScan *scan, const void *tiles, int first, int count)
 {
     TileQuery *query = scan->query;

@@ -7,7 +7,9 @@
 /* Bounds hold for any orthonormal components, so these need not have converged. */
 #define ITERATIONS 2
 
-/* A component that keeps less of its length beside the earlier ones is only rounding error. */
+/*
+ * A component is only rounding error if orthogonalising leaves less than this share of its length.
+ */
 #define LEAST_NEW_SHARE 1e-4
 
 static float *lane_of(float *components, int dimensions, int number)

@@ -2,8 +2,7 @@
 
 #include "core/base/simd.h"
 
-/* For normally distributed values, 16 levels have the least error with a step of this many sigmas.
- */
+/* With this step, in standard deviations, 16 levels quantise normally distributed values best. */
 #define BEST_STEP_OF_4_BITS 0.34
 #define STEPS_TRIED 3
 

@@ -17,7 +17,10 @@ static inline double projection_slack(VectorCoding coding)
     return 2.5 * sqrt(coding.components) * (coding.dimensions + 16) * FLT_EPSILON;
 }
 
-/* Fills the rest of a vector, beside the axis, as floats. Zeros stand for one that is too long. */
+/*
+ * Fills `rest` with the part of the vector that is orthogonal to the axis, or with zeros if the
+ * vector is too long to be coded.
+ */
 void rest_as_floats(Axis *axis, const float *vector, float *rest);
 
 /* Fills [vector][lane] with the vectors' products with a block of components, [dimension][lane]. */

@@ -55,8 +55,7 @@ static inline int lines_per_group(VectorCoding coding)
     return (coded_dimensions(coding) + codes_per_line(coding) - 1) / codes_per_line(coding);
 }
 
-/* Where the parts start, given the offset of the coding. Components are [block][dimension][lane].
- */
+/* These give the offsets of the parts. The components are stored as [block][dimension][lane]. */
 static inline size_t axis_offset(size_t coding_at)
 {
     return coding_at + sizeof(VectorCoding);

@@ -17,7 +17,7 @@
 #define TRIAL_QUERIES BLOCK_LANES
 #define COMPONENT_SAMPLE 1024
 
-/* In nanoseconds. A record is far from the last one read, so its bytes take longer. */
+/* These are in nanoseconds. Records are read at random, so their bytes cost more. */
 #define BYTE_COST 0.05
 #define COMPONENT_BYTE_COST 0.08
 #define REFINE_COST 400.0
@@ -34,7 +34,7 @@ typedef struct Trial {
     double best_cost;
 } Trial;
 
-/* Rows at even distances. Different phases, from 0 to 1, give different rows. */
+/* Returns one of `count` evenly spaced rows. Each phase, from 0 to 1, gives another sample. */
 static const Record *sampled(const VectorRecords *rows, int number, int count, double phase)
 {
     return &rows->records[(uint32_t) ((number + phase) * rows->count / count)];
@@ -162,7 +162,7 @@ static void train_components(Trial *trial, int components)
 
         rows->read(sampled(rows, i, count, 0), vector);
 
-        /* All get one length, so that no outlier decides the components. */
+        /* The vectors are normalised, so that no outlier decides the components. */
         double norm = axis_split(&trial->axis, vector).rest_norm;
 
         for (int k = 0; k < rows->dimensions; k++)

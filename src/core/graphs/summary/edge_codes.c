@@ -4,7 +4,7 @@
 #include "core/base/host.h"
 #include "core/base/simd.h"
 
-/* Few numbers rule out few pairs. */
+/* With fewer dimensions, the bounds are too weak to repay the scan. */
 #define LEAST_DIMENSIONS 4
 
 /* The codes may add at most this share to the size of the records. */
@@ -12,20 +12,23 @@
 
 /* The range of the codes leaves out the extremes of a sample. Values beyond it are clamped. */
 #define SAMPLE 256
-#define CLAMPED 2
+#define CLAMPED 2 /* on each side of a full sample */
 
-/* The vectors of a record's graph, or none if it has other attributes than `model`. */
-static EdgeVectors vectors_like(const Graph *model, const EdgeShape *shape, const Record *record,
+/*
+ * Returns the vectors of a record's graph. If it has other attributes than `model`, there are none,
+ * and the error is infinite.
+ */
+static EdgeVectors vectors_like(const Graph *model, const EdgeLayout *layout, const Record *record,
                                 Graph *graph, Scratch *scratch)
 {
     graph_open(graph, record->data);
-    return has_same_attributes(model, graph) ? edge_vectors(shape, graph, scratch)
+    return has_same_attributes(model, graph) ? edge_vectors(layout, graph, scratch)
                                              : (EdgeVectors){.error = INFINITY};
 }
 
-/* Fills `sample`, which is [dimension][SAMPLE], from up to as many rows. Returns its length. */
-static int take_sample(const Graph *model, const EdgeShape *shape, const Record *records, int rows,
-                       double *sample)
+/* Fills `sample`, which is [dimension][SAMPLE], from evenly spaced rows. Returns its length. */
+static int take_sample(const Graph *model, const EdgeLayout *layout, const Record *records,
+                       int rows, double *sample)
 {
     int used_rows = min_int(rows, SAMPLE / 8);
     int count = 0;
@@ -38,7 +41,7 @@ static int take_sample(const Graph *model, const EdgeShape *shape, const Record 
 
         /* The last row is the model, so the sample is never empty. */
         VectorSet set =
-            vectors_like(model, shape, &records[rows - 1 - i * rows / used_rows], &graph, &scratch)
+            vectors_like(model, layout, &records[rows - 1 - i * rows / used_rows], &graph, &scratch)
                 .set;
         int taken = min_int(set.count, SAMPLE / used_rows);
 
@@ -53,17 +56,17 @@ static int take_sample(const Graph *model, const EdgeShape *shape, const Record 
     return count;
 }
 
-static EdgeQuantiser fit_quantiser(const Graph *model, const EdgeShape *shape,
+static EdgeQuantiser fit_quantiser(const Graph *model, const EdgeLayout *layout,
                                    const Record *records, int rows)
 {
-    EdgeQuantiser quantiser = {.dimensions = shape->dimensions};
-    double *sample = host_alloc(sizeof(double) * SAMPLE * shape->dimensions);
-    int count = take_sample(model, shape, records, rows, sample);
+    EdgeQuantiser quantiser = {.dimensions = layout->dimensions};
+    double *sample = host_alloc(sizeof(double) * SAMPLE * layout->dimensions);
+    int count = take_sample(model, layout, records, rows, sample);
     int clamped = CLAMPED * count / SAMPLE;
     double middles[MOST_EDGE_DIMENSIONS];
     double range = 0x1p-100;
 
-    for (int k = 0; k < shape->dimensions; k++) {
+    for (int k = 0; k < layout->dimensions; k++) {
         double *values = sample + (size_t) k * SAMPLE;
 
         for (int i = count; i < SAMPLE; i++)
@@ -76,7 +79,7 @@ static EdgeQuantiser fit_quantiser(const Graph *model, const EdgeShape *shape,
         range = max_double(range, most - least);
     }
     quantiser.step = (float) (range / UINT8_MAX);
-    for (int k = 0; k < shape->dimensions; k++)
+    for (int k = 0; k < layout->dimensions; k++)
         quantiser.origin[k] = (float) (middles[k] - range / 2);
     host_free(sample);
     return quantiser;
@@ -93,10 +96,11 @@ static size_t count_edges(const Record *records, int rows, size_t *record_bytes)
     return edges;
 }
 
-static void encode_rows(const EdgeQuantiser *quantiser, const Graph *model, const EdgeShape *shape,
-                        const Record *records, int rows, float *errors, uint8_t *codes)
+static void encode_rows(const EdgeQuantiser *quantiser, const Graph *model,
+                        const EdgeLayout *layout, const Record *records, int rows, float *errors,
+                        uint8_t *codes)
 {
-    size_t size = (size_t) CODE_WORD * edge_code_words(shape->dimensions);
+    size_t size = (size_t) CODE_WORD * edge_code_words(layout->dimensions);
 
     for (int row = 0; row < rows; row++) {
         float largest = 0;
@@ -105,7 +109,7 @@ static void encode_rows(const EdgeQuantiser *quantiser, const Graph *model, cons
 
         scratch_init(&scratch);
 
-        EdgeVectors vectors = vectors_like(model, shape, &records[row], &graph, &scratch);
+        EdgeVectors vectors = vectors_like(model, layout, &records[row], &graph, &scratch);
 
         for (int i = 0; i < vectors.set.count; i++)
             largest = (float) max_double(
@@ -121,20 +125,20 @@ size_t edge_codes_encode(Bytes *out, const Record *records, int rows)
 {
     size_t record_bytes = 0;
     size_t edges = count_edges(records, rows, &record_bytes);
-    EdgeShape shape;
+    EdgeLayout layout;
     Graph model;
 
     graph_open(&model, records[rows - 1].data);
-    if (!edge_shape_init(&shape, &model) || shape.dimensions < LEAST_DIMENSIONS)
+    if (!edge_layout_init(&layout, &model) || layout.dimensions < LEAST_DIMENSIONS)
         return 0;
 
-    size_t codes_size = edges * CODE_WORD * edge_code_words(shape.dimensions);
+    size_t codes_size = edges * CODE_WORD * edge_code_words(layout.dimensions);
 
     if ((double) codes_size > MOST_SHARE * (double) record_bytes)
         return 0;
     bytes_align(out, CODE_WORD);
 
-    EdgeQuantiser quantiser = fit_quantiser(&model, &shape, records, rows);
+    EdgeQuantiser quantiser = fit_quantiser(&model, &layout, records, rows);
     size_t start = out->size;
 
     bytes_extend(out, sizeof(EdgeCodes));
@@ -143,10 +147,10 @@ size_t edge_codes_encode(Bytes *out, const Record *records, int rows)
     *(EdgeCodes *) (out->data + start) = (EdgeCodes){
         .description_size = out->size - start - sizeof(EdgeCodes), .step = quantiser.step};
 
-    float *numbers = bytes_extend(out, edge_floats_size(shape.dimensions, rows) + codes_size);
+    float *numbers = bytes_extend(out, edge_floats_size(layout.dimensions, rows) + codes_size);
 
-    memcpy(numbers, quantiser.origin, sizeof(float) * shape.dimensions);
-    encode_rows(&quantiser, &model, &shape, records, rows, numbers + shape.dimensions,
-                (uint8_t *) numbers + edge_floats_size(shape.dimensions, rows));
+    memcpy(numbers, quantiser.origin, sizeof(float) * layout.dimensions);
+    encode_rows(&quantiser, &model, &layout, records, rows, numbers + layout.dimensions,
+                (uint8_t *) numbers + edge_floats_size(layout.dimensions, rows));
     return start;
 }

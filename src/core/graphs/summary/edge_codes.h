@@ -50,7 +50,10 @@ typedef struct EdgeQuantiser {
     float origin[MOST_EDGE_DIMENSIONS];
 } EdgeQuantiser;
 
-/* Returns the distance of the codes from the clamped vector. Clamping moves no two vectors apart.
+/*
+ * Fills the codes of an edge's vector, and returns an upper bound of their distance from the vector
+ * once that is clamped to their range. Clamping adds no error, since it never moves two vectors
+ * apart.
  */
 static inline float quantise_edge(const EdgeQuantiser *quantiser, const PackedFloat *values,
                                   uint8_t *codes)
@@ -68,7 +71,11 @@ static inline float quantise_edge(const EdgeQuantiser *quantiser, const PackedFl
     return (float) ((error + 0x1p-20) * quantiser->step / BLOCK_SLACK);
 }
 
-/* Returns the offset of the part, or 0 if these graphs have too few numbers to gain from one. */
+/*
+ * Appends the edge codes of a chunk, whose records are sorted by their number of edges, and returns
+ * their offset. Returns 0 and appends nothing if codes would prune too little or take too much
+ * space.
+ */
 size_t edge_codes_encode(Bytes *out, const Record *records, int rows);
 
 typedef struct EdgeCodeScan EdgeCodeScan;
@@ -76,7 +83,9 @@ typedef struct EdgeCodeScan EdgeCodeScan;
 /* Returns NULL if the graph has no vectors. */
 EdgeCodeScan *edge_code_scan_create(const Graph *graph, CappedMeasure capped);
 
-/* Turns to the part of a chunk. False if its graphs have other attributes than the query. */
+/*
+ * Opens the edge codes of a chunk. Returns false if they are for other attributes than the query's.
+ */
 bool edge_codes_open(EdgeCodeScan *scan, Stream *stream, size_t offset, int rows);
 
 /* Bounds the distance of a row, given its number of edges and that of all rows before it. */

@@ -10,7 +10,7 @@ struct EdgeCodeScan {
     uint8_t *codes;
     float *errors; /* of the query's edges */
     float largest_error;
-    /* Of the chunk that is open */
+    /* These describe the chunk that is open. */
     float step;
     Bytes row_errors;
     size_t codes_at;
@@ -30,7 +30,7 @@ EdgeCodeScan *edge_code_scan_create(const Graph *graph, CappedMeasure capped)
     size_t lanes = (size_t) query_blocks(graph->header->edges) * BLOCK_LANES;
 
     scan->query = query;
-    scan->words = edge_code_words(query->shape.dimensions);
+    scan->words = edge_code_words(query->layout.dimensions);
     scan->description = scan->row_errors = (Bytes){0};
     scan->codes = SCRATCH_ARRAY(&query->scratch, uint8_t, lanes * CODE_WORD * scan->words);
     scan->errors = SCRATCH_ARRAY(&query->scratch, float, lanes);
@@ -61,7 +61,7 @@ static void encode_query(EdgeCodeScan *scan, const EdgeQuantiser *quantiser)
 bool edge_codes_open(EdgeCodeScan *scan, Stream *stream, size_t offset, int rows)
 {
     EdgeCodes header = *(const EdgeCodes *) stream->view(stream, offset, sizeof(header));
-    EdgeQuantiser quantiser = {.dimensions = scan->query->shape.dimensions, .step = header.step};
+    EdgeQuantiser quantiser = {.dimensions = scan->query->layout.dimensions, .step = header.step};
     size_t size = edge_floats_size(quantiser.dimensions, rows);
 
     offset += sizeof(header);

@@ -16,7 +16,7 @@
 
 #define WORD_USE 0.5
 
-/* A larger sum is cut down to this, so that it fits a float. That only lowers the differences. */
+/* A larger sum is clamped to this, so that it fits a float. That only lowers the differences. */
 #define LARGEST_FEATURE 1e30
 
 typedef enum FeatureKind {

@@ -67,7 +67,7 @@ static uint32_t last_at_most(const uint32_t *hashes, size_t stride, uint32_t cou
     return first;
 }
 
-/* Each step is taken for all terms before the next, so that they wait for memory together. */
+/* Each step is done for all terms before the next, so that their cache misses overlap. */
 static void find_lists(SummaryQuery *query, Stream *stream, size_t start, const FeatureChunk *chunk)
 {
     size_t entries_at = start + entries_offset(chunk);
@@ -274,7 +274,7 @@ ChunkQuery *graph_summary_query(const Graph *graph, CappedMeasure capped)
     share_cap(query, graph, features, count, shares);
     for (const Feature *feature = features; feature < features + count; feature++) {
         double weight = weight_of_feature(capped.measure, feature, shares[feature->attribute]);
-        /* A row's feature that was cut down must still meet the query's, however it is scaled. */
+        /* A row's feature that was clamped must still cover the query's, however it is scaled. */
         double value = capped.measure ? min_double(feature->value, LARGEST_FEATURE / MAX_ELEMENTS)
                                       : feature->value;
 
