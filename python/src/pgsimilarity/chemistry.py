@@ -89,7 +89,7 @@ def standardizer() -> Standardizer:
 
 
 def parent_of(molecule: Any) -> Any:
-    """Without counter-ions and solvents, and neutral where hydrogens can make it so.
+    """Removes counter-ions and solvents, and neutralises charges where hydrogens can.
 
     An inorganic salt stays whole, and so does a complex that this would give impossible valences.
     """
@@ -174,5 +174,5 @@ def identities(smiles: str) -> tuple[str, str, str]:
 
 
 def relation(query: tuple[str, ...], hit: tuple[str, ...]) -> str | None:
-    """From the identities of both."""
+    """Returns the closest of RELATIONS that holds, given the identities() of both molecules."""
     return next((name for name, a, b in zip(RELATIONS, query, hit, strict=True) if a == b), None)

@@ -188,7 +188,7 @@ def main(argv: Sequence[str] | None = None) -> None:
         sys.stdout.flush()
         sys.exit(1 if problems else 0)
     except BrokenPipeError:
-        # The reader, such as head, has enough. Python would complain as it flushes on exit.
+        # The reader, such as head, has quit. Flushing stdout on exit would fail again.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(128 + SIGPIPE)
     except ModuleNotFoundError as error:

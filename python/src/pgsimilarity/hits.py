@@ -39,7 +39,7 @@ def are_in_proportion(first: Row, second: Row) -> bool:
 
 
 def have_one_constitution(first: Row, second: Row) -> bool:
-    """A distance of 0 does not quite prove it."""
+    """Compares canonical SMILES, since different molecules can be at distance 0."""
     return chemistry.identities(first["smiles"])[-1] == chemistry.identities(second["smiles"])[-1]
 
 

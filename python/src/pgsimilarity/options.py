@@ -102,9 +102,11 @@ def make_parser() -> argparse.ArgumentParser:
         default="",
         help="database or connection string; PG* variables give the rest",
     )
-    listing = argparse.ArgumentParser(add_help=False, parents=[common])
-    listing.add_argument("--within", type=number(math.inf), metavar="D", help="the most distance")
-    listing.add_argument("--format", choices=output.FORMATS, default="table")
+    results = argparse.ArgumentParser(add_help=False, parents=[common])
+    results.add_argument(
+        "--within", type=number(math.inf), metavar="D", help="the largest distance"
+    )
+    results.add_argument("--format", choices=output.FORMATS, default="table")
 
     parser = argparse.ArgumentParser(
         prog="pgsimilarity", description="Similarity search of files in PostgreSQL."
@@ -121,13 +123,13 @@ def make_parser() -> argparse.ArgumentParser:
         add_load_options(
             kinds.add_parser(name, parents=[common], help=" ".join(kind.suffixes)), name
         )
-    search = commands.add_parser("search", parents=[listing], help="print the nearest rows")
+    search = commands.add_parser("search", parents=[results], help="print the nearest rows")
     add_query_options(search, 10)
     search.add_argument("--image", type=Path, metavar="PNG", help="draw the query and its hits")
     add_query_options(
-        commands.add_parser("classify", parents=[listing], help="print their labels' votes"), 5
+        commands.add_parser("classify", parents=[results], help="print their labels' votes"), 5
     )
     commands.add_parser(
-        "duplicates", parents=[listing], help="print groups of rows that are the same"
+        "duplicates", parents=[results], help="print groups of rows that are the same"
     )
     return parser

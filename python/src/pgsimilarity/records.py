@@ -1,4 +1,4 @@
-"""What every reader gives, and the files it takes."""
+"""The records that all readers yield, and finding and decoding their files."""
 
 import gzip
 import json
@@ -24,7 +24,7 @@ class InputError(Exception):
 
 @dataclass
 class Record:
-    """One row to be. `values` are the parameters of its model's `select`."""
+    """The input for one row. `values` are the parameters of its model's `select`."""
 
     name: str
     values: tuple[Any, ...]
@@ -60,7 +60,7 @@ Reader = Callable[[Source, Settings], Iterator[Record | Problem]]
 
 @dataclass
 class Kind:
-    """A sort of file. `read` imports its field's libraries only when called."""
+    """A sort of file. `read` imports the libraries that it needs only when called."""
 
     suffixes: tuple[str, ...]  # which may have wildcards
     read: Reader
@@ -87,7 +87,7 @@ class UniqueNames:
 
 
 def plain_name(path: Path) -> str:
-    """In lower case, and without a .gz at the end."""
+    """Returns the file's name in lower case, and without a .gz at the end."""
     return path.name.lower().removesuffix(".gz")
 
 
@@ -110,7 +110,7 @@ def composed(text: str) -> str:
 
 
 def to_json(value: object) -> str:
-    """Without escapes, which a database in SQL_ASCII cannot expand."""
+    """Avoids Unicode escapes, which a database in SQL_ASCII cannot expand."""
     return json.dumps(value, ensure_ascii=False)
 
 
@@ -221,5 +221,5 @@ def read_source(kind: Kind, source: Source, settings: Settings) -> Iterator[Reco
         raise
     except (InputError, OSError, EOFError, ValueError, RuntimeError) as error:
         yield Problem("", str(error))
-    except Exception as error:  # The fields' parsers raise all sorts.
+    except Exception as error:  # Third-party parsers raise exceptions of any type.
         yield Problem("", f"its reader failed with {type(error).__name__}: {error}")

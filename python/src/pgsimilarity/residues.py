@@ -70,7 +70,7 @@ def read_pdb(text: str) -> Any:
 
 
 def element_of(atom_name: str) -> str:
-    """From the name, since in an amino acid it is plain, and files often lack or misplace it."""
+    """Derives the element from the atom's name, since files often lack or misplace its column."""
     return "Se" if atom_name == "SE" else atom_name.lstrip("0123456789")[:1]
 
 
@@ -121,9 +121,8 @@ def chain_residues(chain: Any) -> Iterator[Residue]:
 
 @dataclass
 class Structure:
-    pieces: list[
-        tuple[int, str, list[Residue]]
-    ]  # each with its model and chain id, as TER ends them
+    # A TER record ends a piece. Each comes with the number of its model and its chain id.
+    pieces: list[tuple[int, str, list[Residue]]]
     is_experimental: bool
 
     def residues(self) -> list[Residue]:
@@ -156,7 +155,7 @@ def with_unique_names(residues: list[Residue]) -> list[Residue]:
 
 
 def read_structure(path: Path) -> Structure:
-    """The first model."""
+    """Reads the first model, or all models of a biological assembly."""
     text = read_text(path, "replace")
     structure = read_cif(text) if has_suffix(path, (".cif", ".mmcif")) else read_pdb(text)
     method = dict(structure.info.items()).get("_exptl.method", "").upper()

@@ -16,7 +16,7 @@ STANDARD_STREAMS = (1, 2)
 
 @contextmanager
 def output_to(log: Path) -> Iterator[None]:
-    """The kernel reports only by printing, and from C++, which sys.stdout does not reach."""
+    """Redirects the file descriptors, since the CAD kernel prints its errors from C++."""
     saved = {stream: os.dup(stream) for stream in STANDARD_STREAMS}
     try:
         with log.open("wb") as file:
