@@ -65,6 +65,7 @@ void test_orientations(void);
 void test_views(void);
 void test_nmatch(void);
 void test_ad(void);
+void test_long_arrays(void);
 void test_next_below(void);
 void test_row_set(void);
 void test_ranking(void);
