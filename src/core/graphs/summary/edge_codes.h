@@ -1,7 +1,7 @@
 /*
- * The part of a chunk of graphs that holds their edges' vectors (edge_vectors.h) as 8-bit codes.
- * All dimensions have one step, so a sum of absolute differences of codes bounds the cost of two
- * edges.
+ * The part of a chunk of graphs that holds their edges' vectors (core/graphs/edge_vectors.h) as
+ * 8-bit codes. All dimensions have one step, so a sum of absolute differences of codes bounds the
+ * cost of two edges.
  *
  * It is an EdgeCodes, the description of the attributes, the value of code 0 in each dimension, the
  * error of each row, and then the codes of all rows' edges, each padded to whole words.
@@ -16,8 +16,9 @@
 #define CODE_WORD 8
 
 /*
- * The kernel takes a query's codes in groups of BLOCK_LANES edges. A group is [word][edge % 4][edge
- * / 4][CODE_WORD], so that four sums of differences can be shifted into one register, in order.
+ * The kernel takes a query's codes in groups of BLOCK_LANES edges. A group is laid out as
+ * [word][edge % 4][edge / 4][CODE_WORD], so that four sums of differences can be shifted into one
+ * register, in order.
  */
 static inline size_t query_word_at(int words, int edge, int word)
 {
@@ -83,9 +84,7 @@ typedef struct EdgeCodeScan EdgeCodeScan;
 /* Returns NULL if the graph has no vectors. */
 EdgeCodeScan *edge_code_scan_create(const Graph *graph, CappedMeasure capped);
 
-/*
- * Opens the edge codes of a chunk. Returns false if they are for other attributes than the query's.
- */
+/* Opens the edge codes of a chunk. Returns false if the query has other attributes. */
 bool edge_codes_open(EdgeCodeScan *scan, Stream *stream, size_t offset, int rows);
 
 /* Bounds the distance of a row, given its number of edges and that of all rows before it. */
