@@ -1,7 +1,7 @@
 #include "harness.h"
 
 #include "core/base/host.h"
-#include "core/graphs/edge_codes.h"
+#include "core/graphs/summary/edge_codes.h"
 #include "core/graphs/edit_distance.h"
 #include "core/graphs/graph_draft.h"
 #include "core/graphs/graph_elements.h"
@@ -350,7 +350,7 @@ static bool check_vector_bound(const MeasuredPair *pair, double distance)
     double bound = 0;
 
     if (has_same_attributes(pair->query, pair->graph)) {
-        EdgeVectors vectors = edge_vectors(&query->shape, pair->graph, &query->scratch);
+        EdgeVectors vectors = edge_vectors(&query->layout, pair->graph, &query->scratch);
 
         bound = edge_vector_bound(query, &vectors, INFINITY);
     }
@@ -425,7 +425,7 @@ static bool is_matched_sparsely(const MeasuredPair *pair)
     SparseAssignment problem;
 
     if (is_sparse) {
-        EdgeVectors vectors = edge_vectors(&query->shape, pair->graph, &query->scratch);
+        EdgeVectors vectors = edge_vectors(&query->layout, pair->graph, &query->scratch);
 
         is_sparse = find_sparse_pairs(query, &vectors, &problem, &query->scratch);
     }

@@ -8,15 +8,15 @@
  * words. That is half the L1 distance of the word counts plus half the difference of their totals,
  * so each use adds a half to the word's feature and a half to the attribute's.
  */
-#ifndef SIMILARITY_CORE_GRAPHS_FEATURES_H
-#define SIMILARITY_CORE_GRAPHS_FEATURES_H
+#ifndef SIMILARITY_CORE_GRAPHS_SUMMARY_FEATURES_H
+#define SIMILARITY_CORE_GRAPHS_SUMMARY_FEATURES_H
 
 #include "core/base/bytes.h"
 #include "core/graphs/graph.h"
 
 #define WORD_USE 0.5
 
-/* A larger sum is cut down to this, so that it fits a float. That only lowers the differences. */
+/* A larger sum is clamped to this, so that it fits a float. That only lowers the differences. */
 #define LARGEST_FEATURE 1e30
 
 typedef enum FeatureKind {
