@@ -190,7 +190,9 @@ void wide_scan_segment(WideScan *scan, int segment, Stream *stream, const Column
         if (!passes(scan, stream_read_on(stream, first_at + scan->size * row, scan->size)))
             continue;
         search->refine(segment, row, search->context);
-        if (++refined % (ROWS_PER_UPDATE * scan->test_count) == 0)
+        if (++refined >= ROWS_PER_UPDATE * scan->test_count) {
             update_tests(scan);
+            refined = 0;
+        }
     }
 }

@@ -1,6 +1,7 @@
 /* Sums of absolute differences between the codes of edges (core/graphs/summary/edge_codes.h). */
 #include "core/graphs/summary/edge_codes.h"
 
+#include "core/base/host.h"
 #include "core/kernels/integers.h"
 #include "core/kernels/kernels.h"
 
@@ -9,6 +10,8 @@
 
 /* This many of the row's edges share each load of the query. */
 #define TOGETHER 2
+
+#define EDGES_BETWEEN_INTERRUPTS 512
 
 IN_MEMORY(uint16_t, StoredHalves, EDGE_LANES);
 
@@ -78,6 +81,8 @@ ALWAYS_INLINE void least_differences_by(const uint8_t *query, int query_edges, i
         UNROLLED
         for (int i = 0; i < TOGETHER; i++)
             of_row[min_int(edge + i, edges - 1)] = halves_least(least[i]);
+        if (edge % EDGES_BETWEEN_INTERRUPTS == EDGES_BETWEEN_INTERRUPTS - TOGETHER)
+            host_check_interrupts();
     }
 }
 
