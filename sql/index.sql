@@ -128,6 +128,20 @@ SELECT pg_relation_size('churn_index') AS first_size \gset
 SELECT pg_relation_size('churn_index') <= :first_size * 1.1 AS reused;
 INSERT INTO churn VALUES ('[[1,2,3]]'), ('[]');
 
+-- A merged segment spans a part of the row log that was freed, and now holds something else
+CREATE TABLE gap (id integer, shape vecset) WITH (autovacuum_enabled = off);
+CREATE INDEX gap_index ON gap USING similarity (shape);
+\set add 'INSERT INTO gap SELECT i, array_fill(i, ARRAY[1, 60]) FROM generate_series'
+:add (1, 4000) i;
+VACUUM gap;
+:add (-500, -100) i;
+DELETE FROM gap WHERE id < 0;
+VACUUM gap;
+:add (4001, 6000) i;
+VACUUM gap;
+SELECT similarity_check('gap_index');
+DROP TABLE gap;
+
 -- Any valid value: empty, out of line, huge, and far from all before it
 CREATE UNLOGGED TABLE large (id integer, shape vecset);
 INSERT INTO large SELECT i, array_fill(i, ARRAY[20, 128]) FROM generate_series(1, 200) i;

@@ -63,7 +63,7 @@ static void read_entries(Check *check, Layout *layout)
     check->entries = bloom_create(Max(rows, 1), maintenance_work_mem,
                                   (uint64) GetCurrentStatementStartTimestamp());
     row_set_init(&check->ids);
-    log_verify(layout, tail->start, tail_end(tail));
+    layout->reader.verifies_all = true;
     FOR_EACH_TAIL_PIECE (position, layout, &batch)
         add_entries(check, &batch);
     /* The newest segments are the first that writers replace, so they are read first. */
@@ -71,8 +71,7 @@ static void read_entries(Check *check, Layout *layout)
         const Segment *segment = &layout->segments[i];
 
         segment_open(layout, segment);
-        reader_verify(&layout->reader, 0, segment->extent.size);
-        log_verify(layout, segment->log_start, segment->log_start + segment->log_size);
+        reader_visit_all(&layout->reader);
         batch.size = 0;
         segment_read_rows(layout, segment, &batch);
         add_entries(check, &batch);
@@ -108,8 +107,7 @@ static void check_row(Relation index, ItemPointer tid, Datum *values, bool *null
 
 static void check_index(Relation table, Relation index)
 {
-    /* The snapshot is taken first, so that every row it sees is in the index by the time that is
-     * read. */
+    /* The snapshot is taken before the index is read, so the index has every row that it sees. */
     Snapshot snapshot = RegisterSnapshot(GetLatestSnapshot());
     IndexInfo *info = BuildIndexInfo(index);
     MemoryContext memory =

@@ -148,8 +148,7 @@ IndexBulkDeleteResult *similarity_vacuumcleanup(IndexVacuumInfo *info, IndexBulk
     VacuumMerge merge = {0};
     Tail tail = meta_read(info->index).tail;
 
-    /* Inserts may keep bringing rows and small segments; these loops see to those that are here
-     * now. */
+    /* Inserts may keep adding rows and segments, so both loops are bounded by what is here now. */
     while (seal_for_vacuum(info->index, tail_end(&tail)))
         end_step();
     for (uint64 steps = 3 * (uint64) meta_read(info->index).segments;

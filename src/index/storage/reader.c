@@ -34,7 +34,9 @@ static void turn_page(Reader *reader, size_t offset)
     reader->page_start = offset - offset % PAYLOAD_SIZE;
     if (page_check(BufferGetPage(reader->buffer))->generation != reader->extent.generation)
         wrong_generation(reader, block);
-    if (!is_known)
+    if (unlikely(reader->verifies_all))
+        page_verify(reader->index, reader->buffer);
+    else if (!is_known)
         page_accept(reader->index, reader->buffer);
 }
 
@@ -157,11 +159,9 @@ void reader_open(Reader *reader, const Extent *extent)
     reader->copy.size = 0;
 }
 
-void reader_verify(Reader *reader, size_t offset, size_t size)
+void reader_visit_all(Reader *reader)
 {
-    for (size_t end = offset + size; offset < end; offset += left_in_page(offset)) {
+    for (size_t offset = 0; offset < reader->extent.size; offset += PAYLOAD_SIZE)
         turn_page(reader, offset);
-        page_verify(reader->index, reader->buffer);
-    }
     reader_pause(reader);
 }

@@ -17,6 +17,7 @@ typedef struct Reader {
     Relation index;
     uint64 last_generation; /* of the metapage that the extents came from */
     jmp_buf *on_reuse;      /* where to jump if pages have been reused; NULL if they cannot be */
+    bool verifies_all;      /* even the pages that are known to be sound */
 
     Extent extent;
     Buffer buffer;
@@ -34,8 +35,8 @@ void reader_open(Reader *reader, const Extent *extent);
 /* Releases the page. No interrupt is served while it is locked, so this precedes any long work. */
 void reader_pause(Reader *reader);
 
-/* Verifies the pages of a part of the extent, even those known to be sound. */
-void reader_verify(Reader *reader, size_t offset, size_t size);
+/* Turns to each page of the extent, which raises an error if one is damaged. */
+void reader_visit_all(Reader *reader);
 
 /* Copies bytes out, and pauses. */
 void reader_copy(Reader *reader, size_t offset, size_t size, void *to);

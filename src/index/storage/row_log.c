@@ -74,15 +74,3 @@ void log_clear_row(Layout *layout, uint64 piece_end, const BatchRow *row)
                   position - found->start + offsetof(BatchRow, tid.ip_posid), &cleared,
                   sizeof(cleared), NULL);
 }
-
-void log_verify(Layout *layout, uint64 from, uint64 to)
-{
-    for (size_t size; from < to; from += size) {
-        size_t offset = log_open(layout, from);
-
-        if (offset >= layout->reader.extent.size)
-            index_is_damaged(layout->index, layout->meta.directory.first);
-        size = Min(to - from, layout->reader.extent.size - offset);
-        reader_verify(&layout->reader, offset, size);
-    }
-}

@@ -3,7 +3,8 @@
  * counts bytes from the log's beginning. The log lies in a series of extents, and no row spans two.
  *
  * A segment that is made of such rows refers to their records here. So a record is written once,
- * however often its row is merged.
+ * however often its row is merged. Between the records of a merged segment may lie pages that were
+ * freed before the merge and hold something else now, so only the tail can be read from end to end.
  */
 #ifndef SIMILARITY_INDEX_STORAGE_ROW_LOG_H
 #define SIMILARITY_INDEX_STORAGE_ROW_LOG_H
@@ -39,8 +40,5 @@ bool log_read_tail(Layout *layout, uint64 *position, size_t most_bytes, Bytes *b
  * The caller holds the lock of JOB_SEAL.
  */
 void log_clear_row(Layout *layout, uint64 piece_end, const BatchRow *row);
-
-/* Verifies the checksums of the pages that hold a part of the log. */
-void log_verify(Layout *layout, uint64 from, uint64 to);
 
 #endif
