@@ -59,7 +59,9 @@ static double main_share(Relation table)
 /* PostgreSQL goes by the table's size without TOAST, which is where wide values are. */
 int plan_build_workers(Relation table, Relation index)
 {
-    if (!workers_are_available())
+    /* TRUNCATE builds the indexes of an empty table, and expects none of their expressions to run.
+     */
+    if (!workers_are_available() || RelationGetNumberOfBlocks(table) == 0)
         return 0;
 
     int settings = NewGUCNestLevel();
