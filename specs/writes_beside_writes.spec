@@ -43,6 +43,11 @@ step p_vacuum { VACUUM items; }
 step p_search { SELECT array_agg(id) FROM (SELECT id FROM items ORDER BY shape <-> '[]' LIMIT 5) found; }
 step p_other_dimensions { INSERT INTO items VALUES (0, shape_at(0, 3)); }
 
+session replacer
+step replace_all { BEGIN; DELETE FROM items; INSERT INTO items VALUES (0, shape_at(0, 3)); }
+step roll_back { ROLLBACK; }
+step commit { COMMIT; }
+
 session writer
 step few { CALL add_rows(1, 300); }
 step many { CALL add_rows(1, 3000); }
@@ -78,3 +83,7 @@ permutation many delete hold_search p_search vacuum flood release
 # An insert checks the dimensions again if another has appended a value meanwhile, but not a null.
 permutation few delete_all hold_check p_other_dimensions few release verify
 permutation few delete_all hold_check p_other_dimensions null_row release delete_null verify
+
+# New dimensions are for others only once the deletion of the old rows has been committed.
+permutation few replace_all p_other_dimensions roll_back verify
+permutation few replace_all commit p_other_dimensions verify

@@ -10,8 +10,26 @@
 #include "index/storage/publish.h"
 #include "index/table_reader.h"
 
-/* The dimensions of the newest row of the batch that still exists and has any, or else 0. */
-static uint32 batch_dimensions(const IndexKind *kind, const Bytes *batch, TableReader *table)
+/* A search for the row that decides whether a new row may have its dimensions. */
+typedef struct Inquiry {
+    uint32 wanted; /* the dimensions of the new row */
+    SnapshotData dirty;
+    TableReader table;
+} Inquiry;
+
+/*
+ * As for a unique index, a row exists unless its insert has been rolled back or its deletion has
+ * been committed, or is our own. One that another transaction is still inserting can forbid the new
+ * row but not allow it, because a rollback may bring back older rows of other dimensions.
+ */
+static bool row_decides(Inquiry *inquiry, ItemPointerData tid, uint32 dimensions)
+{
+    return table_reader_fetch(&inquiry->table, row_id(tid)) &&
+           (dimensions != inquiry->wanted || !TransactionIdIsValid(inquiry->dirty.xmin));
+}
+
+/* The dimensions of the newest row of the batch that has any and decides, or else 0. */
+static uint32 batch_dimensions(const IndexKind *kind, const Bytes *batch, Inquiry *inquiry)
 {
     List *rows = NIL;
 
@@ -20,16 +38,16 @@ static uint32 batch_dimensions(const IndexKind *kind, const Bytes *batch, TableR
     for (int i = list_length(rows) - 1; i >= 0; i--) {
         const BatchRow *row = list_nth(rows, i);
         Record record = batch_row_record(row);
+        uint32 dimensions = row->size > 0 ? kind->record_dimensions(&record) : 0;
 
-        if (row->size > 0 && kind->record_dimensions(&record) != 0 &&
-            table_reader_fetch(table, row_id(row->tid)))
-            return kind->record_dimensions(&record);
+        if (dimensions != 0 && row_decides(inquiry, row->tid, dimensions))
+            return dimensions;
     }
     return 0;
 }
 
 /* The same for a segment. */
-static uint32 segment_dimensions(Layout *layout, const Segment *segment, TableReader *table)
+static uint32 segment_dimensions(Layout *layout, const Segment *segment, Inquiry *inquiry)
 {
     RowEntry *entries = segment_read_table(layout, segment);
     uint32 dimensions = 0;
@@ -37,8 +55,8 @@ static uint32 segment_dimensions(Layout *layout, const Segment *segment, TableRe
     for (uint32 i = 0; i < segment->values && dimensions == 0; i++) {
         Datum value;
 
-        if (row_is_live(&entries[i]) && table_reader_fetch(table, row_id(entries[i].tid)) &&
-            (value = table_reader_value(table)) &&
+        if (row_is_live(&entries[i]) && row_decides(inquiry, entries[i].tid, segment->dimensions) &&
+            (value = table_reader_value(&inquiry->table)) &&
             layout->kind->measures[0]->dimensions(value) != 0)
             dimensions = segment->dimensions;
         CHECK_FOR_INTERRUPTS();
@@ -47,48 +65,43 @@ static uint32 segment_dimensions(Layout *layout, const Segment *segment, TableRe
     return dimensions;
 }
 
-static uint32 layout_dimensions(Layout *layout, TableReader *table)
+static uint32 layout_dimensions(Layout *layout, Inquiry *inquiry)
 {
     uint32 dimensions = 0;
     Bytes batch = {0};
 
     FOR_EACH_TAIL_PIECE (position, layout, &batch)
-        if ((dimensions = batch_dimensions(layout->kind, &batch, table)) != 0)
+        if ((dimensions = batch_dimensions(layout->kind, &batch, inquiry)) != 0)
             break;
     bytes_free(&batch);
     for (int i = layout->count - 1; i >= 0 && dimensions == 0; i--)
         if (layout->segments[i].dimensions != 0 && layout->segments[i].dimensions != INCOMPARABLE)
-            dimensions = segment_dimensions(layout, &layout->segments[i], table);
+            dimensions = segment_dimensions(layout, &layout->segments[i], inquiry);
     return dimensions;
 }
 
 /* Starts again whenever pages are reused under it. */
-static uint32 index_dimensions(Relation index, TableReader *table)
+static uint32 index_dimensions(Relation index, Inquiry *inquiry)
 {
     jmp_buf on_reuse;
     Layout layout;
 
     setjmp(on_reuse);
     layout_read(&layout, index, &on_reuse);
-    return layout_dimensions(&layout, table);
+    return layout_dimensions(&layout, inquiry);
 }
 
-/*
- * The dimensions of the rows that exist, or 0 if there is none. As for a unique index, a row exists
- * unless its insert has been rolled back or its deletion has been committed, or is our own. All
- * such rows agree, so the first one found decides, and that is usually among the newest.
- */
-static uint32 existing_dimensions(Relation index, Relation table)
+/* The dimensions of the first row that decides, which is usually among the newest, or else 0. */
+static uint32 existing_dimensions(Relation index, Relation table, uint32 wanted)
 {
-    SnapshotData dirty;
-    TableReader reader;
+    Inquiry inquiry = {.wanted = wanted};
 
-    InitDirtySnapshot(dirty);
-    table_reader_open_for_index(&reader, table, index, &dirty);
+    InitDirtySnapshot(inquiry.dirty);
+    table_reader_open_for_index(&inquiry.table, table, index, &inquiry.dirty);
 
-    uint32 dimensions = index_dimensions(index, &reader);
+    uint32 dimensions = index_dimensions(index, &inquiry);
 
-    table_reader_close(&reader);
+    table_reader_close(&inquiry.table);
     return dimensions;
 }
 
@@ -139,7 +152,7 @@ static Meta append_row(Relation index, Relation table, Datum value, const Bytes 
             continue;
         }
 
-        uint32 existing = existing_dimensions(index, table);
+        uint32 existing = existing_dimensions(index, table, dimensions);
 
         if (!dimensions_agree(dimensions, existing))
             index_kind(index)->refuse(index, existing, value);
