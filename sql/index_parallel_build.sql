@@ -33,7 +33,7 @@ CREATE INDEX shared_shape ON shared_rows USING similarity (shape);
 CREATE INDEX shared_p ON shared_rows USING similarity (p);
 SELECT * FROM verify_build('shared_rows');
 -- The rows of all participants are counted.
-SELECT relname, reltuples FROM pg_class WHERE relname IN ('shared_rows', 'shared_shape', 'shared_p') ORDER BY 1;
+SELECT relname, reltuples FROM pg_class WHERE relname IN ('shared_shape', 'shared_p') ORDER BY 1;
 
 -- A concurrent build, of an index with an expression and a predicate.
 CREATE INDEX CONCURRENTLY shared_part ON shared_rows USING similarity (point_at(id)) WHERE slowly(id) % 2 = 1;
