@@ -21,6 +21,7 @@
 
 #if PG_VERSION_NUM < 170000
 #define RestrictSearchPath() ((void) 0)
+#define AmAutoVacuumWorkerProcess() IsAutoVacuumWorkerProcess()
 #endif
 
 #if PG_VERSION_NUM >= 150000

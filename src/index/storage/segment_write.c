@@ -2,12 +2,16 @@
 #include "index/storage/segment.h"
 
 #include "miscadmin.h"
+#include "postmaster/autovacuum.h"
 
 #define MAX_BUDGET ((size_t) 256 << 20)
 
 size_t segment_budget(void)
 {
-    return Min((size_t) maintenance_work_mem * 1024 / 4, MAX_BUDGET);
+    int kilobytes = AmAutoVacuumWorkerProcess() && autovacuum_work_mem != -1 ? autovacuum_work_mem
+                                                                             : maintenance_work_mem;
+
+    return Min((size_t) kilobytes * 1024 / 4, MAX_BUDGET);
 }
 
 /*
