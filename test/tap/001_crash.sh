@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # Hard kills during builds, inserts, seals, merges and VACUUM. KILLS=50 is the stress test.
 
-start_with_items crashing wal_keep_size=1GB
+start_with_items crashing
 # This gives every build a worker, however small the table and the memory are.
 sql <<<'ALTER TABLE items SET (parallel_workers = 1)'
 make_standby following

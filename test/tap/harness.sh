@@ -114,7 +114,8 @@ replace_file() {
 
 make_standby() {
     make_cluster_folder "$1"
-    as_server_user pg_basebackup --pgdata="$WORK/$1/data" --checkpoint=fast --write-recovery-conf --no-sync
+    as_server_user pg_basebackup --pgdata="$WORK/$1/data" --checkpoint=fast --write-recovery-conf --no-sync \
+        --create-slot --slot="$1"
     configure "$@"
     control "$1" start
 }
