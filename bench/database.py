@@ -108,7 +108,10 @@ class Database:
     def create_index(self, table: str = "items") -> float:
         """Returns the seconds it took. Like a table, the index is then read into the cache."""
         seconds = self.seconds(f"CREATE INDEX {table}_index ON {table} USING similarity (value)")
-        self.run(f"SELECT pg_prewarm('{table}_index')")
+        self.run(
+            f"""SELECT pg_prewarm(oid) FROM pg_class WHERE relkind = 'i' AND oid IN
+                (SELECT relid FROM pg_partition_tree('{table}_index') UNION SELECT '{table}_index')"""
+        )
         return seconds
 
     def index_share(self, table: str = "items") -> float:
