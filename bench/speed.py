@@ -77,6 +77,6 @@ if __name__ == "__main__":
         name: partial(print_lines, name, lines) for name, lines in TARGETS.items()
     }
     # These have tables of their own, and so come last.
-    parts["S21"] = loading.print_loading
+    parts["loading"] = loading.print_loading
     parts["S19"] = filters.print_filters
     run_parts(__doc__, parts, parts)
