@@ -110,7 +110,8 @@ class Database:
         seconds = self.seconds(f"CREATE INDEX {table}_index ON {table} USING similarity (value)")
         self.run(
             f"""SELECT pg_prewarm(oid) FROM pg_class WHERE relkind = 'i' AND oid IN
-                (SELECT relid FROM pg_partition_tree('{table}_index') UNION SELECT '{table}_index')"""
+                (SELECT relid FROM pg_partition_tree('{table}_index')
+                 UNION SELECT '{table}_index')"""
         )
         return seconds
 
