@@ -371,10 +371,13 @@ static MeasuredPair check_measure(const TestGraph *graphs, int tries, double *di
     for (int i = 0; i < rows; i++)
         for (int j = 0; j < columns; j++)
             cost[i][j] = reference_cost(&costs, i, j);
-    while (tries-- > 0)
-        cheapest = fmin(
-            reference_cost(&costs, random_below(rows + !rows), random_below(columns + !columns)),
-            cheapest);
+    while (tries-- > 0) {
+        /* Compilers differ in the order in which they evaluate arguments. */
+        int row = random_below(rows + !rows);
+        int column = random_below(columns + !columns);
+
+        cheapest = fmin(reference_cost(&costs, row, column), cheapest);
+    }
 
     CappedMeasure capped = random_measure(cheapest, false);
     MeasuredPair pair = {.capped = capped, .query = &graphs[0].graph, .graph = &graphs[1].graph};
