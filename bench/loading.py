@@ -132,6 +132,16 @@ def search_ratio(database: Database, workload: Workload) -> float:
     return times["grown"].seconds / times["items"].seconds
 
 
+def size_ratio(database: Database) -> float:
+    """The size of the index of `grown`, over that of its uncompressed values."""
+    column_type = database.run("SELECT pg_typeof(value)::text FROM grown LIMIT 1")[0][0]
+    # A value that has just been parsed is not compressed.
+    values = f"sum(pg_column_size(value::text::{column_type}))"
+    return float(
+        database.run(f"SELECT pg_indexes_size('grown')::float8 / {values} FROM grown")[0][0]
+    )
+
+
 def print_workload(database: Database, workload: Workload) -> None:
     builds = [[build_seconds(database, workers) for workers in (1, 0)] for _ in range(TURNS)]
     parallel_build, build = np.median(builds, axis=0)
@@ -140,11 +150,6 @@ def print_workload(database: Database, workload: Workload) -> None:
     alone, wal = copy_cost(database, parts, 1)
     together, _ = copy_cost(database, parts, CLIENTS)
     longest = longest_insert(database)
-    # An aggregate of one value gives it back uncompressed.
-    size = database.run(
-        """SELECT pg_indexes_size('grown')::float8 / sum(pg_column_size((ARRAY[ROW(value)])[1]))
-           FROM grown"""
-    )[0][0]
     print_row(
         workload.name,
         duration(build),
@@ -153,7 +158,7 @@ def print_workload(database: Database, workload: Workload) -> None:
         f"{alone / together:.2f}x",
         f"{wal / bare_wal:.1f}x",
         duration(longest),
-        f"{size:.2f}x",
+        f"{size_ratio(database):.2f}x",
         f"{search_ratio(database, workload):.2f}x",
     )
 
