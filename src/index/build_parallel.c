@@ -59,8 +59,7 @@ static double main_share(Relation table)
 /* PostgreSQL goes by the table's size without TOAST, which is where wide values are. */
 int plan_build_workers(Relation table, Relation index)
 {
-    /* TRUNCATE builds the indexes of an empty table, and expects none of their expressions to run.
-     */
+    /* TRUNCATE builds indexes on an empty table, and expects no index expression to run. */
     if (!workers_are_available() || RelationGetNumberOfBlocks(table) == 0)
         return 0;
 

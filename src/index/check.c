@@ -55,9 +55,8 @@ static void add_entries(Check *check, const Bytes *batch)
 
 static void read_entries(Check *check, Layout *layout)
 {
-    const Tail *tail = &layout->meta.tail;
     int64 rows =
-        (int64) ((tail_end(tail) - tail->start) / sizeof(BatchRow)) + (int64) layout_rows(layout);
+        (int64) (tail_size(&layout->meta.tail) / sizeof(BatchRow)) + (int64) layout_rows(layout);
     Bytes batch = {0};
 
     check->entries = bloom_create(Max(rows, 1), maintenance_work_mem,

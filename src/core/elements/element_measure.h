@@ -55,8 +55,8 @@ typedef struct SideCosts {
 } SideCosts;
 
 /*
- * Returns the cost of a side under a cap. `overlap` is an upper bound of the sum of max(0, 1 - cost
- * / cap), computed in single precision, so a margin covers its rounding.
+ * Returns the cost of a side under a cap. `overlap` is an upper bound of the sum of
+ * max(0, 1 - cost / cap), computed in single precision, so a margin covers its rounding.
  */
 static inline double capped_side(int count, double overlap)
 {

@@ -144,7 +144,7 @@ void search_array_segments(Pass *pass, bool is_single)
         search_prepare_repeat(search);
         search_segments(&self, false);
     }
-    /* The method is still 'ad' if some new rows have no lists yet, as it is with a tail. */
+    /* A search that asked for 'ad' reports it, even if new rows without lists were scanned. */
     if (search->goal.method == MATCH_AD && search->query->dimensions <= MOST_LISTED_DIMENSIONS)
         search->work->method = "ad";
 }

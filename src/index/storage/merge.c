@@ -165,7 +165,7 @@ static bool tail_is_full(const Meta *meta, size_t row_size)
 {
     size_t by_rows = Max(Min(row_size * TAIL_ROWS, MOST_TAIL_SIZE), LEAST_TAIL_SIZE);
 
-    return tail_end(&meta->tail) - meta->tail.start >=
+    return tail_size(&meta->tail) >=
            Max(by_rows, (size_t) meta->directory.size * TAIL_SIZE_OVER_DIRECTORY);
 }
 
@@ -181,12 +181,11 @@ void merge_after_insert(Relation index, const Meta *meta, size_t row_size)
         return;
     layout_read(&layout, index, NULL);
 
-    uint64 tail_size = tail_end(&layout.meta.tail) - layout.meta.tail.start;
     bool has_sealed = tail_is_full(&layout.meta, row_size) && seal(&layout, BY_INSERT);
 
     job_unlock(index, JOB_SEAL);
     /* A tail that had fallen far behind was work enough for one insert. */
-    if (!has_sealed || tail_size > budget / 2 ||
+    if (!has_sealed || tail_size(&layout.meta.tail) > budget / 2 ||
         !ConditionalLockPage(index, JOB_MERGE, ExclusiveLock))
         return;
     layout_read(&layout, index, NULL);

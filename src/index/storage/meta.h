@@ -60,6 +60,11 @@ static inline uint64 tail_end(const Tail *tail)
     return tail->extent_start + tail->extent.size;
 }
 
+static inline uint64 tail_size(const Tail *tail)
+{
+    return tail_end(tail) - tail->start;
+}
+
 static inline bool tail_has_room(const Tail *tail, size_t size)
 {
     return tail->extent.size + size <= tail->capacity;

@@ -103,7 +103,8 @@ bool reserve_extent(Relation index, WriteJob job, bool is_first, Extent *extent)
         Buffer metapage = layout_lock(&layout, index);
         PageRange *reserved = &layout.meta.reserved[job];
 
-        *reserved = is_first ? (PageRange){0} : *reserved;
+        if (is_first)
+            *reserved = (PageRange){0};
 
         Bytes used = list_used_pages(&layout, NULL);
         PageRange room = take_room(&used, pages_for(extent->size));
@@ -151,7 +152,7 @@ static void review_dimensions(Layout *layout)
     Tail *tail = &layout->meta.tail;
 
     /* An index that has been emptied takes any dimensions again. */
-    if (layout->count == 0 && tail->start == tail_end(tail))
+    if (layout->count == 0 && tail_size(tail) == 0)
         tail->dimensions = 0;
     tail->is_mixed = tail->start < tail->changed_at;
     for (int i = 0; i < layout->count; i++)

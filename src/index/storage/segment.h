@@ -10,7 +10,10 @@
 typedef struct RowEntry {
     ItemPointerData tid; /* VACUUM clears its offset number when the row is dead */
     uint16 unused;
-    /* In the segment, where the next entry tells the end; or of the row, from Segment.log_start */
+    /*
+     * This is the record's offset in the segment, and the next entry's is its end. If the records
+     * are in the row log, it is the position of the row there, counted from Segment.log_start.
+     */
     uint32 record_at;
 } RowEntry;
 

@@ -18,18 +18,22 @@ RowEntry *segment_read_table(Layout *layout, const Segment *segment)
     return entries;
 }
 
+/* Turns the reader to the row's extent, and returns its offset. In the log a BatchRow is there. */
+static size_t open_row(Layout *layout, const Segment *segment, const RowEntry *entry)
+{
+    if (segment->records == RECORDS_IN_LOG)
+        return log_open(layout, segment->log_start + entry->record_at);
+    segment_open(layout, segment);
+    return entry->record_at;
+}
+
 void segment_prefetch_record(Layout *layout, const Segment *segment, const RowEntry *entry)
 {
     Stream *stream = &layout->reader.stream;
-    size_t offset = entry->record_at;
-    size_t size = entry[1].record_at - entry->record_at;
+    size_t offset = open_row(layout, segment, entry);
+    size_t size = segment->records == RECORDS_IN_LOG ? segment->batch_size / segment->rows
+                                                     : entry[1].record_at - entry->record_at;
 
-    if (segment->records == RECORDS_IN_LOG) {
-        offset = log_open(layout, segment->log_start + entry->record_at);
-        size = segment->batch_size / segment->rows;
-    } else {
-        segment_open(layout, segment);
-    }
     stream->prefetch(stream, offset, Min(Max(size, 4 * CACHE_LINE), PREFETCHED_BYTES));
 }
 
@@ -37,16 +41,13 @@ Record segment_read_record(Layout *layout, const Segment *segment, const RowEntr
                            Bytes *space)
 {
     Stream *stream = &layout->reader.stream;
-    size_t offset = entry->record_at;
+    size_t offset = open_row(layout, segment, entry);
     uint32 size = entry[1].record_at - entry->record_at;
 
     Assert(segment->records != RECORDS_IN_SUMMARY);
     if (segment->records == RECORDS_IN_LOG) {
-        offset = log_open(layout, segment->log_start + entry->record_at);
         size = ((const BatchRow *) stream->view(stream, offset, sizeof(BatchRow)))->size;
         offset += sizeof(BatchRow);
-    } else {
-        segment_open(layout, segment);
     }
     bytes_reserve(space, size);
     reader_copy(&layout->reader, offset, size, space->data);
