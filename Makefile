@@ -47,6 +47,10 @@ override with_llvm = no
 PGXS := $(shell $(PG_CONFIG) --pgxs)
 include $(PGXS)
 
+ifneq ($(shell test $$($(CC) -dumpversion | cut -d. -f1) -ge 16 && echo yes),yes)
+$(error similarity needs GCC 16 or later, and "$(CC)" is older; name another, as in: make CC=gcc-16)
+endif
+
 # Some builds of PostgreSQL have -O2 among these flags, which come after CORE_CFLAGS.
 override CPPFLAGS += -O3
 

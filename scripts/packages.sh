@@ -6,6 +6,9 @@
 CACHE=${SIMILARITY_CACHE:-/var/tmp/similarity-$(id -u)}
 TOOLS=$CACHE/tools
 
+GCC_VERSION=16
+CLANG_VERSION=22
+
 say() { printf '%s\n' "$*" >&2; }
 
 fail() {
@@ -29,7 +32,6 @@ open_cache() {
     # The user's own Python settings must not reach our environments.
     unset PYTHONHOME PYTHONPATH
     use_root "$TOOLS"
-    PATH=$TOOLS/wrappers:$PATH
 }
 
 # Makes the programs and libraries unpacked under a folder usable.
@@ -81,8 +83,8 @@ unpack_alone() {
 # unpack_missing FOLDER PACKAGE...: whatever the system lacks of these and their dependencies.
 unpack_missing() {
     quietly private_apt apt-get install --download-only --no-install-recommends --no-upgrade -y "${@:2}"
-    # A second C library on the search path would not match the system's loader. Its development
-    # files, which clang brings, name absolute paths, and the linker would prefer them to the sysroot's.
+    # A second C library on the search path would not match the system's loader, and its development
+    # files name absolute paths.
     rm -f "$CACHE"/apt/archives/libc6{,-dev}_*.deb
     unpack_downloads "$1"
 }
@@ -98,24 +100,15 @@ need_program() {
     command -v "$1" >/dev/null || once "${2:-$1}" fetch_tool "${2:-$1}"
 }
 
-fetch_compiler() {
-    local name
-    fetch_tool gcc
-    unpack_alone "$CACHE/sysroot" libc6 libc6-dev linux-libc-dev libgcc-s1
-    for name in lib lib64; do
-        [[ -e $CACHE/sysroot/$name ]] || ln -s "usr/$name" "$CACHE/sysroot/$name"
-    done
-    mkdir -p "$TOOLS/wrappers"
-    printf '#!/bin/sh\nexec "%s" --sysroot="%s" "$@"\n' "$(command -v gcc)" "$CACHE/sysroot" \
-        >"$TOOLS/wrappers/gcc"
-    chmod +x "$TOOLS/wrappers/gcc"
-    ln -sf gcc "$TOOLS/wrappers/cc"
-}
-
+# Debian's own GCC is too old, so a system without a new one gets conda-forge's.
 need_compiler() {
     need_program make
-    gcc -E -include stdio.h -x c /dev/null &>/dev/null || once compiler fetch_compiler
-    hash -r
+    if ! gcc -E -include stdio.h -x c - &>/dev/null <<<"#if __GNUC__ < $GCC_VERSION
+#error
+#endif"; then
+        need_conda compiler "gcc=$GCC_VERSION"
+        PATH=$CACHE/compiler/bin:$PATH
+    fi
 }
 
 debian_postgres_major() {
@@ -238,5 +231,5 @@ PYTHON_LIBRARIES=(numpy 'psycopg[binary]' tqdm trimesh lxml mapbox-earcut cascad
 need_python_tools() {
     local drivers=(asyncpg asyncpg-stubs django django-stubs pgvector 'sqlalchemy[asyncio]')
     need_pip python-tools "${PYTHON_LIBRARIES[@]}" "${drivers[@]}" pytest scikit-learn pot \
-        'ruff==0.16.*' 'mypy==1.20.*'
+        'ruff==0.17.*' 'mypy==2.5.*'
 }

@@ -11,7 +11,7 @@ choose_postgres() {
     local copy=$WORK/postgres lock
     if [[ -n ${POSTGRES:-} && $POSTGRES != cassert ]]; then
         need_program make
-        need_conda "postgres-$POSTGRES" "postgresql=$POSTGRES" pgvector c-compiler \
+        need_conda "postgres-$POSTGRES" "postgresql=$POSTGRES" pgvector "gcc=$GCC_VERSION" \
             sysroot_linux-64=2.17 # the C library that its headers were configured for
         # These builds know their folder, so they cannot be copied: tasks take turns with them.
         exec {lock}>"$CACHE/lock-$POSTGRES"

@@ -1,7 +1,7 @@
 # The core's objects and flags, for the extension and for the core's own tests.
 
 # Contracting a * b + c into one instruction would make the instruction sets disagree.
-CORE_CFLAGS = -std=gnu11 -O3 -ffp-contract=off -fno-math-errno
+CORE_CFLAGS = -std=gnu23 -O3 -ffp-contract=off -fno-math-errno
 
 # The core's assertions hold where PostgreSQL's do, and in its own tests when those are built alone.
 ifneq ($(PG_CONFIG),)

@@ -80,7 +80,7 @@ PGDLLEXPORT void similarity_build_worker(dsm_segment *segment, shm_toc *contents
 void similarity_build_worker(dsm_segment *segment, shm_toc *contents)
 {
     Worker worker;
-    Bytes message = {0};
+    Bytes message = {};
 
     worker_begin(&worker, segment, contents);
 

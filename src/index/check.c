@@ -57,7 +57,7 @@ static void read_entries(Check *check, Layout *layout)
 {
     int64 rows =
         (int64) (tail_size(&layout->meta.tail) / sizeof(BatchRow)) + (int64) layout_rows(layout);
-    Bytes batch = {0};
+    Bytes batch = {};
 
     check->entries = bloom_create(Max(rows, 1), maintenance_work_mem,
                                   (uint64) GetCurrentStatementStartTimestamp());
@@ -94,7 +94,7 @@ static void check_row(Relation index, ItemPointer tid, Datum *values, bool *null
 {
     Check *check = context;
     MemoryContext caller = MemoryContextSwitchTo(check->row_memory);
-    Bytes row = {0};
+    Bytes row = {};
 
     batch_add_value(&row, check->kind, *tid, nulls[0] ? 0 : values[0]);
     if (bloom_lacks_element(check->entries, fingerprint((BatchRow *) row.data), row.size))

@@ -68,7 +68,7 @@ static uint32 segment_dimensions(Layout *layout, const Segment *segment, Inquiry
 static uint32 layout_dimensions(Layout *layout, Inquiry *inquiry)
 {
     uint32 dimensions = 0;
-    Bytes batch = {0};
+    Bytes batch = {};
 
     FOR_EACH_TAIL_PIECE (position, layout, &batch)
         if ((dimensions = batch_dimensions(layout->kind, &batch, inquiry)) != 0)
@@ -169,7 +169,7 @@ bool similarity_insert(Relation index, Datum *values, bool *nulls, ItemPointer t
         AllocSetContextCreate(CurrentMemoryContext, "similarity insert", ALLOCSET_DEFAULT_SIZES);
     MemoryContext caller = MemoryContextSwitchTo(memory);
     const IndexKind *kind = index_kind(index);
-    Bytes row = {0};
+    Bytes row = {};
     uint32 dimensions = batch_add_value(&row, kind, *tid, nulls[0] ? 0 : values[0]);
 
     if (dimensions == INCOMPARABLE)

@@ -19,7 +19,7 @@ typedef struct Deletion {
 static void delete_from_tail(Deletion *deletion, Relation index)
 {
     Layout layout;
-    Bytes batch = {0};
+    Bytes batch = {};
 
     job_lock(index, JOB_SEAL);
     layout_read(&layout, index, NULL);
@@ -145,7 +145,7 @@ IndexBulkDeleteResult *similarity_vacuumcleanup(IndexVacuumInfo *info, IndexBulk
     bool has_deleted = stats != NULL;
     IndexBulkDeleteResult *result = stats ? stats : palloc0(sizeof(IndexBulkDeleteResult));
     MemoryContext caller = MemoryContextSwitchTo(step_memory());
-    VacuumMerge merge = {0};
+    VacuumMerge merge = {};
     Tail tail = meta_read(info->index).tail;
 
     /* Inserts may keep adding rows and segments, so both loops are bounded by what is here now. */

@@ -118,7 +118,7 @@ const Measure edge_matching = {
         (const Spelling[]){
             {.function = attrgraph_edge_distance, .value_argument = EITHER_ARGUMENT},
             {.function = attrgraph_dwithin, .value_argument = EITHER_ARGUMENT, .is_dwithin = true},
-            {0},
+            {},
         },
     .value_type = VALUE_ATTRGRAPH,
     .dimensions = attrgraph_dimensions,

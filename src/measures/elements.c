@@ -144,7 +144,7 @@ static double distance_of_arguments(FunctionCallInfo fcinfo, int value_at, Value
         value = parse_value(own(query)->measure.type, TextDatumGetCString(value));
     else
         check_measure_type(&own(query)->measure, type);
-    return distance_within(query, value, cutoff, &(SearchWork){0});
+    return distance_within(query, value, cutoff, &(SearchWork){});
 }
 
 #define OPERATOR_FUNCTIONS(name, type)                                                             \
@@ -181,7 +181,7 @@ SQL_FUNCTION(measure_dwithin)
     {                                                                                              \
         {.function = name##_measure_distance, .value_argument = 0},                                \
             {.function = measure_##name##_distance, .value_argument = 1},                          \
-            {.function = measure_dwithin, .value_argument = 0, .is_dwithin = true}, {0},           \
+            {.function = measure_dwithin, .value_argument = 0, .is_dwithin = true}, {},            \
     }
 
 const Measure set_elements = {

@@ -148,7 +148,7 @@ const Measure n_match = {
             {.function = nmatch_nth_difference,
              .value_argument = 0,
              .make_operand = nmatch_of_arguments},
-            {0},
+            {},
         },
     .value_type = VALUE_NUMBER_ARRAY,
     .operand_type = "nmatch",

@@ -95,7 +95,7 @@ const Measure oriented_matching = {
             {.function = vecset_oriented_distance,
              .value_argument = EITHER_ARGUMENT,
              .applies = allows_reflections},
-            {0},
+            {},
         },
     .value_type = VALUE_VECSET,
     .dimensions = vecset_dimensions,

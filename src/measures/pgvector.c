@@ -63,7 +63,7 @@ static double cost(const MeasureQuery *query)
         .symbol = (its_symbol),                                                                    \
         .spellings =                                                                               \
             (const Spelling[]){                                                                    \
-                {.pgvector_function = (function), .value_argument = EITHER_ARGUMENT}, {0}},        \
+                {.pgvector_function = (function), .value_argument = EITHER_ARGUMENT}, {}},         \
         .value_type = (value),                                                                     \
         .may_be_nan = true,                                                                        \
         .dimensions = pgvector_dimensions,                                                         \

@@ -31,7 +31,7 @@ SearchCost estimate_search(PlannerInfo *root, const IndexOptInfo *index, Oid fun
     double bytes_per_row = (double) index->pages * BLCKSZ / Max(index->tuples, 1);
     double surviving = Min(Max(pow(bytes_per_row / HARD_VALUE_BYTES, 2), LEAST_SURVIVING_SHARE),
                            MOST_SURVIVING_SHARE);
-    QualCost distance = {0};
+    QualCost distance = {};
 
     add_function_cost(root, function, NULL, &distance);
     return (SearchCost){

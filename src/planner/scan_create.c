@@ -24,7 +24,7 @@ static IndexOptInfo *index_of(const RelOptInfo *rel, Oid index)
 static DistanceCall find_distance(PlannerInfo *root, RelOptInfo *rel, const CustomPath *path,
                                   const List *conditions)
 {
-    DistanceCall found = {0};
+    DistanceCall found = {};
     DistanceCall call;
     const ListCell *cell;
 

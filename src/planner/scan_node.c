@@ -268,7 +268,7 @@ static bool recheck_row(ScanState *state, TupleTableSlot *slot)
     bool qualifies = ExecQual(table.filter, table.context) && scan_node_describe(node, &spec);
     Datum value = qualifies && spec.query ? table_reader_value(&table) : (Datum) 0;
     double distance =
-        value ? distance_within(spec.query, value, spec.goal.radius, &(SearchWork){0}) : 0;
+        value ? distance_within(spec.query, value, spec.goal.radius, &(SearchWork){}) : 0;
 
     MemoryContextSwitchTo(caller);
     node->distance->tts_values[0] = Float8GetDatum(sql_distance(measure_of(node), distance));

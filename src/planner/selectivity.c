@@ -25,7 +25,7 @@ typedef struct Ball {
 static bool ball_holds(const Ball *ball, Datum value)
 {
     return query_accepts(ball->query, value) &&
-           distance_within(ball->query, value, ball->radius, &(SearchWork){0}) <= ball->radius;
+           distance_within(ball->query, value, ball->radius, &(SearchWork){}) <= ball->radius;
 }
 
 /* The share of a statistic's values that the ball holds. */

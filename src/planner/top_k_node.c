@@ -107,7 +107,7 @@ static void begin_node(CustomScanState *state, EState *estate, int flags)
 {
     TopK *top = (TopK *) state;
     const CustomScan *plan = (const CustomScan *) state->ss.ps.plan;
-    Walk walk = {0};
+    Walk walk = {};
     ListCell *cell;
 
     foreach (cell, plan->custom_plans)

@@ -96,7 +96,7 @@ static void search_around(Finder *finder, uint32 position)
     finder->found.size = 0;
     bytes_append(&finder->found, &position, sizeof(position));
     if (finder->select) {
-        record_search(&(SearchWork){0});
+        record_search(&(SearchWork){});
         visit_values_in_range(finder->select, operand, add_neighbour, finder);
         add_work(&all->work, recorded_search());
     } else {
@@ -177,7 +177,7 @@ void similarity_neighbours_worker(dsm_segment *segment, shm_toc *contents)
         row_source_init(&source, shared->relation, NameStr(shared->column), shared->schema);
     all.source = &source;
     all.measure = measures[shared->measure];
-    all.work = (SearchWork){0};
+    all.work = (SearchWork){};
 
     SPI_connect();
     finder_init(&finder, &all, shared->uses_index);
@@ -265,7 +265,7 @@ void find_neighbours(Neighbourhood *all, const bool *wanted, NeighbourVisitor *v
 {
     Leader leader = {.visit = visit, .context = context, .caller_memory = CurrentMemoryContext};
     bool may_launch = !wanted && max_parallel_workers_per_gather > 0 && workers_are_available();
-    Progress progress = {0};
+    Progress progress = {};
     instr_time started;
 
     INSTR_TIME_SET_CURRENT(started);

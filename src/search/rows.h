@@ -40,7 +40,7 @@ int column_argument(const RowSource *source, FunctionCallInfo fcinfo, int number
 /* The type that the measure's operator takes a query in. */
 Oid operand_type(const RowSource *source, const Measure *measure);
 
-void wrong_column_type(const RowSource *source, const char *hint) __attribute__((noreturn));
+[[noreturn]] void wrong_column_type(const RowSource *source, const char *hint);
 
 static inline const char *column_name(const RowSource *source, int column)
 {

@@ -16,7 +16,7 @@ typedef struct TableSearch {
 /* The goal of a search function, which breaks ties by the rows' places. */
 static inline SearchGoal goal_for(int64 k, double radius)
 {
-    return (SearchGoal){.k = k, .radius = radius, .ties = TIES_BROKEN, .rankings = 1};
+    return (SearchGoal) {.k = k, .radius = radius, .ties = TIES_BROKEN, .rankings = 1};
 }
 
 void table_search_begin(TableSearch *search, const RowSource *source, const MeasureQuery *query,

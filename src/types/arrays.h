@@ -44,9 +44,9 @@ static inline Point array_point(Datum array)
     if (header->ndim != 1 || header->dataoffset != 0 ||
         (header->elemtype != FLOAT4OID && header->elemtype != FLOAT8OID))
         return convert_to_point(PointerGetDatum(packed));
-    return (Point){.dimensions = header->length,
-                   .is_single = header->elemtype == FLOAT4OID,
-                   .values = data + ARR_OVERHEAD_NONULLS(1) - VARHDRSZ};
+    return (Point) {.dimensions = header->length,
+                    .is_single = header->elemtype == FLOAT4OID,
+                    .values = data + ARR_OVERHEAD_NONULLS(1) - VARHDRSZ};
 }
 
 /* Parses a text argument as a float8[]. Returns 0 for a null. */

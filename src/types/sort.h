@@ -11,8 +11,8 @@
 /* Sorts by the float8 column `key`, counted from 1, in ascending order and with nulls last. */
 static inline Tuplesortstate *begin_float8_sort(TupleDesc columns, AttrNumber key)
 {
-    return tuplesort_begin_heap(columns, 1, &key, &(Oid){Float8LessOperator}, &(Oid){InvalidOid},
-                                &(bool){false}, work_mem, NULL, 0);
+    return tuplesort_begin_heap(columns, 1, &key, &(Oid) {Float8LessOperator}, &(Oid) {InvalidOid},
+                                &(bool) {false}, work_mem, NULL, 0);
 }
 
 #endif

@@ -13,7 +13,7 @@ typedef struct TypeFormat {
     uint8 version;
 } TypeFormat;
 
-void unknown_version(TypeFormat format, int version) __attribute__((noreturn));
+[[noreturn]] void unknown_version(TypeFormat format, int version);
 
 static inline void check_version(TypeFormat format, int version)
 {

@@ -42,7 +42,7 @@ static void make_element(DraftElement *element, Plain *plain, const int *kinds, 
 {
     static const char *const words[] = {"\"C\"", "\"N\"", "true", "\"true\""};
 
-    *plain = (Plain){0};
+    *plain = (Plain){};
     *element = (DraftElement){.attributes = plain->attributes};
     for (int name = NAMES - 1; name >= 0; name--) {
         if (kinds[name] < 0 || !random_below(5))
@@ -164,7 +164,7 @@ static double distance_between(TestPair pair, const TestGraph *a, const TestGrap
 static void check_matching_and_bounds(const TestPair *pair, int size, double distance)
 {
     MatchedPair lines[MAX_LARGE];
-    int uses[2][MAX_LARGE + 1] = {0};
+    int uses[2][MAX_LARGE + 1] = {};
     double total = 0;
     GraphPair opened;
 

@@ -146,7 +146,7 @@ static const struct {
 int main(void)
 {
     static const char *const level_names[] = {"auto", "baseline", "avx2", "avx512"};
-    int counts[3] = {0}; /* passed, failed, skipped */
+    int counts[3] = {}; /* passed, failed, skipped */
 
     for (size_t i = 0; i < sizeof(tests) / sizeof(tests[0]); i++) {
         uint64_t baseline_digest = 0;

@@ -71,7 +71,7 @@ static void check_ad(int rows, int dimensions, int style)
     static double differences[MAX_ROWS * MAX_WIDTH];
     int stride = padded(dimensions);
     int n = 1 + random_below(dimensions);
-    int reports[MAX_ROWS] = {0};
+    int reports[MAX_ROWS] = {};
     AdSearch search;
 
     for (int i = 0; i < rows * stride; i++)

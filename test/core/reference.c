@@ -8,7 +8,7 @@
 
 static double by_subsets(int size, double cost[MAX_REFERENCE][MAX_REFERENCE])
 {
-    double best[1 << MAX_BY_SUBSETS] = {0};
+    double best[1 << MAX_BY_SUBSETS] = {};
 
     for (unsigned used = 1; used < 1U << size; used++) {
         int row = __builtin_popcount(used) - 1;
@@ -28,7 +28,7 @@ static double by_subsets(int size, double cost[MAX_REFERENCE][MAX_REFERENCE])
 static int find_cycle(int size, double cost[MAX_REFERENCE][MAX_REFERENCE], const int *column,
                       int *from)
 {
-    long double reach[MAX_REFERENCE] = {0};
+    long double reach[MAX_REFERENCE] = {};
 
     for (int i = 0; i < size; i++)
         from[i] = -1;

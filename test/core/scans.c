@@ -39,7 +39,7 @@ static void check_scan(Stream *stream, ChunkQuery *query, const double *distance
 {
     Reports reports = {.sink = {.threshold = threshold, .add = report, .pause = ignore_pause},
                        .bounds = host_alloc(sizeof(double) * rows)};
-    Bytes list = {0};
+    Bytes list = {};
 
     for (int row = 0; row < rows; row++)
         reports.bounds[row] = NAN;

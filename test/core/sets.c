@@ -61,8 +61,8 @@ static double distance_with_cutoff(const void *context, double cutoff)
 static void check_matching(const SetPair *pair, int size, double distance)
 {
     MatchedPair lines[MAX_REFERENCE];
-    int a_uses[MAX_REFERENCE + 1] = {0};
-    int b_uses[MAX_REFERENCE + 1] = {0};
+    int a_uses[MAX_REFERENCE + 1] = {};
+    int b_uses[MAX_REFERENCE + 1] = {};
     double total = 0;
 
     set_matching(pair->a, pair->b, &pair->costs, lines);

@@ -175,7 +175,7 @@ static void add_box(Mesh *mesh, const Box *box, bool is_inward, int diagonal)
     for (int n = 0; n < 12; n++) {
         int w = n / 4;
         int side = n / 2 % 2;
-        double(*t)[3] = mesh->triangles[mesh->count++];
+        double (*t)[3] = mesh->triangles[mesh->count++];
 
         for (int i = 0; i < 3; i++) {
             int corner = (i + n % 2 * 2 + diagonal) % 4;
@@ -194,7 +194,7 @@ static void add_box(Mesh *mesh, const Box *box, bool is_inward, int diagonal)
 
 static bool gives_solid(const Mesh *mesh, const bool *expected)
 {
-    bool voxels[MESH_SIDE * MESH_SIDE * MESH_SIDE] = {0};
+    bool voxels[MESH_SIDE * MESH_SIDE * MESH_SIDE] = {};
     Grid grid = {.size = {MESH_SIDE, MESH_SIDE, MESH_SIDE}, .voxels = voxels};
 
     voxelize(mesh->triangles, mesh->count, &grid);
@@ -205,7 +205,7 @@ static bool gives_solid(const Mesh *mesh, const bool *expected)
 static void check_union(const Grid *grid, bool is_inside_out)
 {
     Box all = whole_grid(grid->size);
-    Mesh mesh = {0};
+    Mesh mesh = {};
 
     paint(grid, grid->voxels, &all, false);
     for (int i = 0; i < MAX_BODIES; i++) {
@@ -222,7 +222,7 @@ static void check_hollow(const Grid *grid)
 {
     Box all = whole_grid(grid->size);
     Box cavity = random_box((int[]){MESH_SIDE - 4, MESH_SIDE - 4, MESH_SIDE - 4});
-    Mesh clean = {0};
+    Mesh clean = {};
     Mesh mesh;
 
     for (int k = 0; k < 3; k++) {
@@ -256,7 +256,7 @@ static void check_hollow(const Grid *grid)
 static void check_repeated_faces(const Grid *grid)
 {
     Box all = whole_grid(grid->size);
-    Mesh mesh = {0};
+    Mesh mesh = {};
 
     paint(grid, grid->voxels, &all, true);
     add_box(&mesh, &all, false, 0);
@@ -384,7 +384,7 @@ void test_views(void)
 {
     for (int round = 0; round < 40; round++) {
         size_t count = 1 + random_below(SOUP_TRIANGLES);
-        Triangle soup[SOUP_TRIANGLES] = {0};
+        Triangle soup[SOUP_TRIANGLES] = {};
         double vectors[2][VIEW_COUNT][VIEW_DIMENSIONS];
 
         for (size_t n = 0; n < count; n++) {

@@ -102,7 +102,7 @@ static void scan_table(Table *table)
 {
     ColumnSearch search = {.query = &table->query,
                            .levels = &table->levels,
-                           .work = &(SearchWork){0},
+                           .work = &(SearchWork){},
                            .refine = refine,
                            .context = table};
     WideScan *scan = wide_scan_create(&search);

@@ -91,8 +91,8 @@ typedef struct MatchedPair {
 
 static inline MatchedPair matched_pair(int row, int column, double cost, bool a_is_columns)
 {
-    return a_is_columns ? (MatchedPair){.a = column, .b = row, .cost = cost}
-                        : (MatchedPair){.a = row, .b = column, .cost = cost};
+    return a_is_columns ? (MatchedPair) {.a = column, .b = row, .cost = cost}
+                        : (MatchedPair) {.a = row, .b = column, .cost = cost};
 }
 
 #endif

@@ -24,5 +24,5 @@ void bytes_free(Bytes *bytes)
 {
     if (bytes->data)
         host_free(bytes->data);
-    *bytes = (Bytes){0};
+    *bytes = (Bytes){};
 }

@@ -28,7 +28,7 @@ KeyedRow *radix_sort(KeyedRow *rows, KeyedRow *spare, size_t count)
         varying |= rows[i].key ^ rows[0].key;
     while (varying) {
         int shift = __builtin_ctzll(varying);
-        uint32_t next[257] = {0};
+        uint32_t next[257] = {};
         KeyedRow *sorted = spare;
 
         for (size_t i = 0; i < count; i++)

@@ -15,7 +15,7 @@ void row_set_init(RowSet *set)
 void row_set_free(RowSet *set)
 {
     host_free(set->slots);
-    *set = (RowSet){0};
+    *set = (RowSet){};
 }
 
 static void empty_with_capacity(RowSet *set, size_t capacity)

@@ -29,7 +29,7 @@ void row_set_add_word(RowSet *set, RowWord word);
 
 static inline void row_set_add(RowSet *set, uint64_t id)
 {
-    row_set_add_word(set, (RowWord){.group = id / 64, .members = (uint64_t) 1 << id % 64});
+    row_set_add_word(set, (RowWord) {.group = id / 64, .members = (uint64_t) 1 << id % 64});
 }
 
 /* The slot that holds the group, or the free one where it would go. */

@@ -90,7 +90,7 @@ Rounded axis_round(Axis *axis, int count, double step, int least_code, int most_
 
 double axis_largest(const Axis *axis, int count)
 {
-    double largest[MAX_LANES] = {0};
+    double largest[MAX_LANES] = {};
 
     for (int k = 0; k < count; k += MAX_LANES)
         for (int lane = 0; lane < MAX_LANES; lane++)

@@ -61,7 +61,7 @@ typedef struct CodedVector {
     uint8_t codes[];
 } CodedVector;
 
-_Static_assert(sizeof(CodedVector) == 12, "CodedVector is stored");
+static_assert(sizeof(CodedVector) == 12, "CodedVector is stored");
 
 #define CODE_ZERO 64
 

@@ -149,7 +149,7 @@ static void cluster_rows(Record *records, const ColumnShape *shape)
                          .dimensions = shape->dimensions,
                          .unit = BLOCK_ROWS,
                          .most_rows = BLOCK_ROWS};
-    Bytes sizes = {0};
+    Bytes sizes = {};
 
     split_records(&splitter, records, shape->rows, &sizes);
     bytes_free(&sizes);
@@ -171,7 +171,7 @@ void columns_encode(Bytes *out, Record *records, const ColumnShape *shape, bool 
     bytes_extend(out, lists_at);
     memset(out->data + block_at(shape, 0), MISSING_CODE, lists_at - block_at(shape, 0));
     for (int dimension = 0; dimension < shape->dimensions; dimension++) {
-        ColumnInfo info = {0};
+        ColumnInfo info = {};
 
         for (uint32_t row = 0; row < shape->rows; row++) {
             Point point = record_point(&records[row], shape);

@@ -29,8 +29,8 @@
 #define MAX_BLOCKS (MAX_COLUMN_ROWS / BLOCK_ROWS)
 #define MIN_ZONED_BLOCKS 16 /* a segment with fewer blocks stores no zones */
 
-_Static_assert(MAX_COLUMN_ROWS - 1 <= UINT16_MAX, "a run stores row numbers as uint16");
-_Static_assert(MAX_CELLS - 1 < MISSING_CODE, "no cell may have the code of a missing value");
+static_assert(MAX_COLUMN_ROWS - 1 <= UINT16_MAX, "a run stores row numbers as uint16");
+static_assert(MAX_CELLS - 1 < MISSING_CODE, "no cell may have the code of a missing value");
 
 typedef struct ColumnInfo {
     uint32_t present; /* the number of values that are not missing */
@@ -39,7 +39,7 @@ typedef struct ColumnInfo {
     uint16_t shift; /* code = cell << shift, which spreads a few cells over the upper four bits */
 } ColumnInfo;
 
-_Static_assert(sizeof(ColumnInfo) == 12, "ColumnInfo is stored");
+static_assert(sizeof(ColumnInfo) == 12, "ColumnInfo is stored");
 
 /*
  * The directory entry of a run. The data at offset `at` is the row numbers as uint16, then each key
@@ -52,7 +52,7 @@ typedef struct __attribute__((packed)) Run {
     uint32_t at;
 } Run;
 
-_Static_assert(sizeof(Run) == 12, "Run is stored");
+static_assert(sizeof(Run) == 12, "Run is stored");
 
 typedef struct ColumnShape {
     uint32_t rows;
@@ -119,7 +119,7 @@ static inline size_t block_at(const ColumnShape *shape, uint32_t block)
 
 static inline Point record_point(const Record *record, const ColumnShape *shape)
 {
-    return (Point){
+    return (Point) {
         .dimensions = shape->dimensions, .is_single = shape->is_single, .values = record->data};
 }
 

@@ -14,7 +14,7 @@ void column_filter_init(ColumnFilter *filter, int dimensions, int levels)
     filter->dimensions = filter->codes.dimensions = dimensions;
     filter->gaps = host_alloc(sizeof(CellGaps) * dimensions);
     filter->nearest_codes = host_alloc(dimensions);
-    filter->values = (Bytes){0};
+    filter->values = (Bytes){};
     filter->ranges = host_alloc(sizeof(CodeRange) * 2 * filter->most_tests * dimensions);
     filter->codes.terms = host_alloc(sizeof(filter->codes.terms[0]) * dimensions);
 }
@@ -176,7 +176,7 @@ void column_filter_update(ColumnFilter *filter, const MatchLevels *levels)
 {
     int n0 = levels->n0;
     CodeFilter *codes = &filter->codes;
-    double sum_thresholds[MAX_CODE_TESTS] = {0};
+    double sum_thresholds[MAX_CODE_TESTS] = {};
     double largest = 0;
     int thresholds = 1;
 

@@ -20,7 +20,7 @@ typedef struct NearestCosts {
 static inline bool nearest_add(NearestCosts *nearest, int element, int partner, double cost)
 {
     if (nearest->pairs)
-        nearest->pairs[element] = (MatchedPair){.a = partner, .b = element, .cost = cost};
+        nearest->pairs[element] = (MatchedPair) {.a = partner, .b = element, .cost = cost};
     nearest->total =
         nearest->takes_maximum ? max_double(nearest->total, cost) : nearest->total + cost;
     return !(nearest->total > nearest->cutoff);

@@ -27,7 +27,7 @@ static bool place_columns(EdgeLayout *layout, const AttributeTable *table, Domai
 
 bool edge_layout_init(EdgeLayout *layout, const Graph *graph)
 {
-    *layout = (EdgeLayout){0};
+    *layout = (EdgeLayout){};
     for (Domain domain = VERTICES; domain <= EDGES; domain++)
         if (!place_columns(layout, &graph->tables[domain], domain))
             return false;

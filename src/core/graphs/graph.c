@@ -30,7 +30,7 @@ void graph_open(Graph *graph, const GraphHeader *header)
 {
     char *next = (char *) (header + 1);
 
-    assert((uintptr_t) header % _Alignof(double) == 0);
+    assert((uintptr_t) header % alignof(double) == 0);
 #define POINT_AT(array, count)                                                                     \
     graph->array = (void *) next;                                                                  \
     next += sizeof(graph->array[0]) * (count);

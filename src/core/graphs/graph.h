@@ -36,7 +36,7 @@ typedef struct Attribute {
     uint16_t width;
 } Attribute;
 
-_Static_assert(sizeof(Attribute) == 8, "Attribute is stored");
+static_assert(sizeof(Attribute) == 8, "Attribute is stored");
 
 /* A group of `count` edges. In an undirected graph, source <= target. */
 typedef struct EdgeGroup {
@@ -46,7 +46,7 @@ typedef struct EdgeGroup {
     uint16_t count;
 } EdgeGroup;
 
-_Static_assert(sizeof(EdgeGroup) == 8, "EdgeGroup is stored");
+static_assert(sizeof(EdgeGroup) == 8, "EdgeGroup is stored");
 
 typedef struct Edge {
     uint16_t source; /* vertices */
@@ -54,7 +54,7 @@ typedef struct Edge {
     uint16_t group;
 } Edge;
 
-_Static_assert(sizeof(Edge) == 6, "Edge is stored");
+static_assert(sizeof(Edge) == 6, "Edge is stored");
 
 typedef struct TableCounts {
     uint32_t cells;
@@ -62,7 +62,7 @@ typedef struct TableCounts {
     uint16_t classes;
 } TableCounts;
 
-_Static_assert(sizeof(TableCounts) == 8, "TableCounts is stored");
+static_assert(sizeof(TableCounts) == 8, "TableCounts is stored");
 
 /* The bits of GraphHeader.extras, which say what the text form has besides the attributes. */
 #define HAS_MULTIGRAPH 0x01
@@ -86,7 +86,7 @@ typedef struct GraphHeader {
     TableCounts tables[DOMAINS];
 } GraphHeader;
 
-_Static_assert(sizeof(GraphHeader) == 40, "GraphHeader is stored");
+static_assert(sizeof(GraphHeader) == 40, "GraphHeader is stored");
 
 /*
  * The classes of the vertices or of the edges, as a compressed sparse row matrix. A cell is one

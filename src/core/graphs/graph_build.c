@@ -362,7 +362,7 @@ static void write_graph(Builder *builder)
 {
     const GraphDraft *draft = builder->draft;
     GraphHeader header = make_header(builder);
-    size_t size = graph_fixed_size(&header) + write_extra_text(draft, (TextWriter){0});
+    size_t size = graph_fixed_size(&header) + write_extra_text(draft, (TextWriter){});
     Graph graph;
 
     builder->result.size = size;

@@ -12,7 +12,7 @@ typedef struct GraphQuery {
 
 static inline GraphQuery graph_query(const Graph *graph, CappedMeasure capped)
 {
-    return (GraphQuery){
+    return (GraphQuery) {
         .capped = capped, .graph = graph, .edges = edge_vector_query_create(graph, capped)};
 }
 

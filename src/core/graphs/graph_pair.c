@@ -45,7 +45,7 @@ typedef struct Groups {
 
 static Groups groups_of(GraphPair *pair, const Graph *graph)
 {
-    Groups groups = {0};
+    Groups groups = {};
 
     groups.count = pair->matched == EDGES ? graph->header->groups : graph->tables[VERTICES].classes;
     groups.group = SCRATCH_ARRAY(&pair->scratch, EdgeGroup, groups.count);

@@ -26,28 +26,28 @@ typedef struct FeatureChunk {
     uint64_t codes_at; /* the offset of its edge codes (summary/edge_codes.h), or 0 */
 } FeatureChunk;
 
-_Static_assert(sizeof(FeatureChunk) == 16, "FeatureChunk is stored");
+static_assert(sizeof(FeatureChunk) == 16, "FeatureChunk is stored");
 
 typedef struct GraphTotals {
     uint32_t edges;
     float features; /* the sum of their values */
 } GraphTotals;
 
-_Static_assert(sizeof(GraphTotals) == 8, "GraphTotals is stored");
+static_assert(sizeof(GraphTotals) == 8, "GraphTotals is stored");
 
 typedef struct ListEntry {
     uint32_t hash;
     uint32_t list_at; /* the next entry's tells where the list ends */
 } ListEntry;
 
-_Static_assert(sizeof(ListEntry) == 8, "ListEntry is stored");
+static_assert(sizeof(ListEntry) == 8, "ListEntry is stored");
 
 typedef struct Posting {
     uint32_t row;
     float value;
 } Posting;
 
-_Static_assert(sizeof(Posting) == 8, "Posting is stored");
+static_assert(sizeof(Posting) == 8, "Posting is stored");
 
 static inline size_t fence_count(const FeatureChunk *chunk)
 {

@@ -41,7 +41,7 @@ static uint32_t *find_candidates(const EdgeVectorQuery *query, const EdgeVectors
 {
     int count = vectors->set.count;
     int blocks = query_blocks(query->vectors.set.count);
-    uint32_t *candidates = SCRATCH_ARRAY(scratch, uint32_t, (size_t) blocks * count);
+    uint32_t *candidates = SCRATCH_ARRAY(scratch, uint32_t, (size_t) blocks *count);
     CostBlock block = {.ground = GROUND_L1, .costs = cost_block_space(scratch, count)};
     float limits[BLOCK_LANES];
 

@@ -22,7 +22,7 @@
  */
 #define COLUMN_BITS 13
 #define TAG_MASK ((1 << (2 * COLUMN_BITS + 1)) - 1)
-_Static_assert(MAX_ELEMENTS <= 1 << COLUMN_BITS, "a tag is too short");
+static_assert(MAX_ELEMENTS <= 1 << COLUMN_BITS, "a tag is too short");
 
 /* From this many rows on, better initial prices save more time than they take. */
 #define WARM_START_ROWS 12

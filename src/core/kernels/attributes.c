@@ -10,7 +10,7 @@ ALWAYS_INLINE void some_costs(const AttributeSpace *space, const double *values,
 {
     const double *columns = space->columns + first;
     size_t stride = padded(space->column_classes);
-    Lanes sum[AT_ONCE] = {0};
+    Lanes sum[AT_ONCE] = {};
 
     for (int k = 0; k < space->axes; k++, columns += stride) {
         Lanes cap = lanes_of(space->cap[k]);
@@ -64,7 +64,7 @@ void KERNEL(gather)(const double *table, int size, const uint16_t *indexes, int 
     if (size <= 64) {
         for (int j = 0; j < count; j += LANES) {
             __m512i index = _mm512_cvtepu16_epi64(_mm_loadu_si128((const void *) (indexes + j)));
-            Lanes found = {0};
+            Lanes found = {};
 
             for (int first = 0; first < size; first += 2 * LANES)
                 found = lanes_select(_mm512_cmpge_epi64_mask(index, _mm512_set1_epi64(first)),

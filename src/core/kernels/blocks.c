@@ -55,7 +55,7 @@ ALWAYS_INLINE void float_group(const float *query, int dimensions, const PackedF
                                CostBlock *block, int lane, int vectors, int registers,
                                Ground ground)
 {
-    Singles sums[8][MOST_REGISTERS] = {0};
+    Singles sums[8][MOST_REGISTERS] = {};
 
     for (int k = 0; k < dimensions; k++, query += BLOCK_LANES) {
         UNROLLED
@@ -111,9 +111,9 @@ typedef Ints Sum;
 #else
 typedef Halves Sum;
 #define add_to_sum(sum, x, q) ((sum) + octet_pair_products(x, q))
-#define widened(sum) pair_products((Words) (sum), 1 - (Words){0})
+#define widened(sum) pair_products((Words) (sum), 1 - (Words){})
 #define QUADS_AT_ONCE SPAN_QUADS
-#define offsets_of(query, span, lane) ((query)->span_offsets + 2 * ((span) *BLOCK_LANES + (lane)))
+#define offsets_of(query, span, lane) ((query)->span_offsets + 2 * ((span) * BLOCK_LANES + (lane)))
 #endif
 
 typedef Ints Products[8][MOST_REGISTERS];
@@ -148,7 +148,7 @@ ALWAYS_INLINE void add_span(const CodeBlock *query, const uint8_t *codes, size_t
     for (int i = 0; i < vectors; i++) {
         UNROLLED
         for (int r = 0; r < registers; r++)
-            products[i][r] = widened(sums[i][r]) + (span > 0 ? products[i][r] : (Ints){0});
+            products[i][r] = widened(sums[i][r]) + (span > 0 ? products[i][r] : (Ints){});
     }
 }
 

@@ -10,7 +10,7 @@
 
 #define LENGTH_BITS 8
 #define VOXEL_WEIGHT (1 << LENGTH_BITS)
-_Static_assert(MAX_RESOLUTION < VOXEL_WEIGHT, "a length must weigh less than one voxel");
+static_assert(MAX_RESOLUTION < VOXEL_WEIGHT, "a length must weigh less than one voxel");
 
 ALWAYS_INLINE Ints load_ints(const int32_t *memory)
 {
@@ -69,13 +69,13 @@ ALWAYS_INLINE int slab_bound(const BoxSearch *search, const Sums *sums, int firs
 {
     const int32_t *low = sums->of_lines + first_x * sums->plane;
     const int32_t *high = sums->of_lines + (last_x + 1) * sums->plane;
-    Ints total = {0};
+    Ints total = {};
 
     for (int y = 0; y < search->size[1]; y += INT_LANES) {
-        Ints negative = {0};
+        Ints negative = {};
 
         for (size_t at = y; at < sums->plane; at += sums->stride)
-            negative += ints_min(load_ints(high + at) - load_ints(low + at), (Ints){0});
+            negative += ints_min(load_ints(high + at) - load_ints(low + at), (Ints){});
         *(StoredInts *) (shares + y) = negative;
         total += negative;
     }
@@ -118,11 +118,11 @@ static void locate_box(BoxSearch *search, const Sums *sums, Box box)
 ALWAYS_INLINE void search_ranges(BoxSearch *search, const Sums *sums, int first_x, int last_x,
                                  int first_y, int last_y)
 {
-    Ints running = {0};
-    Ints least = {0};
+    Ints running = {};
+    Ints least = {};
 
     for (const int32_t *line = sums->slab; line < sums->slab + sums->plane; line += sums->stride) {
-        running = ints_min(running, (Ints){0}) + (load_ints(line + last_y + 1) - line[first_y] + 1);
+        running = ints_min(running, (Ints){}) + (load_ints(line + last_y + 1) - line[first_y] + 1);
         least = ints_min(running, least);
     }
 
@@ -174,7 +174,7 @@ void KERNEL(best_box)(BoxSearch *search)
     Sums sums = {.stride = align_up(search->size[1] + 1, INT_LANES)};
     int32_t shares[MAX_RESOLUTION];
     /* Prefix sums of the single planes' bounds give a weaker bound of any slab in constant time. */
-    int before[MAX_RESOLUTION + 1] = {0};
+    int before[MAX_RESOLUTION + 1] = {};
 
     sums.plane = sums.stride * search->size[2];
     sums.slab = search->space;

@@ -8,10 +8,10 @@ void KERNEL(best_in_zones)(const uint8_t *zones, const uint8_t *codes, int dimen
     size_t size = (size_t) BLOCK_ROWS * dimensions;
 
     for (int row = 0; row < BLOCK_ROWS; row += REGISTER_BYTES) {
-        Octets sum = {0};
+        Octets sum = {};
 
         for (size_t at = row; at < size; at += BLOCK_ROWS) {
-            Octets code = codes[at / BLOCK_ROWS] - (Octets){0};
+            Octets code = codes[at / BLOCK_ROWS] - (Octets){};
             Octets up = octets_excess(*(const StoredOctets *) (zones + at), code);
             Octets down = octets_excess(code, *(const StoredOctets *) (zones + size + at));
 

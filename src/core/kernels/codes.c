@@ -29,7 +29,7 @@ ALWAYS_INLINE void count_codes(const uint8_t *codes, int width, size_t dimension
 {
     UNROLLED
     for (int i = 0; i < width; i++)
-        counts[i] = (Octets){0};
+        counts[i] = (Octets){};
     for (size_t k = first; k < end; k++) {
         Octets lowest = (Octets) repeat_int(&ranges[k].first);
         Octets span = (Octets) repeat_int(&ranges[k].width);
@@ -48,7 +48,7 @@ ALWAYS_INLINE void count_codes(const uint8_t *codes, int width, size_t dimension
 static uint64_t wide_rows_in_range(const uint8_t *codes, const CodeRange *ranges, int dimensions,
                                    int n, int *most)
 {
-    uint16_t totals[REGISTER_BYTES] = {0};
+    uint16_t totals[REGISTER_BYTES] = {};
     uint16_t greatest = 0;
     uint64_t rows = 0;
 
@@ -74,14 +74,14 @@ static uint64_t rows_in_range(const uint8_t *codes, const CodeRange *ranges, int
     Octets count;
 
     if (dimensions > UINT8_MAX)
-        return wide_rows_in_range(codes, ranges, dimensions, n, &(int){0});
+        return wide_rows_in_range(codes, ranges, dimensions, n, &(int){});
     count_codes(codes, 1, dimensions, ranges, 0, dimensions, NULL, &count);
-    return octets_at_most_bits((uint8_t) n - (Octets){0}, count);
+    return octets_at_most_bits((uint8_t) n - (Octets){}, count);
 }
 
 ALWAYS_INLINE Octets sum_terms(const CodeFilter *filter, const uint8_t *codes)
 {
-    Octets sum = {0};
+    Octets sum = {};
 
     for (int k = 0; k < filter->dimensions; k++) {
         Octets upper = *(const StoredOctets *) (codes + (size_t) k * BLOCK_ROWS) >> 4;
@@ -111,7 +111,7 @@ static void pass_rows(Parts *parts, unsigned part, const CodeTest *test, uint64_
         if (!(parts->has_sums >> part & 1))
             parts->sums[part] = sum_terms(parts->filter, codes);
         parts->has_sums |= 1U << part;
-        rows &= octets_at_most_bits(parts->sums[part], (uint8_t) test->most_sum - (Octets){0}) |
+        rows &= octets_at_most_bits(parts->sums[part], (uint8_t) test->most_sum - (Octets){}) |
                 (test->below ? rows_in_range(codes, test->below, dimensions, test->n) : 0);
     }
     parts->passed[part / PARTS] |= rows << part % PARTS * REGISTER_BYTES;
@@ -121,9 +121,9 @@ static void pass_rows(Parts *parts, unsigned part, const CodeTest *test, uint64_
 ALWAYS_INLINE int apply_test(Parts *parts, int width, const CodeTest *test, const char *ahead)
 {
     int dimensions = parts->filter->dimensions;
-    Octets needed = (uint8_t) test->n - (Octets){0};
+    Octets needed = (uint8_t) test->n - (Octets){};
     Octets counts[PARTS_AT_ONCE];
-    Octets greatest = {0};
+    Octets greatest = {};
 
     count_codes(parts->codes, width, dimensions, test->within, 0, dimensions, ahead, counts);
     UNROLLED

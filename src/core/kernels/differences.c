@@ -35,7 +35,7 @@ void KERNEL(differences)(const NMatchQuery *query, const Point *point, double *d
         first = count - LANES;
         store_differences(query, load_values(point, first), first, point->is_single, differences);
     } else {
-        double values[LANES] = {0};
+        double values[LANES] = {};
 
         for (int i = 0; i < count; i++)
             values[i] = point_value(point, i);

@@ -31,18 +31,18 @@ ALWAYS_INLINE Halves sum_differences(const uint8_t *query, int first, int words,
                                      const uint8_t *codes)
 {
     const uint8_t *group = query + query_word_at(words, first, 0);
-    Halves all = {0};
+    Halves all = {};
 
     UNROLLED
     for (int part = 0; part < 4; part++) {
-        LaneBits sums = {0};
+        LaneBits sums = {};
 
         for (int word = 0; word < words; word++) {
             int64_t bytes;
 
             memcpy(&bytes, codes + CODE_WORD * word, CODE_WORD);
             sums += word_differences(
-                (Octets) (bytes - (LaneBits){0}),
+                (Octets) (bytes - (LaneBits){}),
                 *(const StoredOctets *) (group + query_word_at(words, part, word)));
         }
         all |= (Halves) (sums << 16 * part);
@@ -55,7 +55,7 @@ ALWAYS_INLINE void least_differences_by(const uint8_t *query, int query_edges, i
                                         uint16_t *restrict of_query, uint16_t *restrict of_row)
 {
     for (int first = 0; first < query_edges; first += EDGE_LANES)
-        *(StoredHalves *) (of_query + first) = UINT16_MAX - (Halves){0};
+        *(StoredHalves *) (of_query + first) = UINT16_MAX - (Halves){};
     for (int edge = 0; edge < edges; edge += TOGETHER) {
         uint8_t own[TOGETHER][MOST_EDGE_DIMENSIONS];
         Halves least[TOGETHER];
@@ -64,7 +64,7 @@ ALWAYS_INLINE void least_differences_by(const uint8_t *query, int query_edges, i
         for (int i = 0; i < TOGETHER; i++) {
             memcpy(own[i], codes + (size_t) min_int(edge + i, edges - 1) * CODE_WORD * words,
                    (size_t) CODE_WORD * words);
-            least[i] = UINT16_MAX - (Halves){0};
+            least[i] = UINT16_MAX - (Halves){};
         }
         for (int first = 0; first < query_edges; first += EDGE_LANES) {
             Halves of_lanes = *(StoredHalves *) (of_query + first);

@@ -57,12 +57,12 @@ ALWAYS_INLINE Ints repeat_int(const void *memory)
     int32_t value;
 
     memcpy(&value, memory, sizeof(value));
-    return value - (Ints){0};
+    return value - (Ints) {};
 }
 
 ALWAYS_INLINE Singles singles_of(float value)
 {
-    return value - (Singles){0};
+    return value - (Singles) {};
 }
 
 ALWAYS_INLINE Singles load_singles(const float *memory)
@@ -100,7 +100,7 @@ typedef __m128i Native;
 #define ON_TWO(type, name, a, b) ((type) X86(name)((Native) (a), (Native) (b)))
 #define octets_add_saturated(a, b) ON_TWO(Octets, adds_epu8, a, b)
 #define octets_excess(a, b) ON_TWO(Octets, subs_epu8, a, b)
-#define octets_halved(x) ON_TWO(Octets, avg_epu8, x, (Octets){0})
+#define octets_halved(x) ON_TWO(Octets, avg_epu8, x, (Octets) {})
 #define halves_excess(a, b) ON_TWO(Halves, subs_epu16, a, b)
 #define halves_mean(a, b) ON_TWO(Halves, avg_epu16, a, b)
 #define words_abs(x) ON_TWO(Words, max_epi16, x, -(x))
@@ -129,7 +129,7 @@ ALWAYS_INLINE Octets octets_add_saturated(Octets a, Octets b)
 ALWAYS_INLINE LaneBits word_differences(Octets a, Octets b)
 {
     Octets differences = octets_excess(a, b) | octets_excess(b, a);
-    LaneBits sums = {0};
+    LaneBits sums = {};
 
     for (int i = 0; i < REGISTER_BYTES; i++)
         sums[i / 8] += differences[i];
@@ -150,7 +150,7 @@ ALWAYS_INLINE Ints pair_products(Words a, Words b)
 
 ALWAYS_INLINE Singles singles_sqrt(Singles x)
 {
-    return (Singles){sqrtf(x[0]), sqrtf(x[1]), sqrtf(x[2]), sqrtf(x[3])};
+    return (Singles) {sqrtf(x[0]), sqrtf(x[1]), sqrtf(x[2]), sqrtf(x[3])};
 }
 
 #endif
@@ -204,7 +204,7 @@ ALWAYS_INLINE Singles singles_clamp(Singles x, Singles least, Singles most)
 #define add_rough_sqrt(sum, x) ((sum) + rough_sqrt(x))
 #define add_pair_products(sum, a, b) ((sum) + pair_products(a, b))
 #define add_quad_products(sum, a, b)                                                               \
-    add_pair_products(sum, (Words) octet_pair_products(a, b), 1 - (Words){0})
+    add_pair_products(sum, (Words) octet_pair_products(a, b), 1 - (Words) {})
 #define count_less(count, a, b) ((count) - (Octets) ((a) < (b)))
 
 #if LANES == 4
@@ -225,7 +225,7 @@ ALWAYS_INLINE Singles singles_clamp(Singles x, Singles least, Singles most)
 
 ALWAYS_INLINE unsigned singles_at_most_bits(Singles a, Singles b)
 {
-    Ints bits = (a <= b) & (Ints){1, 2, 4, 8};
+    Ints bits = (a <= b) & (Ints) {1, 2, 4, 8};
 
     return bits[0] | bits[1] | bits[2] | bits[3];
 }
@@ -246,18 +246,18 @@ ALWAYS_INLINE uint64_t octets_at_most_bits(Octets a, Octets b)
 #define ints_true_bits(mask) singles_at_most_bits(ints_to_singles(mask), singles_of(-1))
 
 #if LANES == 8
-#define INT_LANE_NUMBERS ((Ints){0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15})
+#define INT_LANE_NUMBERS ((Ints) {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15})
 #define ints_shifted_up(x, lanes)                                                                  \
-    ((Ints) _mm512_alignr_epi32((Native) (x), (Native){0}, 16 - (lanes)))
+    ((Ints) _mm512_alignr_epi32((Native) (x), (Native) {}, 16 - (lanes)))
 #elif LANES == 4
-#define INT_LANE_NUMBERS ((Ints){0, 1, 2, 3, 4, 5, 6, 7})
+#define INT_LANE_NUMBERS ((Ints) {0, 1, 2, 3, 4, 5, 6, 7})
 #define ints_shifted_up(x, lanes)                                                                  \
     (ON_TWO(Ints, permutevar8x32_epi32, x, INT_LANE_NUMBERS - (lanes)) &                           \
      (INT_LANE_NUMBERS >= (lanes)))
 #else
-#define INT_LANE_NUMBERS ((Ints){0, 1, 2, 3})
+#define INT_LANE_NUMBERS ((Ints) {0, 1, 2, 3})
 #define ints_shifted_up(x, lanes)                                                                  \
-    ((lanes) == 1 ? (Ints){0, (x)[0], (x)[1], (x)[2]} : (Ints){0, 0, (x)[0], (x)[1]})
+    ((lanes) == 1 ? (Ints) {0, (x)[0], (x)[1], (x)[2]} : (Ints) {0, 0, (x)[0], (x)[1]})
 #endif
 
 /* Returns the inclusive prefix sums of the lanes. */

@@ -45,7 +45,7 @@ ALWAYS_INLINE void lanes_store_ints(int *memory, Lanes x)
 
 ALWAYS_INLINE Lanes lanes_of(double x)
 {
-    return x - (Lanes){0};
+    return x - (Lanes) {};
 }
 
 ALWAYS_INLINE Lanes lanes_abs(Lanes x)
@@ -69,7 +69,7 @@ typedef __mmask8 LaneMask;
 #define lanes_load_ints(memory)                                                                    \
     ((Lanes) _mm512_cvtepi32_pd(_mm256_loadu_si256((const void *) (memory))))
 #define mask_bits(mask) ((unsigned) (mask))
-#define LANE_NUMBERS ((Lanes){0, 1, 2, 3, 4, 5, 6, 7})
+#define LANE_NUMBERS ((Lanes) {0, 1, 2, 3, 4, 5, 6, 7})
 
 /* Returns the minimum of all lanes, in every lane. */
 ALWAYS_INLINE Lanes lanes_least(Lanes x)
@@ -96,7 +96,7 @@ typedef LaneBits LaneMask;
 #define lanes_load_ints(memory)                                                                    \
     ((Lanes) _mm256_cvtepi32_pd(_mm_loadu_si128((const void *) (memory))))
 #define mask_bits(mask) ((unsigned) _mm256_movemask_pd((Lanes) (mask)))
-#define LANE_NUMBERS ((Lanes){0, 1, 2, 3})
+#define LANE_NUMBERS ((Lanes) {0, 1, 2, 3})
 
 ALWAYS_INLINE Lanes lanes_least(Lanes x)
 {
@@ -106,7 +106,7 @@ ALWAYS_INLINE Lanes lanes_least(Lanes x)
 
 #else
 
-#define LANE_NUMBERS ((Lanes){0, 1})
+#define LANE_NUMBERS ((Lanes) {0, 1})
 
 ALWAYS_INLINE Lanes lanes_select(LaneMask mask, Lanes a, Lanes b)
 {
@@ -133,22 +133,22 @@ ALWAYS_INLINE unsigned mask_bits(LaneMask mask)
 
 ALWAYS_INLINE Lanes lanes_sqrt(Lanes x)
 {
-    return (Lanes){sqrt(x[0]), sqrt(x[1])};
+    return (Lanes) {sqrt(x[0]), sqrt(x[1])};
 }
 
 ALWAYS_INLINE Lanes lanes_load_floats(const PackedFloat *memory)
 {
-    return (Lanes){memory[0], memory[1]};
+    return (Lanes) {memory[0], memory[1]};
 }
 
 ALWAYS_INLINE Lanes lanes_load_ints(const int *memory)
 {
-    return (Lanes){memory[0], memory[1]};
+    return (Lanes) {memory[0], memory[1]};
 }
 
 ALWAYS_INLINE Lanes lanes_least(Lanes x)
 {
-    return lanes_min(x, (Lanes){x[1], x[0]});
+    return lanes_min(x, (Lanes) {x[1], x[0]});
 }
 
 #endif

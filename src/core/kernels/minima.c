@@ -12,7 +12,7 @@ ALWAYS_INLINE Singles lowered(const CostBlock *block, Singles costs, int lane)
     costs = singles_min(costs, singles_of(FLT_MAX));
     if (block->ground == GROUND_L2)
         costs = rough_sqrt(singles_max(costs, singles_of(FLT_MIN)));
-    return singles_max(costs * BLOCK_SLACK - errors, (Singles){0});
+    return singles_max(costs * BLOCK_SLACK - errors, (Singles){});
 }
 
 void KERNEL(lane_minima)(const CostBlock *block, float *least)
@@ -46,7 +46,7 @@ void KERNEL(vector_minima)(const CostBlock *block, const float *lane_least, floa
             above = singles_min(costs - load_singles(lane_least + lane), above);
         }
         least[i] = least_single(own);
-        reduced[i] = least_single(singles_max(above, (Singles){0}));
+        reduced[i] = least_single(singles_max(above, (Singles){}));
     }
 }
 
@@ -109,7 +109,7 @@ ALWAYS_INLINE Lanes pair_term(Lanes a, Lanes b, Ground ground)
 ALWAYS_INLINE double pair_cost_by(const PackedFloat *a, const PackedFloat *b, int dimensions,
                                   Ground ground)
 {
-    Lanes sums[MAX_LANES / LANES] = {0};
+    Lanes sums[MAX_LANES / LANES] = {};
     double parts[MAX_LANES];
     double total = 0;
     int k = 0;

@@ -21,7 +21,7 @@ ALWAYS_INLINE Singles repeat_floats(const PackedFloat *values, int count)
     int64_t bits = 0;
 
     memcpy(&bits, values, sizeof(float) * count);
-    return (Singles) (bits - (LaneBits){0});
+    return (Singles) (bits - (LaneBits){});
 }
 
 ALWAYS_INLINE void add_terms(Singles *sums, int group, const float *query,
@@ -40,7 +40,7 @@ ALWAYS_INLINE void add_terms(Singles *sums, int group, const float *query,
 ALWAYS_INLINE Singles least_of_group(const float *query, const PackedFloat *vectors, int group,
                                      int dimensions, Ground ground, Singles least)
 {
-    Singles sums[GROUP] = {0};
+    Singles sums[GROUP] = {};
     int k = 0;
 
     for (; k + 2 <= dimensions; k += 2, query += 2 * MAX_LANES)

@@ -23,7 +23,7 @@ ALWAYS_INLINE void update_minima(const uint8_t *codes, Halves offset,
                                  ptrdiff_t ahead, Halves *least)
 {
     Octets x[PREFILTER_PAIRS];
-    Halves squares[2] = {0};
+    Halves squares[2] = {};
 
     UNROLLED
     for (int pair = 0; pair < pairs; pair++, codes += TILE_PAIR_BYTES) {
@@ -87,9 +87,9 @@ ALWAYS_INLINE void add_query_vectors(const TileProbe *probe, const uint8_t *code
 
     UNROLLED
     for (int j = 0; j < width; j++)
-        least[j] = UINT16_MAX - (Halves){0};
+        least[j] = UINT16_MAX - (Halves){};
     do {
-        update_minima(codes, probe->prefilter_offset - (Halves){0}, vectors, width, pairs, ahead,
+        update_minima(codes, probe->prefilter_offset - (Halves){}, vectors, width, pairs, ahead,
                       least);
         codes += TILE_PAIR_BYTES * pairs;
     } while (codes < end);
@@ -108,7 +108,7 @@ ALWAYS_INLINE TileRows within(const CostSums *costs, int leftovers, float thresh
         Singles sum = costs->sum[odd];
 
         if (leftovers > 0)
-            sum += singles_max(costs->least_extra[odd], (Singles){0}) * (float) leftovers;
+            sum += singles_max(costs->least_extra[odd], (Singles){}) * (float) leftovers;
         for (unsigned lanes = singles_at_most_bits(sum, singles_of(threshold)); lanes;
              lanes &= lanes - 1)
             rows |= 1U << (2 * __builtin_ctz(lanes) + odd);

@@ -27,7 +27,7 @@ typedef struct Setup {
 
 ALWAYS_INLINE Singles project(const TriangleBlock *block, int corner, int lane, const float *axis)
 {
-    const float(*coordinates)[BLOCK_TRIANGLES] = block->corners[corner];
+    const float (*coordinates)[BLOCK_TRIANGLES] = block->corners[corner];
 
     return load_singles(coordinates[0] + lane) * axis[0] +
            load_singles(coordinates[1] + lane) * axis[1] +
@@ -99,9 +99,9 @@ ALWAYS_INLINE unsigned set_up(const TriangleBlock *block, int lane, const View *
     const Singles *y = at[1];
     Singles area = (x[1] - x[0]) * (y[2] - y[0]) - (y[1] - y[0]) * (x[2] - x[0]);
     Singles sign = singles_select(area < 0, singles_of(-1), singles_of(1));
-    Singles margins = {0};
+    Singles margins = {};
 
-    setup->slope[0] = setup->slope[1] = (Singles){0};
+    setup->slope[0] = setup->slope[1] = (Singles){};
     for (int i = 0; i < 3; i++) {
         int from = (i + 1) % 3;
         int to = (i + 2) % 3;

@@ -10,7 +10,7 @@
 /* Returns, for each candidate, how many of the values are at or below it. */
 ALWAYS_INLINE LaneBits ranks_of(Lanes candidates, const double *values, int count)
 {
-    LaneBits rank = {0};
+    LaneBits rank = {};
 
     for (int i = 0; i < count; i++)
         rank -= (LaneBits) (values[i] <= candidates);

@@ -57,10 +57,10 @@ ALWAYS_INLINE void find_nearest(const Sets *sets, int first, int width, bool is_
 
     UNROLLED
     for (int j = 0; j < width; j++)
-        least[j] = INT32_MAX - (Ints){0};
+        least[j] = INT32_MAX - (Ints){};
     for (int i = 0; i < probe->vectors; i++) {
         Ints cost[AT_ONCE];
-        Ints squares = {0};
+        Ints squares = {};
 
         UNROLLED
         for (int j = 0; j < width; j++)
@@ -77,7 +77,7 @@ ALWAYS_INLINE void find_nearest(const Sets *sets, int first, int width, bool is_
 
                 cost[j] = ground != GROUND_L1
                               ? add_pair_products(cost[j], x, q)
-                              : add_pair_products(cost[j], words_abs(difference), 1 - (Words){0});
+                              : add_pair_products(cost[j], words_abs(difference), 1 - (Words){});
             }
         }
 
@@ -92,7 +92,7 @@ ALWAYS_INLINE void find_nearest(const Sets *sets, int first, int width, bool is_
         nearest += squares;
         if (is_origin)
             nearest =
-                ints_select(sets->count > probe->query_vectors, nearest, INT32_MAX - (Ints){0});
+                ints_select(sets->count > probe->query_vectors, nearest, INT32_MAX - (Ints){});
         sets->nearest[i] = first == 0 ? nearest : ints_min(nearest, sets->nearest[i]);
     }
 }
@@ -103,9 +103,9 @@ ALWAYS_INLINE void find_nearest(const Sets *sets, int first, int width, bool is_
  */
 ALWAYS_INLINE Singles query_side(const Sets *sets, int first, int width, Ground ground)
 {
-    Singles no_blank = singles_select(sets->count < sets->probe->query_vectors, (Singles){0},
-                                      singles_of(INFINITY));
-    Singles sum = {0};
+    Singles no_blank =
+        singles_select(sets->count < sets->probe->query_vectors, (Singles){}, singles_of(INFINITY));
+    Singles sum = {};
     Ints least[AT_ONCE];
 
     find_nearest(sets, first, width, false, ground, least);
@@ -119,7 +119,7 @@ ALWAYS_INLINE Singles query_side(const Sets *sets, int first, int width, Ground 
 ALWAYS_INLINE Singles whole_query_side(const Sets *sets, Ground ground)
 {
     int count = sets->probe->query_vectors;
-    Singles sum = {0};
+    Singles sum = {};
 
     for (int first = 0; first < count; first += AT_ONCE) {
 #define ADD_SIDE(width) sum += query_side(sets, first, width, ground)
@@ -137,18 +137,18 @@ ALWAYS_INLINE Singles set_blanks(const Sets *sets)
     Singles missing =
         (float) min_int(probe->vectors, probe->query_vectors) - ints_to_singles(sets->count);
 
-    return singles_max(missing, (Singles){0}) * probe->least_norm + probe->leftover_norms;
+    return singles_max(missing, (Singles){}) * probe->least_norm + probe->leftover_norms;
 }
 
 ALWAYS_INLINE Singles query_blanks(const Sets *sets)
 {
-    return singles_max(ints_to_singles(sets->count - sets->probe->query_vectors), (Singles){0});
+    return singles_max(ints_to_singles(sets->count - sets->probe->query_vectors), (Singles){});
 }
 
 /* Returns the cost of vector `index` in steps, or 0 for the sets that have no such vector. */
 ALWAYS_INLINE Singles if_present(const Sets *sets, int index, Ints cost, Ground ground)
 {
-    return singles_select(sets->count > index, cost_to_steps(cost, ground), (Singles){0});
+    return singles_select(sets->count > index, cost_to_steps(cost, ground), (Singles){});
 }
 
 ALWAYS_INLINE Singles both_sides(const Sets *sets, Ground ground)
@@ -174,7 +174,7 @@ ALWAYS_INLINE Sets open_sets(const TileProbe *probe, const uint8_t *tile, int ro
                   .codes = tile + 2 * row,
                   .count = probe->has_counts
                                ? words_to_ints(tile_counts(tile, probe->tile_size) + row)
-                               : probe->vectors - (Ints){0},
+                               : probe->vectors - (Ints){},
                   .nearest = probe->nearest};
 }
 
@@ -220,8 +220,8 @@ ALWAYS_INLINE Singles side_term(const TileProbe *probe, Ints cost, Ground ground
 
     if (ground == GROUND_DOT)
         return steps;
-    steps = singles_max(steps * TILE_SLACK - probe->pair_error, (Singles){0});
-    return probe->per_cap > 0 ? singles_max(1 - steps * probe->per_cap, (Singles){0}) : steps;
+    steps = singles_max(steps * TILE_SLACK - probe->pair_error, (Singles){});
+    return probe->per_cap > 0 ? singles_max(1 - steps * probe->per_cap, (Singles){}) : steps;
 }
 
 ALWAYS_INLINE Singles add_to_side(const TileProbe *probe, Singles side, Singles term)
@@ -244,7 +244,7 @@ ALWAYS_INLINE Singles add_query_vectors(const Sets *sets, Singles side, int firs
 ALWAYS_INLINE void register_sides(const Sets *sets, float *of_query, float *of_value, Ground ground)
 {
     const TileProbe *probe = sets->probe;
-    Singles side = {0};
+    Singles side = {};
 
     for (int first = 0; first < probe->query_vectors; first += AT_ONCE) {
 #define ADD_VECTORS(width) side = add_query_vectors(sets, side, first, width, ground)
@@ -253,12 +253,11 @@ ALWAYS_INLINE void register_sides(const Sets *sets, float *of_query, float *of_v
             host_check_interrupts();
     }
     *(StoredSingles *) of_query = side;
-    side = (Singles){0};
+    side = (Singles){};
     for (int i = 0; i < probe->vectors; i++)
-        side =
-            add_to_side(probe, side,
-                        singles_select(sets->count > i, side_term(probe, sets->nearest[i], ground),
-                                       (Singles){0}));
+        side = add_to_side(probe, side,
+                           singles_select(sets->count > i,
+                                          side_term(probe, sets->nearest[i], ground), (Singles){}));
     *(StoredSingles *) of_value = side;
 }
 

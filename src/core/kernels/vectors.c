@@ -10,7 +10,7 @@
 
 double KERNEL(inner_product)(const double *a, const double *b, int count)
 {
-    Lanes sums[4] = {0};
+    Lanes sums[4] = {};
     int k = 0;
 
     for (; k + 4 * LANES <= count; k += 4 * LANES) {
@@ -38,8 +38,8 @@ void KERNEL(round_to_codes)(const double *values, int count, double factor, int 
 ALWAYS_INLINE void add_lines(const int8_t *query, const uint8_t *lines, int count, ptrdiff_t ahead,
                              bool is_new, int32_t *products, int bits)
 {
-    Ints lower[REGISTERS] = {0};
-    Ints upper[REGISTERS] = {0};
+    Ints lower[REGISTERS] = {};
+    Ints upper[REGISTERS] = {};
 
     for (int i = 0; i < count; i++, lines += LINE_BYTES, query += bits == 4 ? 8 : 4) {
         prefetch_beyond(lines, ahead);
@@ -58,7 +58,7 @@ ALWAYS_INLINE void add_lines(const int8_t *query, const uint8_t *lines, int coun
     for (int r = 0; r < REGISTERS; r++) {
         StoredInts *sums = (StoredInts *) products + r;
 
-        *sums = lower[r] + upper[r] + (is_new ? (Ints){0} : (Ints) *sums);
+        *sums = lower[r] + upper[r] + (is_new ? (Ints){} : (Ints) *sums);
     }
 }
 
@@ -91,7 +91,7 @@ ALWAYS_INLINE Singles most_product(const VectorTerms *query, const VectorGroup *
                      (load_singles(rows->per_code_norm + first) * query->per_code_norm);
     Singles sine = rough_sqrt(subtract_product(singles_of(1 + 0x1p-18F), cosine, cosine));
     Singles angle = load_singles(rows->angle + first) + query->angle;
-    Singles slope = add_product(sine, singles_max(-cosine, (Singles){0}), angle * 0.5F);
+    Singles slope = add_product(sine, singles_max(-cosine, (Singles){}), angle * 0.5F);
 
     cosine = singles_min(add_product(cosine, slope, angle), singles_of(1));
     return add_product(load_singles(rows->residual + first) * query->residual,

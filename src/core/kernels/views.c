@@ -18,7 +18,7 @@ typedef float Columns[VIEW_PIXELS];
 
 static float sum_of(const Columns columns)
 {
-    float sums[8] = {0};
+    float sums[8] = {};
 
     for (int i = 0; i < VIEW_PIXELS; i += 8)
         for (int k = 0; k < 8; k++)
@@ -44,7 +44,7 @@ ALWAYS_INLINE Singles column_positions(const View *view, int column)
 
 ViewMoments KERNEL(view_moments)(const View *view)
 {
-    Columns sums[5] = {0};
+    Columns sums[5] = {};
     double area = (double) view->pixel[0] * view->pixel[1];
 
     for (int column = 0; column < VIEW_PIXELS; column += INT_LANES) {
@@ -152,7 +152,7 @@ ALWAYS_INLINE void add_pixels(const Pixels *pixels, Ints is_covered, int column,
 void KERNEL(view_harmonics)(const View *view, const float *centre, float radius,
                             ViewHarmonics harmonics)
 {
-    ColumnHarmonics sums = {0};
+    ColumnHarmonics sums = {};
     float unit = 1 / radius;
     float pixel[2] = {view->pixel[0] * unit, view->pixel[1] * unit};
     float area = pixel[0] * pixel[1];

@@ -35,17 +35,17 @@ void KERNEL(even_cells)(const Point *point, const double *restrict starts,
 int KERNEL(count_in_ranges)(const uint8_t *codes, const uint8_t *first, const uint8_t *width,
                             size_t size)
 {
-    LaneBits total = {0};
+    LaneBits total = {};
     int64_t sum = 0;
 
     for (size_t at = 0; at < size;) {
-        Octets counts = {0};
+        Octets counts = {};
 
         for (int i = 0; i < COUNTED_AT_ONCE && at < size; i++, at += REGISTER_BYTES)
             counts = count_less(
                 counts, *(const StoredOctets *) (codes + at) - *(const StoredOctets *) (first + at),
                 *(const StoredOctets *) (width + at));
-        total += word_differences(counts, (Octets){0});
+        total += word_differences(counts, (Octets){});
     }
     for (int lane = 0; lane < LANES; lane++)
         sum += total[lane];
@@ -54,7 +54,7 @@ int KERNEL(count_in_ranges)(const uint8_t *codes, const uint8_t *first, const ui
 
 double KERNEL(cell_distance)(const uint8_t *a, const uint8_t *b, const float *weights, size_t size)
 {
-    Singles sums[2] = {0};
+    Singles sums[2] = {};
     double total = 0;
 
     for (size_t at = 0; at < size; at += 2 * INT_LANES) {
@@ -64,7 +64,7 @@ double KERNEL(cell_distance)(const uint8_t *a, const uint8_t *b, const float *we
             Singles apart =
                 singles_abs(ints_to_singles(octets_to_ints(a + k) - octets_to_ints(b + k)));
 
-            sums[i] = add_product(sums[i], singles_max(apart - 1, (Singles){0}),
+            sums[i] = add_product(sums[i], singles_max(apart - 1, (Singles){}),
                                   load_singles(weights + k));
         }
     }

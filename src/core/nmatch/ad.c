@@ -6,7 +6,7 @@
 #define FIRST_LARGE_STRIDE 16
 #define MAX_STRIDE 65536
 
-_Static_assert(MAX_DIMENSIONS < INT16_MAX, "a reported row's appearances must stay negative");
+static_assert(MAX_DIMENSIONS < INT16_MAX, "a reported row's appearances must stay negative");
 
 static double least_difference(SortedLists *lists, int ahead)
 {

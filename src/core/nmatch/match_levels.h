@@ -35,17 +35,17 @@ int match_levels_highest(const MatchLevels *levels, const double *differences, R
 
 static inline bool match_levels_may_enter(const MatchLevels *levels, const double *differences)
 {
-    return match_levels_highest(levels, differences, &(Ranked){0}) >= levels->n0;
+    return match_levels_highest(levels, differences, &(Ranked) {}) >= levels->n0;
 }
 
 /* Returns a view of the levels from n0 up, which shares their rankings. */
 static inline MatchLevels match_levels_from(const MatchLevels *levels, int n0)
 {
-    return (MatchLevels){.dimensions = levels->dimensions,
-                         .n0 = n0,
-                         .n1 = levels->n1,
-                         .rankings = level_ranking(levels, n0),
-                         .sorted = levels->sorted};
+    return (MatchLevels) {.dimensions = levels->dimensions,
+                          .n0 = n0,
+                          .n1 = levels->n1,
+                          .rankings = level_ranking(levels, n0),
+                          .sorted = levels->sorted};
 }
 
 /* Offers the row to each level up to `highest`, and returns whether any level took it. */

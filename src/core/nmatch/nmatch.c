@@ -24,7 +24,7 @@ void nmatch_query_init(NMatchQuery *query, const Point *target, const Point *sca
 
 double nmatch_difference(const NMatchQuery *query, const Point *point, int n)
 {
-    _Alignas(CACHE_LINE) double differences[MAX_DIMENSIONS];
+    alignas(CACHE_LINE) double differences[MAX_DIMENSIONS];
 
     assert(point->dimensions == query->dimensions);
     kernels.differences(query, point, differences);
@@ -33,7 +33,7 @@ double nmatch_difference(const NMatchQuery *query, const Point *point, int n)
 
 int nmatch_count(const NMatchQuery *query, const Point *point, double tolerance)
 {
-    _Alignas(CACHE_LINE) double differences[MAX_DIMENSIONS];
+    alignas(CACHE_LINE) double differences[MAX_DIMENSIONS];
 
     assert(point->dimensions == query->dimensions);
     kernels.differences(query, point, differences);

@@ -116,7 +116,7 @@ double side_of_costs(const BlockQuery *query, const float *costs, int count)
 static void add_query_side(Totals *totals, int number, const float *least, int lanes)
 {
     const BlockQuery *query = totals->query;
-    float or_blank[BLOCK_LANES] = {0};
+    float or_blank[BLOCK_LANES] = {};
 
     /* Against a smaller set, a query vector may stay unmatched at the cost of its norm. */
     if (!query->capped.measure && totals->source->count < query->set.count) {

@@ -20,7 +20,7 @@ static double longest_half_span(const Axis *axis)
     double longest = 0;
 
     for (int first = 0; first < axis->dimensions; first += 4 * SPAN_QUADS) {
-        double squares[4] = {0};
+        double squares[4] = {};
 
         for (int k = first; k < min_int(first + 4 * SPAN_QUADS, axis->dimensions); k += 4)
             for (int i = 0; i < 4; i++)

@@ -19,7 +19,7 @@ typedef struct CodeChunk {
     uint64_t axis_at; /* the offset of the axis in the summary */
 } CodeChunk;
 
-_Static_assert(sizeof(CodeChunk) == 16, "CodeChunk is stored");
+static_assert(sizeof(CodeChunk) == 16, "CodeChunk is stored");
 
 /* Each float is the worst case over the vectors of the set. */
 typedef struct CodedSet {
@@ -30,7 +30,7 @@ typedef struct CodedSet {
     float least_norm;
 } CodedSet;
 
-_Static_assert(sizeof(CodedSet) == 20, "CodedSet is stored");
+static_assert(sizeof(CodedSet) == 20, "CodedSet is stored");
 
 /* These two are offsets from the start of the chunk. */
 static inline size_t code_chunk_sums_at(const CodeChunk *chunk)

@@ -75,7 +75,7 @@ static void fill_lane(CodeBlock *block, int lane, const Axis *axis)
 {
     block->offsets[lane] = 0;
     for (int span = 0; span < span_count(block->quads); span++) {
-        int halves[2] = {0};
+        int halves[2] = {};
 
         for (int quad = span * SPAN_QUADS; quad < min_int((span + 1) * SPAN_QUADS, block->quads);
              quad++) {
@@ -95,8 +95,8 @@ static void fill_lane(CodeBlock *block, int lane, const Axis *axis)
 
 static void encode_query(CodedQuery *coded, const VectorSet *set)
 {
-    CodedVector vector = {0};
-    Encoded encoded = {0};
+    CodedVector vector = {};
+    Encoded encoded = {};
 
     for (int i = 0; i < query_blocks(set->count) * BLOCK_LANES; i++) {
         QueryBlock *block = &coded->blocks[i / BLOCK_LANES];

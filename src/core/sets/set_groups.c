@@ -123,7 +123,7 @@ static double sum_along(const Splitter *splitter, const Record *record, int dime
 void group_sets(Record *records, uint32_t count, SetOfRecord *set_of, int dimensions, Bytes *sizes)
 {
     uint64_t *keys = host_alloc(sizeof(uint64_t) * count);
-    double centre[MAX_DIMENSIONS] = {0};
+    double centre[MAX_DIMENSIONS] = {};
     double typical_radius = find_centre(records, count, set_of, centre);
 
     for (uint32_t i = 0; i < count; i++) {

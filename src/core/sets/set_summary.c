@@ -113,7 +113,7 @@ uint32_t set_summary_encode(Bytes *out, Record *records, uint32_t count, SetOfRe
     SummaryWriter writer = {.out = out, .records = records, .count = count, .set_of = set_of};
     uint32_t first = 0;
     uint32_t chunk = 0;
-    Bytes groups = {0};
+    Bytes groups = {};
 
     for (uint32_t i = 0; i < count && writer.dimensions == 0; i++)
         writer.dimensions = set_of(&records[i]).dimensions;

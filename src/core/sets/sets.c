@@ -157,7 +157,7 @@ void set_query_init(SetQuery *query, const VectorSet *set, Ground ground)
     size_t stride = padded(set->count + 1);
     size_t bytes = sizeof(double) * (stride + set->dimensions) +
                    sizeof(float) * query_pairs_at((int) stride, set->dimensions);
-    VectorSet none = {0};
+    VectorSet none = {};
     Scratch scratch;
 
     query->set = *set;

@@ -49,7 +49,7 @@ static inline const PackedFloat *set_vector(const VectorSet *set, int index)
 
 static inline SetCosts default_set_costs(Ground ground)
 {
-    return (SetCosts){.ground = ground, .penalty = NO_PENALTY, .cap = INFINITY};
+    return (SetCosts) {.ground = ground, .penalty = NO_PENALTY, .cap = INFINITY};
 }
 
 /* Orders sets by their dimensions, then lexicographically. */

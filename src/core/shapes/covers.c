@@ -141,7 +141,7 @@ static int copy_content(Work *work, const Grid *grid, const Box *content, Orient
 int cover_sequence(const Grid *grid, int most, Cover *covers)
 {
     Box content = bounds_of(grid->size, (const uint8_t *) grid->voxels, true);
-    Work work = {0};
+    Work work = {};
     int count = 0;
 
     if (content.upper[0] < 0)

@@ -106,7 +106,7 @@ static void settle_polygon(const Surface *surface, const Quartic *quartic, Axes 
         LEAST_ORDER = 6,
         ORDERS = 4
     }; /* 6, 8, 10 and 12 */
-    double complex harmonics[ORDERS] = {0};
+    double complex harmonics[ORDERS] = {};
     double strength = INFINITY;
     double angle = 0;
     int fixed = 0;
@@ -165,8 +165,8 @@ static Frame frame_of(Triangle *triangles, size_t count, Surface *surface)
     *surface = (Surface){.faces = host_alloc(sizeof(Face) * count), .count = count};
 
     Frame frame;
-    Quartic quartic = {0};
-    double(*m)[3] = surface->moments;
+    Quartic quartic = {};
+    double (*m)[3] = surface->moments;
     double area = find_principal_axes(triangles, count, m, frame.axes);
     double trace = m[0][0] + m[1][1] + m[2][2];
     double spreads[3];
@@ -217,7 +217,7 @@ Frame find_frame(Triangle *triangles, size_t count)
 static void snap_to_faces(const Surface *surface, int squarings, Axes axes)
 {
     double negligible = 1 - 20.0 / (1 << squarings); /* the weight is below exp(-20) */
-    Quartic quartic = {0};
+    Quartic quartic = {};
     double total = 0;
 
     for (size_t n = 0; n < surface->count; n++) {

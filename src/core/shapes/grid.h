@@ -35,18 +35,18 @@ static inline size_t voxel_at(const int *size, int x, int y, int z)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 #define EMPTY_BOX                                                                                  \
-    ((Box){.lower = {MAX_RESOLUTION, MAX_RESOLUTION, MAX_RESOLUTION}, .upper = {-1, -1, -1}})
+    ((Box) {.lower = {MAX_RESOLUTION, MAX_RESOLUTION, MAX_RESOLUTION}, .upper = {-1, -1, -1}})
 
 static inline void box_include(Box *box, int x, int y, int z)
 {
-    *box = (Box){
+    *box = (Box) {
         .lower = {min_int(box->lower[0], x), min_int(box->lower[1], y), min_int(box->lower[2], z)},
         .upper = {max_int(box->upper[0], x), max_int(box->upper[1], y), max_int(box->upper[2], z)}};
 }
 
 static inline Box whole_grid(const int *size)
 {
-    return (Box){.lower = {0, 0, 0}, .upper = {size[0] - 1, size[1] - 1, size[2] - 1}};
+    return (Box) {.lower = {0, 0, 0}, .upper = {size[0] - 1, size[1] - 1, size[2] - 1}};
 }
 
 /* The grid must be an empty cube, and the triangles must have been fitted to it. */

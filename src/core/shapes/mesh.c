@@ -93,7 +93,7 @@ static double corner_sum(const Triangle t, int k)
 
 static double find_moments(Triangle *triangles, size_t count, double moments[3][3])
 {
-    double centre[3] = {0};
+    double centre[3] = {};
     double total = 0;
 
     for (size_t n = 0; n < count; n++) {
@@ -104,7 +104,7 @@ static double find_moments(Triangle *triangles, size_t count, double moments[3][
             centre[k] += area * corner_sum(triangles[n], k) / 3;
     }
     for (size_t n = 0; total > 0 && n < count; n++) {
-        double(*t)[3] = triangles[n];
+        double (*t)[3] = triangles[n];
         double area = area_of(t);
 
         for (int i = 0; i < 9; i++)
@@ -150,7 +150,7 @@ static void diagonalize(double m[3][3], double axes[3][3])
 
 double find_principal_axes(Triangle *triangles, size_t count, double moments[3][3], Axes axes)
 {
-    double sums[3][3] = {{0}};
+    double sums[3][3] = {{}};
     double area = find_moments(triangles, count, sums);
 
     memcpy(moments, sums, sizeof(sums));
@@ -163,7 +163,7 @@ void align_triangles(Triangle *triangles, size_t count)
 {
     double moments[3][3];
     Axes axes;
-    double(*corners)[3] = (double(*)[3]) triangles;
+    double (*corners)[3] = (double (*)[3]) triangles;
 
     find_principal_axes(triangles, count, moments, axes);
     for (size_t i = 0; i < 3 * count; i++) {

@@ -31,8 +31,8 @@ static inline void rotate_pair(double *x, double *y, double cosine, double sine)
 /* The normal's length is twice the triangle's area. */
 static inline void triangle_normal(const Triangle t, double *normal)
 {
-    cross((double[]){t[1][0] - t[0][0], t[1][1] - t[0][1], t[1][2] - t[0][2]},
-          (double[]){t[2][0] - t[0][0], t[2][1] - t[0][1], t[2][2] - t[0][2]}, normal);
+    cross((double[]) {t[1][0] - t[0][0], t[1][1] - t[0][1], t[1][2] - t[0][2]},
+          (double[]) {t[2][0] - t[0][0], t[2][1] - t[0][1], t[2][2] - t[0][2]}, normal);
 }
 
 /*

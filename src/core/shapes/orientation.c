@@ -36,7 +36,7 @@ typedef struct Line {
     uint64_t bits[MAX_RESOLUTION / 64];
 } Line;
 
-_Static_assert(MAX_RESOLUTION == 2 * 64, "compare_contents() compares two words of a line");
+static_assert(MAX_RESOLUTION == 2 * 64, "compare_contents() compares two words of a line");
 
 /* The content as lines of bits along each axis, in each direction. */
 typedef struct Lines {
@@ -97,7 +97,7 @@ static void need_lines(Lines *lines, int axis)
 static inline const Line *turned_line(const Lines *lines, Orientation orientation, int x, int y)
 {
     const int *order = axis_orders[orientation.permutation];
-    int at[3] = {0};
+    int at[3] = {};
 
     at[order[0]] = orientation.signs & 1 ? lines->extent[order[0]] - 1 - x : x;
     at[order[1]] = orientation.signs & 2 ? lines->extent[order[1]] - 1 - y : y;

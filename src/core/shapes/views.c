@@ -33,7 +33,7 @@ static TriangleBlock *make_blocks(Triangle *triangles, size_t count, size_t bloc
     for (int i = 0; i < 9; i++)
         frame.axes[i / 3][i % 3] /= frame.radius;
     for (size_t n = 0; n < block_count * BLOCK_TRIANGLES; n++) {
-        double(*t)[3] = triangles[n < count ? n : count - 1];
+        double (*t)[3] = triangles[n < count ? n : count - 1];
 
         for (int i = 0; i < 9; i++)
             blocks[n / BLOCK_TRIANGLES].corners[i / 3][i % 3][n % BLOCK_TRIANGLES] =

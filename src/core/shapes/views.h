@@ -45,7 +45,7 @@ typedef struct View {
     float first[2];   /* the centre of the first pixel */
     float pixel[2];   /* a pixel's sides */
     /* The least and the greatest depth, to be indexed by pixel_at(). */
-    _Alignas(CACHE_LINE) float front[VIEW_FLOATS];
+    alignas(CACHE_LINE) float front[VIEW_FLOATS];
     float back[VIEW_FLOATS];
 } View;
 

@@ -260,8 +260,8 @@ static void vote_on_ray(const Marks *marks, int w, size_t start)
     size_t end = start + marks->resolution * marks->stride[w];
     const Crossings *first = NULL;
     const Crossings *last = NULL;
-    Tally total = {0};
-    Tally tally = {0};
+    Tally total = {};
+    Tally tally = {};
 
     for (size_t at = start; at <= end; at += marks->stride[w]) {
         if (marks->bits[at] & CROSSED(w)) {

@@ -8,14 +8,14 @@ typedef struct ListHeader {
     uint32_t statistics;
 } ListHeader;
 
-_Static_assert(sizeof(ListHeader) == 8, "ListHeader is stored");
+static_assert(sizeof(ListHeader) == 8, "ListHeader is stored");
 
 typedef struct ChunkEntry {
     uint32_t offset;
     uint32_t first_row;
 } ChunkEntry;
 
-_Static_assert(sizeof(ChunkEntry) == 8, "ChunkEntry is stored");
+static_assert(sizeof(ChunkEntry) == 8, "ChunkEntry is stored");
 
 /* Each entry is followed by its spans. */
 static size_t entry_at(const ListHeader *header, uint32_t chunk)
@@ -90,7 +90,7 @@ size_t chunks_sort(Bytes *chunks)
     size_t count = chunks->size / sizeof(BoundedChunk);
     const BoundedChunk *unsorted = (const BoundedChunk *) chunks->data;
     KeyedRow *order = host_alloc(sizeof(KeyedRow) * 2 * count);
-    Bytes sorted = {0};
+    Bytes sorted = {};
     BoundedChunk *next = bytes_extend(&sorted, chunks->size);
 
     /* Sorting by the top 16 bits is good enough, and takes the radix sort fewer passes. */

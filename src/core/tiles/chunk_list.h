@@ -17,11 +17,11 @@ typedef struct Span {
     double most;
 } Span;
 
-_Static_assert(sizeof(Span) == 16, "Span is stored");
+static_assert(sizeof(Span) == 16, "Span is stored");
 
 static inline void span_include(Span *span, double value)
 {
-    *span = (Span){.least = min_double(span->least, value), .most = max_double(span->most, value)};
+    *span = (Span) {.least = min_double(span->least, value), .most = max_double(span->most, value)};
 }
 
 /* Returns the distance from the value to the span, which is 0 inside it. */

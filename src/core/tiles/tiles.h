@@ -36,7 +36,7 @@ typedef struct TileChunk {
     double step;
 } TileChunk;
 
-_Static_assert(sizeof(TileChunk) == 32, "TileChunk is stored");
+static_assert(sizeof(TileChunk) == 32, "TileChunk is stored");
 
 /*
  * A tile's codes are laid out as [vector][pair of dimensions][row][2]. If has_counts(), they are

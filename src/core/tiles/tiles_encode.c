@@ -57,7 +57,7 @@ static void encode_set(TileChunk *chunk, const double *corner, const double *val
 {
     size_t vector_bytes = tile_codes_size(1, chunk->dimensions);
     double per_step = 1 / chunk->step;
-    double error[GROUNDS] = {0};
+    double error[GROUNDS] = {};
     double halved_error = 0;
 
     if (count == 0)

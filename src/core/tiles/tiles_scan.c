@@ -14,7 +14,7 @@ static double plan_fold(TileFold *fold, double *corner, double step)
 {
     double squares = 0;
 
-    *fold = (TileFold){0};
+    *fold = (TileFold){};
     for (int k = 0; k < 3; k++) {
         /*
          * Fold onto the side of zero that has more of the code range, so that the result still

@@ -26,7 +26,7 @@ typedef struct VectorCoding {
     uint16_t unused;
 } VectorCoding;
 
-_Static_assert(sizeof(VectorCoding) == 8, "VectorCoding is stored");
+static_assert(sizeof(VectorCoding) == 8, "VectorCoding is stored");
 
 static inline int coded_dimensions(VectorCoding coding)
 {
@@ -89,7 +89,7 @@ typedef struct VectorGroup {
     float residual[GROUP_ROWS];
 } VectorGroup;
 
-_Static_assert(sizeof(VectorGroup) == 320, "VectorGroup is stored");
+static_assert(sizeof(VectorGroup) == 320, "VectorGroup is stored");
 
 typedef enum VectorMetric {
     METRIC_L2,

@@ -46,7 +46,7 @@ static void code_query(VectorQuery *query, Stream *stream, size_t coding_at)
 {
     VectorCoding coding = *(const VectorCoding *) stream->view(stream, coding_at, sizeof(coding));
     VectorProbe *probe = &query->probe;
-    float projected[MAX_COMPONENTS] = {0};
+    float projected[MAX_COMPONENTS] = {};
 
     assert(coding.dimensions == query->axis.dimensions);
     axis_load(&query->axis,

@@ -43,7 +43,7 @@ static const Record *sampled(const VectorRecords *rows, int number, int count, d
 static void find_axis(const VectorRecords *rows, Axis *axis)
 {
     float *values = host_alloc(sizeof(float) * rows->dimensions);
-    Bytes unused = {0};
+    Bytes unused = {};
 
     axis_init(axis, rows->dimensions);
     for (int i = 0; i < AXIS_SAMPLE; i++) {
@@ -108,12 +108,12 @@ static double surviving_share(Trial *trial, VectorCoding coding)
     VectorRecords sample = *trial->rows;
     Counter counter = {.sink = {.add = count_row, .pause = no_pause}};
     MemoryStream summary = memory_stream();
-    Bytes chunks = {0};
+    Bytes chunks = {};
 
     sample.records = trial->sample;
     sample.count = TRIAL_ROWS;
     vector_summary_write(&summary.bytes, &sample, coding, &trial->axis, trial->components);
-    chunk_list_read(&(ChunkQuery){0}, &summary.stream, 0, TRIAL_ROWS, INFINITY, &chunks);
+    chunk_list_read(&(ChunkQuery){}, &summary.stream, 0, TRIAL_ROWS, INFINITY, &chunks);
     for (int i = 0; i < TRIAL_QUERIES; i++) {
         ChunkQuery *query = vector_summary_query(trial->queries + (size_t) i * coding.dimensions,
                                                  coding.dimensions, METRIC_L2);

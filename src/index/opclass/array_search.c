@@ -48,7 +48,7 @@ static void refine(int number, uint32 row, void *context)
 /* Sets a bit for each row that the filter's bitmap rules out. False if that is all of them. */
 static bool find_skipped_rows(Pass *pass, const Segment *segment, uint64 *skipped)
 {
-    uint32 allowed[MAX_COLUMN_ROWS / 32] = {0};
+    uint32 allowed[MAX_COLUMN_ROWS / 32] = {};
     bool has_any = pass_mask_rows(pass, segment, 0, segment->values, allowed);
 
     for (size_t i = 0; i < MAX_COLUMN_ROWS / 64; i++)
@@ -88,7 +88,7 @@ static bool search_segments(ArraySearch *self, bool is_speculative)
 {
     Search *search = self->pass->search;
     const Layout *layout = &self->pass->layout;
-    Progress progress = {0};
+    Progress progress = {};
 
     self->columns.is_speculative = is_speculative;
     column_search_begin(&self->columns, self->first_rows);

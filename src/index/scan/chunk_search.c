@@ -177,7 +177,7 @@ static Bytes list_chunks(ChunkSearch *self, ChunkQuery **query)
 {
     Layout *layout = &self->pass->layout;
     uint32 dimensions = 0;
-    Bytes list = {0};
+    Bytes list = {};
 
     for (int i = 0; i < layout->count; i++)
         if (pass_searches(self->pass, &layout->segments[i]))
@@ -202,7 +202,7 @@ static void scan_chunks(ChunkSearch *self)
     int64 end = (int64) chunks_sort(&list);
     const BoundedChunk *chunks = (const BoundedChunk *) list.data;
     double cost = query->bound || search->table->filter ? 0 : self->row_cost;
-    Progress progress = {0};
+    Progress progress = {};
 
     self->next_refinement =
         Min(self->ranking->k, PG_INT32_MAX) *
@@ -227,7 +227,7 @@ static void scan_chunks(ChunkSearch *self)
 /* Launches workers, and hands over all candidates that are left, to be taken in turn. */
 static void share_candidates(ChunkSearch *self)
 {
-    Bytes sorted = {0};
+    Bytes sorted = {};
 
     while (self->count > 0) {
         Candidate next = pop_candidate(self);
@@ -242,7 +242,7 @@ static void share_candidates(ChunkSearch *self)
 static void refine_remaining(ChunkSearch *self)
 {
     Search *search = self->search;
-    Progress progress = {0};
+    Progress progress = {};
 
     while (self->count > 0) {
         if (workers_would_pay(search, &progress, (int64) self->count / REFINED_TOGETHER))
@@ -253,7 +253,7 @@ static void refine_remaining(ChunkSearch *self)
     const Candidate *shared = (const Candidate *) search->shared_candidates.data;
     int64 end = (int64) (search->shared_candidates.size / sizeof(Candidate));
 
-    progress = (Progress){0};
+    progress = (Progress){};
     for (int64 i; end > 0 && (i = next_item(search, PHASE_CANDIDATES, &progress, end)) < end;) {
         refine(self, &shared[i], 1, SCORE_WITH_CUTOFF);
         while (end > 0 && shared[end - 1].bound > self->ranking->threshold)
@@ -274,7 +274,7 @@ static uint32 unsummarized_rows(const ChunkSearch *self, uint32 number)
 static void refine_unsummarized(ChunkSearch *self)
 {
     const Layout *layout = &self->pass->layout;
-    Progress progress = {0};
+    Progress progress = {};
     int64 total = 0;
 
     for (int i = 0; i < layout->count; i++)

@@ -116,7 +116,7 @@ static void begin_search(IndexScanDesc scan, int64 first_rows)
         table_reader_open_for_index(&self->table, table_open(index->rd_index->indrelid, NoLock),
                                     index, scan->xs_snapshot);
     MemoryContextSwitchTo(self->memory);
-    self->group = (SearchGroup){0};
+    self->group = (SearchGroup){};
     self->search = (Search){
         .index = index,
         .goal = {.k = first_rows, .radius = INFINITY, .ties = TIES_DROPPED, .rankings = 1},

@@ -101,7 +101,7 @@ static Job describe_job(const SearchSpec *spec, Bytes *image)
     const char *expressions = nodeToString(
         replace_parameters((Node *) lcons(spec->value, list_copy(spec->filter)), spec->context));
     const void *operand = DatumGetPointer(spec->query->operand);
-    Bytes hints = spec->index ? index_buffer_hints(spec->index) : (Bytes){0};
+    Bytes hints = spec->index ? index_buffer_hints(spec->index) : (Bytes){};
 
     return (Job){.table = RelationGetRelid(spec->table),
                  .index = spec->index ? RelationGetRelid(spec->index) : InvalidOid,
@@ -127,14 +127,14 @@ static void add_history(Job *job, const Search *search, Bytes *image)
     job->has_bitmap = filter->has_bitmap;
     job->shares_sweep = !filter_may_build_bitmap(filter) || search->prefers_sweep;
     job->excluded = share_rows(image, &search->excluded);
-    job->bitmap = share_rows(image, filter->has_bitmap ? &filter->bitmap : &(RowSet){0});
+    job->bitmap = share_rows(image, filter->has_bitmap ? &filter->bitmap : &(RowSet){});
     job->candidates = share(image, search->shared_candidates.data, search->shared_candidates.size);
 }
 
 /* Returns the contents of the shared memory, but for its atomic fields. */
 static Bytes describe_jobs(const Search *search, const List *specs)
 {
-    Bytes image = {0};
+    Bytes image = {};
     const ListCell *cell;
 
     bytes_extend(&image, offsetof(SharedSearch, jobs) + sizeof(Job) * list_length(specs));

@@ -166,7 +166,7 @@ static void list_batch_rows(const Bytes *batch, bool has_values, bool has_nulls,
 static void read_tail(Pass *pass)
 {
     uint64 position = pass->layout.meta.tail.start;
-    Bytes rest = {0};
+    Bytes rest = {};
 
     pass->tail.size = 0;
     log_read_tail(&pass->layout, &position, TAIL_PIECE_BYTES, &pass->tail);
@@ -220,7 +220,7 @@ static void search_other_rows(Pass *pass)
 {
     const IndexKind *kind = pass->layout.kind;
     RowWord *words = row_set_words(&pass->from_table);
-    Bytes space = {0};
+    Bytes space = {};
 
     /* The tail's rows may be in the set too, if they have been sealed meanwhile. */
     FOR_EACH_ROW (row, &pass->tail) {
@@ -290,7 +290,7 @@ void list_index_rows(Relation index, bool only_nulls, RowSet *rows)
     setjmp(on_reuse);
     layout_read(&layout, index, &on_reuse);
 
-    Bytes tail = {0};
+    Bytes tail = {};
 
     FOR_EACH_TAIL_PIECE (position, &layout, &tail)
         list_batch_rows(&tail, !only_nulls, true, rows);

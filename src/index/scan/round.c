@@ -43,7 +43,7 @@ static void rank_item(Search *search, Sweep *sweep)
 /* An unordered sweep may stop between items, and goes on from there in the next round. */
 static void sweep_table(Search *search)
 {
-    Progress progress = {0};
+    Progress progress = {};
     Sweep sweep;
 
     search_begin_sweep(search, &sweep);

@@ -20,7 +20,7 @@
 void filter_begin(RowFilter *filter)
 {
     filter->rows_tested = filter->rows_passed = 0;
-    filter->passed = (RowSet){0};
+    filter->passed = (RowSet){};
     if (filter->is_volatile)
         row_set_init(&filter->passed);
 }
@@ -100,7 +100,7 @@ static double sample_share(const RowFilter *filter, TableReader *table, double t
 /* `offsets` is NULL for a lossy page, of which any row may be meant. */
 static void add_page(RowSet *rows, BlockNumber block, const OffsetNumber *offsets, int count)
 {
-    RowWord word = {0};
+    RowWord word = {};
 
     for (int i = 0; i < (offsets ? count : MaxHeapTuplesPerPage); i++) {
         uint64 id = (uint64) block << 16 | (offsets ? offsets[i] : FirstOffsetNumber + i);

@@ -129,7 +129,7 @@ static void exclude_returned_rows(Search *search)
     if (search->collector)
         ranking_list_ids(search->collector->rankings, &search->excluded);
     search->collector = NULL;
-    search->visited = (RowSet){0};
+    search->visited = (RowSet){};
     MemoryContextReset(search->output->round_memory);
 }
 

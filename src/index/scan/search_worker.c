@@ -36,7 +36,7 @@ static void open_table(TableReader *reader, Job *job)
 static void help_with(Job *job, Worker *worker)
 {
     TableReader table;
-    SearchGroup group = {0};
+    SearchGroup group = {};
     RowFilter filter = {.cost = job->filter_cost, .has_bitmap = job->has_bitmap};
     Search search = {
         .index = OidIsValid(job->index) ? index_open(job->index, AccessShareLock) : NULL,
@@ -52,7 +52,7 @@ static void help_with(Job *job, Worker *worker)
         .shared_candidates = {.data = shared_bytes(job, job->candidates),
                               .size = job->candidates.size},
     };
-    Bytes message = {0};
+    Bytes message = {};
 
     open_table(&table, job);
     adopt_buffer_hints(search.index, (const Buffer *) shared_bytes(job, job->buffer_hints),

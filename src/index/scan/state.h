@@ -144,7 +144,7 @@ double search_distance(Search *search, Datum value);
 static inline void search_reset_claims(Search *search)
 {
     memset(search->claims, 0, sizeof(search->claims[0]) * PHASE_SWEEP);
-    search->shared_candidates = (Bytes){0};
+    search->shared_candidates = (Bytes) {};
 }
 
 /* Makes it safe to offer rows again that the current round may have seen. */

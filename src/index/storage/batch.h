@@ -17,7 +17,7 @@ typedef struct BatchRow {
     uint32 size;         /* of the record; 0 for a null */
 } BatchRow;
 
-_Static_assert(sizeof(BatchRow) == 16, "BatchRow is stored");
+static_assert(sizeof(BatchRow) == 16, "BatchRow is stored");
 
 static inline size_t batch_row_size(size_t record_size)
 {
@@ -26,7 +26,7 @@ static inline size_t batch_row_size(size_t record_size)
 
 static inline Record batch_row_record(const BatchRow *row)
 {
-    return (Record){.data = row + 1, .size = row->size};
+    return (Record) {.data = row + 1, .size = row->size};
 }
 
 /* Adds a row with a record of zeros, and returns that record for the caller to fill. */
@@ -34,7 +34,7 @@ static inline void *batch_add(Bytes *batch, ItemPointerData tid, uint32 record_s
 {
     BatchRow *row = bytes_extend(batch, batch_row_size(record_size));
 
-    *row = (BatchRow){.tid = tid, .size = record_size};
+    *row = (BatchRow) {.tid = tid, .size = record_size};
     return row + 1;
 }
 
@@ -65,7 +65,7 @@ static inline uint32 batch_add_value(Bytes *batch, const IndexKind *kind, ItemPo
     BatchRow *row = (BatchRow *) (batch->data + start);
 
     row->size = size;
-    return kind->record_dimensions(&(Record){.data = row + 1, .size = size});
+    return kind->record_dimensions(&(Record) {.data = row + 1, .size = size});
 }
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): it declares its first argument */

@@ -37,7 +37,7 @@ Bytes index_buffer_hints(Relation index)
 
     return cache ? (Bytes){.data = (char *) cache->recent_buffers,
                            .size = sizeof(Buffer) * cache->blocks}
-                 : (Bytes){0};
+                 : (Bytes){};
 }
 
 void adopt_buffer_hints(Relation index, const Buffer *hints, size_t size)

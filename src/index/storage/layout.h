@@ -27,7 +27,7 @@ typedef struct Segment {
     uint32 records; /* a RecordPlace */
 } Segment;
 
-_Static_assert(sizeof(Segment) == 64, "Segment is stored");
+static_assert(sizeof(Segment) == 64, "Segment is stored");
 
 /* An extent of the row log. The directory lists them after the segments. */
 typedef struct LogExtent {
@@ -35,7 +35,7 @@ typedef struct LogExtent {
     Extent extent;
 } LogExtent;
 
-_Static_assert(sizeof(LogExtent) == 24, "LogExtent is stored");
+static_assert(sizeof(LogExtent) == 24, "LogExtent is stored");
 
 typedef struct Layout {
     Relation index;

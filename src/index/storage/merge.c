@@ -71,7 +71,7 @@ static bool seal(Layout *layout, Cause cause)
 {
     uint64 start = layout->meta.tail.start;
     LayoutChange change = {.job = JOB_SEAL, .tail_start = start};
-    Bytes batch = {0};
+    Bytes batch = {};
     bool has_sealed =
         log_read_tail(layout, &change.tail_start, budget_of(cause), &batch) &&
         write_and_publish(layout->index, &batch, cause, start, change.tail_start, &change);
@@ -112,7 +112,7 @@ static bool merge_group(Layout *layout, const Group *group)
     uint64 log_start = PG_UINT64_MAX;
     uint64 log_end = 0;
     bool is_in_log = true;
-    Bytes batch = {0};
+    Bytes batch = {};
 
     bytes_reserve(&batch, group->batch_size);
     for (int i = -1; (i = bms_next_member(group->members, i)) >= 0;) {
@@ -262,7 +262,7 @@ static Group choose_for_vacuum(Layout *layout, VacuumMerge *state, int checked)
     for (int i = layout->count - 1; i >= 0; i--)
         if (i != checked && level_of(layout, &layout->segments[i], BY_VACUUM) >= 0)
             try_adding(&group, layout, i, 1);
-    return checked >= 0 || bms_num_members(group.members) > 1 ? group : (Group){0};
+    return checked >= 0 || bms_num_members(group.members) > 1 ? group : (Group){};
 }
 
 bool merge_for_vacuum(Relation index, VacuumMerge *state)

@@ -51,7 +51,7 @@ typedef struct Meta {
     uint32 unused;
 } Meta;
 
-_Static_assert(sizeof(Meta) == 112, "Meta is stored");
+static_assert(sizeof(Meta) == 112, "Meta is stored");
 
 #define SEGMENT_SIZE_IN_VERSION_1 40
 

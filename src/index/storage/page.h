@@ -16,7 +16,7 @@ typedef struct PageCheck {
     uint64 checksum;
 } PageCheck;
 
-_Static_assert(sizeof(PageCheck) == 16, "PageCheck is stored");
+static_assert(sizeof(PageCheck) == 16, "PageCheck is stored");
 
 /* All its pages carry its generation, by which a reader notices that they have been reused. */
 typedef struct Extent {
@@ -25,7 +25,7 @@ typedef struct Extent {
     uint32 size;
 } Extent;
 
-_Static_assert(sizeof(Extent) == 16, "Extent is stored");
+static_assert(sizeof(Extent) == 16, "Extent is stored");
 
 static inline PageCheck *page_check(Page page)
 {
@@ -42,7 +42,7 @@ static inline BlockNumber pages_for(size_t bytes)
     return (bytes + PAYLOAD_SIZE - 1) / PAYLOAD_SIZE;
 }
 
-void index_is_damaged(Relation index, BlockNumber block) __attribute__((noreturn));
+[[noreturn]] void index_is_damaged(Relation index, BlockNumber block);
 
 /* Returns holding a pin and a lock on the block. `is_known` says page_accept() has seen it. */
 Buffer page_lock(Relation index, BlockNumber block, int mode, bool *is_known);

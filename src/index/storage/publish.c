@@ -38,7 +38,7 @@ static void add_log_part(Bytes *ranges, const Layout *layout, uint64 from, uint6
 static Bytes list_used_pages(const Layout *layout, bool *is_used)
 {
     const Meta *meta = &layout->meta;
-    Bytes ranges = {0};
+    Bytes ranges = {};
 
     bytes_append(&ranges, meta->reserved, sizeof(meta->reserved));
     add_range(&ranges, 0, 1);
@@ -104,7 +104,7 @@ bool reserve_extent(Relation index, WriteJob job, bool is_first, Extent *extent)
         PageRange *reserved = &layout.meta.reserved[job];
 
         if (is_first)
-            *reserved = (PageRange){0};
+            *reserved = (PageRange){};
 
         Bytes used = list_used_pages(&layout, NULL);
         PageRange room = take_room(&used, pages_for(extent->size));
@@ -164,7 +164,7 @@ static void review_dimensions(Layout *layout)
 static Bytes make_directory(const Layout *layout, int log_count)
 {
     bool *is_used = palloc0(layout->log_count);
-    Bytes directory = {0};
+    Bytes directory = {};
 
     list_used_pages(layout, is_used);
     bytes_append(&directory, layout->segments, sizeof(Segment) * layout->count);
@@ -209,7 +209,7 @@ static BlockNumber try_publishing(Relation index, const LayoutChange *change, si
         for (size_t at = 0; at < change->added.size; at += sizeof(Segment))
             add_extent(&used, &((const Segment *) (change->added.data + at))->extent);
         replace_segments(&layout, change);
-        meta->reserved[change->job] = (PageRange){0};
+        meta->reserved[change->job] = (PageRange){};
         meta->tail.start = Max(meta->tail.start, change->tail_start);
         meta->tail.dimensions = Max(meta->tail.dimensions, change->dimensions);
         review_dimensions(&layout);

@@ -17,7 +17,7 @@ typedef struct RowEntry {
     uint32 record_at;
 } RowEntry;
 
-_Static_assert(sizeof(RowEntry) == 12, "RowEntry is stored");
+static_assert(sizeof(RowEntry) == 12, "RowEntry is stored");
 
 static inline bool row_is_live(const RowEntry *entry)
 {

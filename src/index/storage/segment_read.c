@@ -57,7 +57,7 @@ Record segment_read_record(Layout *layout, const Segment *segment, const RowEntr
 static void read_records(Layout *layout, const Segment *segment, const RowEntry *entries,
                          Bytes *batch)
 {
-    Bytes space = {0};
+    Bytes space = {};
 
     for (uint32 i = 0; i < segment->rows; i++) {
         if (i + PREFETCHED_ROWS < segment->rows)

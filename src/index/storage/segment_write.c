@@ -118,7 +118,7 @@ static bool write_next_segment(SegmentWriter *writer, Unwritten *rows)
 {
     const IndexKind *kind = index_kind(writer->index);
     Segment segment = {.summary_format = kind->summary_format};
-    Bytes summary = {0};
+    Bytes summary = {};
 
     take_one_dimension(kind, rows, &segment);
     place_records(writer, rows, &segment);

@@ -9,7 +9,7 @@
 #include "core/graphs/attribute_space.h"
 #include "core/graphs/graph_draft.h"
 
-#define ATTRGRAPH_FORMAT ((TypeFormat){.name = "attrgraph", .version = 1})
+#define ATTRGRAPH_FORMAT ((TypeFormat) {.name = "attrgraph", .version = 1})
 
 /* The JSON member that holds each domain's elements. */
 extern const char *const domain_member[DOMAINS];

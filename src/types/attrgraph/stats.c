@@ -63,7 +63,7 @@ static Moments *moments_of(RBTree *by_name, const DraftAttribute *attribute, Mem
     if (attribute->length > entry->width) {
         entry->positions = repalloc(entry->positions, sizeof(Moments) * attribute->length);
         while (entry->width < attribute->length)
-            entry->positions[entry->width++] = (Moments){0};
+            entry->positions[entry->width++] = (Moments){};
     }
     entry->is_array |= attribute->kind == KIND_ARRAY;
     return entry->positions;

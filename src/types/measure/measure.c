@@ -16,7 +16,7 @@ typedef struct StoredMeasure {
     double cap;
 } StoredMeasure;
 
-_Static_assert(sizeof(StoredMeasure) == 16, "StoredMeasure is stored");
+static_assert(sizeof(StoredMeasure) == 16, "StoredMeasure is stored");
 
 OpenMeasure measure_open(Datum value)
 {

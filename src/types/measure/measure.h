@@ -8,7 +8,7 @@
 #include "core/elements/element_measure.h"
 #include "core/sets/sets.h"
 
-#define MEASURE_FORMAT ((TypeFormat){.name = "similarity_measure", .version = 1})
+#define MEASURE_FORMAT ((TypeFormat) {.name = "similarity_measure", .version = 1})
 
 /* A measure without its query. It holds no pointer, so parallel workers can be given a copy. */
 typedef struct MeasureOptions {

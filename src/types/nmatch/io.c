@@ -41,8 +41,8 @@ static bool read_members(const JsonbValue *json, Point *target, double *n, Point
 static Datum parse_nmatch(const char *text, Node *error_context)
 {
     JsonbValue json;
-    Point target = {0};
-    Point scale = {0};
+    Point target = {};
+    Point scale = {};
     double n = NAN;
 
     /*

@@ -35,8 +35,7 @@ static bool check_query(const Point *target, const Point *scale, Node *error_con
 
 void nmatch_query_of_arrays(NMatchQuery *query, Datum target, const struct varlena *scale)
 {
-    Point points[] = {array_point(target),
-                      scale ? array_point(PointerGetDatum(scale)) : (Point){0}};
+    Point points[] = {array_point(target), scale ? array_point(PointerGetDatum(scale)) : (Point){}};
 
     check_query(&points[0], scale ? &points[1] : NULL, NULL);
     nmatch_query_init(query, &points[0], scale ? &points[1] : NULL);
@@ -100,7 +99,7 @@ Datum nmatch_of_arguments(const NullableDatum *arguments)
         return (Datum) 0;
 
     Point target = array_point(arguments[0].value);
-    Point scale = arguments[2].isnull ? (Point){0} : array_point(arguments[2].value);
+    Point scale = arguments[2].isnull ? (Point){} : array_point(arguments[2].value);
 
     return make_nmatch(&target, DatumGetInt32(arguments[1].value),
                        arguments[2].isnull ? NULL : &scale, NULL);

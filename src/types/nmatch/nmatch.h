@@ -5,7 +5,7 @@
 #include "types/arrays.h"
 #include "types/stored.h"
 
-#define NMATCH_FORMAT ((TypeFormat){.name = "nmatch", .version = 1})
+#define NMATCH_FORMAT ((TypeFormat) {.name = "nmatch", .version = 1})
 
 typedef struct StoredNMatch {
     int32 length_word;
@@ -17,7 +17,7 @@ typedef struct StoredNMatch {
     double values[FLEXIBLE_ARRAY_MEMBER]; /* the query with NaN where missing, then the scale */
 } StoredNMatch;
 
-_Static_assert(sizeof(StoredNMatch) == 16, "StoredNMatch is stored");
+static_assert(sizeof(StoredNMatch) == 16, "StoredNMatch is stored");
 
 /* Detoasts the value, and checks its version. */
 const StoredNMatch *stored_nmatch(Datum value);
@@ -45,7 +45,7 @@ extern PGDLLEXPORT Datum nmatch_nth_difference(PG_FUNCTION_ARGS);
 /* Checks that n is from 1 to `dimensions`. `name` is the argument's name, for the message. */
 bool check_n(const char *name, int n, int dimensions, Node *error_context);
 
-void different_lengths(int a, int b) __attribute__((noreturn));
+[[noreturn]] void different_lengths(int a, int b);
 
 /* Opens a row's array, and checks that it has the query's dimensions. */
 static inline Point point_for(const NMatchQuery *query, Datum array)

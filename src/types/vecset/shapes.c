@@ -92,7 +92,7 @@ SQL_FUNCTION(similarity_mesh_box)
     ArrayType *axes = new_shaped_array(FLOAT8OID, 2, (int[]){3, 3});
     double sides[3];
 
-    find_box(mesh.triangles, mesh.count, sides, (double(*)[3]) ARR_DATA_PTR(axes));
+    find_box(mesh.triangles, mesh.count, sides, (double (*)[3]) ARR_DATA_PTR(axes));
 
     Datum values[] = {side_length(&mesh, sides[0]), side_length(&mesh, sides[1]),
                       side_length(&mesh, sides[2]), PointerGetDatum(axes)};

@@ -6,7 +6,7 @@
 
 #include "core/sets/sets.h"
 
-#define VECSET_FORMAT ((TypeFormat){.name = "vecset", .version = 1})
+#define VECSET_FORMAT ((TypeFormat) {.name = "vecset", .version = 1})
 
 /* This follows the varlena header, and is followed by count x dimensions floats. */
 typedef struct __attribute__((packed)) VecsetHeader {
@@ -16,7 +16,7 @@ typedef struct __attribute__((packed)) VecsetHeader {
     uint16 dimensions; /* 0 if the set is empty */
 } VecsetHeader;
 
-_Static_assert(sizeof(VecsetHeader) == 8, "VecsetHeader is stored");
+static_assert(sizeof(VecsetHeader) == 8, "VecsetHeader is stored");
 
 /* `stored` is detoasted, and may have a short header. */
 static inline VectorSet vecset_open(const struct varlena *stored)
@@ -25,9 +25,9 @@ static inline VectorSet vecset_open(const struct varlena *stored)
 
     Assert(!VARATT_IS_EXTERNAL(stored) && !VARATT_IS_COMPRESSED(stored));
     check_version(VECSET_FORMAT, header->version);
-    return (VectorSet){.count = header->count,
-                       .dimensions = header->dimensions,
-                       .values = (const PackedFloat *) (header + 1)};
+    return (VectorSet) {.count = header->count,
+                        .dimensions = header->dimensions,
+                        .values = (const PackedFloat *) (header + 1)};
 }
 
 static inline VectorSet vecset_argument(FunctionCallInfo fcinfo, int number)
@@ -38,7 +38,7 @@ static inline VectorSet vecset_argument(FunctionCallInfo fcinfo, int number)
 /* Returns 0 for the empty set. */
 uint32 vecset_dimensions(Datum value);
 
-void different_dimensions(int a, int b) __attribute__((noreturn));
+[[noreturn]] void different_dimensions(int a, int b);
 
 static inline void check_same_dimensions(const VectorSet *a, const VectorSet *b)
 {

@@ -42,7 +42,7 @@ typedef struct Search {
 static void choose_order(Search *search)
 {
     const Bundles *rows = &search->costs.rows;
-    int score[SIDE] = {0};
+    int score[SIDE] = {};
 
     for (int u = 0; u < rows->vertices; u++)
         for (int w = 0; w < rows->vertices; w++)

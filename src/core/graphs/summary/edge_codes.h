@@ -31,7 +31,7 @@ typedef struct EdgeCodes {
     float step;
 } EdgeCodes;
 
-_Static_assert(sizeof(EdgeCodes) == 8, "EdgeCodes is stored");
+static_assert(sizeof(EdgeCodes) == 8, "EdgeCodes is stored");
 
 static inline int edge_code_words(int dimensions)
 {

@@ -31,7 +31,7 @@ EdgeCodeScan *edge_code_scan_create(const Graph *graph, CappedMeasure capped)
 
     scan->query = query;
     scan->words = edge_code_words(query->layout.dimensions);
-    scan->description = scan->row_errors = (Bytes){0};
+    scan->description = scan->row_errors = (Bytes){};
     scan->codes = SCRATCH_ARRAY(&query->scratch, uint8_t, lanes * CODE_WORD * scan->words);
     scan->errors = SCRATCH_ARRAY(&query->scratch, float, lanes);
     describe_attributes(graph, &scan->description);
@@ -42,7 +42,7 @@ EdgeCodeScan *edge_code_scan_create(const Graph *graph, CappedMeasure capped)
 static void encode_query(EdgeCodeScan *scan, const EdgeQuantiser *quantiser)
 {
     const EdgeVectors *vectors = &scan->query->vectors;
-    uint8_t codes[MOST_EDGE_DIMENSIONS] = {0};
+    uint8_t codes[MOST_EDGE_DIMENSIONS] = {};
 
     scan->largest_error = 0;
     /* The last edge fills the spare lanes. */

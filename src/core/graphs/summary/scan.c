@@ -258,7 +258,7 @@ ChunkQuery *graph_summary_query(const Graph *graph, CappedMeasure capped)
     SummaryQuery *query = host_alloc(sizeof(SummaryQuery));
     double *shares = host_alloc(sizeof(double) * (graph->tables[VERTICES].attribute_count +
                                                   graph->tables[EDGES].attribute_count));
-    Bytes list = {0};
+    Bytes list = {};
     size_t count = graph_features(graph, &list);
     const Feature *features = (const Feature *) list.data;
     bool is_nearest = capped.measure && capped.measure->partners == NEAREST_PARTNER;

@@ -134,8 +134,8 @@ static uint32_t plan_chunks(const Record *records, uint32_t count, size_t most_b
 
 uint32_t graph_summary_encode(Bytes *out, Record *records, uint32_t count, size_t most_bytes)
 {
-    ChunkWriter writer = {0};
-    Bytes ends = {0};
+    ChunkWriter writer = {};
+    Bytes ends = {};
     uint32_t first = 0;
     uint32_t chunk = 0;
 
