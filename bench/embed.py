@@ -16,7 +16,7 @@ import numpy as np
 import onnxruntime
 import spacy
 from huggingface_hub import hf_hub_download
-from tokenizers import Tokenizer
+from tokenizers import Padding, Tokenizer, Truncation
 
 from bench.embeddings import Floats, Sets, path_of, save
 
@@ -63,11 +63,12 @@ def token_vectors(texts: list[str], length: int | None = None) -> Iterator[tuple
     """Each text's position and vectors. Texts of like length run together, to spare padding."""
     tokenizer = Tokenizer.from_file(hf_hub_download(MODEL, "tokenizer.json"))
     model = onnxruntime.InferenceSession(hf_hub_download(MODEL, "onnx/model.onnx"))
-    tokenizer.enable_truncation(length or 256)
-    tokenizer.enable_padding(length=length)
+    tokenizer.truncation = Truncation(max_length=length or 256)
+    tokenizer.padding = Padding(length=length)
+    encoder = tokenizer.compile()
     order = iter(sorted(range(len(texts)), key=lambda i: len(texts[i])))
     while batch := list(islice(order, BATCH)):
-        encodings = tokenizer.encode_batch([texts[i] for i in batch])
+        encodings = encoder.encode_batch([texts[i] for i in batch])
         ids = np.array([encoding.ids for encoding in encodings])
         mask = np.array([encoding.attention_mask for encoding in encodings])
         inputs = {"input_ids": ids, "attention_mask": mask, "token_type_ids": np.zeros_like(ids)}

@@ -91,6 +91,7 @@ static void write_any_coding(Bytes *out, const VectorRecords *rows)
                 sample[i * rows->dimensions + k] = norm > 0 ? (float) (axis.rest[k] / norm) : 0;
         }
         coding.components = BLOCK_LANES * (1 + random_below(2));
+        coding.has_fine_rows = random_below(2);
         find_components(&set, coding.components, components);
     }
     vector_summary_write(out, rows, coding, &axis, components);

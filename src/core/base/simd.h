@@ -166,6 +166,9 @@ typedef void RoundToCodes(const double *values, int count, double factor, int le
 typedef void CodeProducts(const VectorProbe *probe, const void *lines, int first, int count,
                           const char *ahead, int32_t *products);
 
+/* The sum of the products of a query's codes with those of one row, which have 7 bits. */
+typedef int32_t RowProduct(const int8_t *query, const uint8_t *codes, int count);
+
 /* Fills the bounds of `count` groups of rows, and marks those that are not above the threshold. */
 typedef void VectorBounds(const VectorProbe *probe, const VectorGroup *groups, int count,
                           const int32_t *products, float threshold, const char *ahead,
@@ -240,6 +243,7 @@ typedef struct Kernels {
     InnerProduct *inner_product;
     RoundToCodes *round_to_codes;
     CodeProducts *code_products;
+    RowProduct *row_product;
     VectorBounds *vector_bounds;
     TileSides *tile_sides;
     AddMinima *add_minima;

@@ -17,15 +17,6 @@ ALWAYS_INLINE Ints load_ints(const int32_t *memory)
     return *(const StoredInts *) memory;
 }
 
-ALWAYS_INLINE int ints_sum(Ints x)
-{
-    int sum = 0;
-
-    for (int lane = 0; lane < INT_LANES; lane++)
-        sum += x[lane];
-    return sum;
-}
-
 /* Prefix sums over x of the voxels' weighted changes of the error, laid out as [x][z][y]. */
 typedef struct Sums {
     size_t stride;

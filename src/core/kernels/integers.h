@@ -260,6 +260,15 @@ ALWAYS_INLINE uint64_t octets_at_most_bits(Octets a, Octets b)
     ((lanes) == 1 ? (Ints) {0, (x)[0], (x)[1], (x)[2]} : (Ints) {0, 0, (x)[0], (x)[1]})
 #endif
 
+ALWAYS_INLINE int ints_sum(Ints x)
+{
+    int sum = 0;
+
+    for (int lane = 0; lane < INT_LANES; lane++)
+        sum += x[lane];
+    return sum;
+}
+
 /* Returns the inclusive prefix sums of the lanes. */
 ALWAYS_INLINE Ints ints_running_sums(Ints x)
 {

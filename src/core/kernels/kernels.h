@@ -42,6 +42,7 @@ PairCost KERNEL(pair_cost);
 InnerProduct KERNEL(inner_product);
 RoundToCodes KERNEL(round_to_codes);
 CodeProducts KERNEL(code_products);
+RowProduct KERNEL(row_product);
 VectorBounds KERNEL(vector_bounds);
 TileSides KERNEL(tile_sides);
 AddMinima KERNEL(add_minima);

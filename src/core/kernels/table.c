@@ -35,6 +35,7 @@ const Kernels KERNEL(table) = {
     .inner_product = KERNEL(inner_product),
     .round_to_codes = KERNEL(round_to_codes),
     .code_products = KERNEL(code_products),
+    .row_product = KERNEL(row_product),
     .vector_bounds = KERNEL(vector_bounds),
     .tile_sides = KERNEL(tile_sides),
     .add_minima = KERNEL(add_minima),

@@ -34,24 +34,59 @@ void KERNEL(round_to_codes)(const double *values, int count, double factor, int 
     }
 }
 
+/* Without VNNI, the products of 4-bit codes are summed in 16 bits for as long as they fit. */
+#define LINES_IN_WORDS (LANES == 8 ? 0 : 4)
+
+ALWAYS_INLINE Octets upper_codes(Octets x)
+{
+    return (Octets) ((Halves) x >> 4) & 15;
+}
+
+ALWAYS_INLINE void add_lines_in_words(const int8_t *query, const uint8_t *lines, ptrdiff_t ahead,
+                                      Ints sums[REGISTERS])
+{
+    Halves words[REGISTERS] = {};
+
+    UNROLLED
+    for (int i = 0; i < LINES_IN_WORDS; i++, lines += LINE_BYTES, query += 8) {
+        prefetch_beyond(lines, ahead);
+        UNROLLED
+        for (int r = 0; r < REGISTERS; r++) {
+            Octets x = ((const StoredOctets *) lines)[r];
+
+            words[r] += octet_pair_products(x & 15, (Octets) repeat_int(query)) +
+                        octet_pair_products(upper_codes(x), (Octets) repeat_int(query + 4));
+        }
+    }
+    UNROLLED
+    for (int r = 0; r < REGISTERS; r++)
+        sums[r] = add_pair_products(sums[r], (Words) words[r], 1 - (Words){});
+}
+
 /* Adds `count` lines of one group to its sums. */
 ALWAYS_INLINE void add_lines(const int8_t *query, const uint8_t *lines, int count, ptrdiff_t ahead,
                              bool is_new, int32_t *products, int bits)
 {
     Ints lower[REGISTERS] = {};
     Ints upper[REGISTERS] = {};
+    int i = 0;
 
-    for (int i = 0; i < count; i++, lines += LINE_BYTES, query += bits == 4 ? 8 : 4) {
-        prefetch_beyond(lines, ahead);
+    for (; bits == 4 && LINES_IN_WORDS > 0 && i + LINES_IN_WORDS <= count; i += LINES_IN_WORDS)
+        add_lines_in_words(query + 8 * i, lines + LINE_BYTES * i, ahead, lower);
+    for (; i < count; i++) {
+        const uint8_t *line = lines + LINE_BYTES * i;
+        const int8_t *own = query + (bits == 4 ? 8 : 4) * i;
+
+        prefetch_beyond(line, ahead);
         UNROLLED
         for (int r = 0; r < REGISTERS; r++) {
-            Octets x = ((const StoredOctets *) lines)[r];
+            Octets x = ((const StoredOctets *) line)[r];
 
             lower[r] =
-                add_quad_products(lower[r], bits == 4 ? x & 15 : x, (Octets) repeat_int(query));
+                add_quad_products(lower[r], bits == 4 ? x & 15 : x, (Octets) repeat_int(own));
             if (bits == 4)
-                upper[r] = add_quad_products(upper[r], (Octets) ((Halves) x >> 4) & 15,
-                                             (Octets) repeat_int(query + 4));
+                upper[r] =
+                    add_quad_products(upper[r], upper_codes(x), (Octets) repeat_int(own + 4));
         }
     }
     UNROLLED
@@ -77,6 +112,20 @@ void KERNEL(code_products)(const VectorProbe *probe, const void *lines, int firs
         else
             add_lines(probe->codes + 4 * line, next, part, distance, line == 0, products, 7);
     }
+}
+
+int32_t KERNEL(row_product)(const int8_t *query, const uint8_t *codes, int count)
+{
+    Ints sums = {};
+    int32_t rest = 0;
+    int k = 0;
+
+    for (; k + REGISTER_BYTES <= count; k += REGISTER_BYTES)
+        sums = add_quad_products(sums, (Octets) * (const StoredOctets *) (codes + k),
+                                 (Octets) * (const StoredOctets *) (query + k));
+    for (; k < count; k++)
+        rest += codes[k] * query[k];
+    return ints_sum(sums) + rest;
 }
 
 /*

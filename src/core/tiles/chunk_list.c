@@ -51,10 +51,14 @@ Span *chunk_list_enter(Bytes *out, uint32_t chunk, uint32_t first_row)
     return spans;
 }
 
-void chunk_list_read(const ChunkQuery *query, Stream *stream, uint32_t segment, uint32_t rows,
+void chunk_list_read(ChunkQuery *query, Stream *stream, uint32_t segment, uint32_t rows,
                      double threshold, Bytes *chunks)
 {
     ListHeader header = *(const ListHeader *) stream->view(stream, 0, sizeof(header));
+
+    if (query->open)
+        query->open(query, stream, segment, entry_at(&header, header.chunks));
+
     const char *list = stream->view(stream, 0, entry_at(&header, header.chunks));
 
     for (uint32_t i = 0; i < header.chunks; i++) {

@@ -80,6 +80,8 @@ void sink_offer_chunk(BoundSink *sink, const BoundedChunk *chunk);
 /* The callbacks of a query against a summary. Each kind of query has this as its first member. */
 typedef struct ChunkQuery ChunkQuery;
 struct ChunkQuery {
+    /* Optional: prepares for a segment before its chunks are bounded. The list ends at `offset`. */
+    void (*open)(ChunkQuery *query, Stream *stream, uint32_t segment, size_t offset);
     /* Optional: a lower bound of the distance of every row in a chunk with these spans. */
     double (*bound)(const ChunkQuery *query, const Span *spans, int statistics);
     /* Hands the sink each row of the chunk whose bound is within the threshold. */
@@ -90,7 +92,7 @@ struct ChunkQuery {
  * Appends a BoundedChunk to `chunks` for each chunk whose bound is within the threshold. `rows` is
  * the number of rows that the summary covers.
  */
-void chunk_list_read(const ChunkQuery *query, Stream *stream, uint32_t segment, uint32_t rows,
+void chunk_list_read(ChunkQuery *query, Stream *stream, uint32_t segment, uint32_t rows,
                      double threshold, Bytes *chunks);
 
 /* Sorts the BoundedChunks roughly by ascending bound, and returns their number. */

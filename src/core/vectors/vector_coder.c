@@ -6,9 +6,9 @@
 #define BEST_STEP_OF_4_BITS 0.34
 #define STEPS_TRIED 3
 
-void rest_as_floats(Axis *axis, const float *vector, float *rest)
+void rest_as_floats(const Axis *axis, SplitVector split, float *rest)
 {
-    bool is_coded = axis_split(axis, vector).norm <= LONGEST_CODED_VECTOR;
+    bool is_coded = split.norm <= LONGEST_CODED_VECTOR;
 
     for (int k = 0; k < axis->dimensions; k++)
         rest[k] = is_coded ? (float) axis->rest[k] : 0;
@@ -52,10 +52,9 @@ static Rounded round_best(Axis *axis, int count, double norm, int least_code, in
     return best;
 }
 
-VectorTerms code_vector(Axis *axis, VectorCoding coding, const float *vector,
-                        const float *projected, int least_code, int most_code)
+VectorTerms code_vector(Axis *axis, VectorCoding coding, SplitVector split, const float *projected,
+                        int least_code, int most_code)
 {
-    SplitVector split = axis_split(axis, vector);
     int count = coded_dimensions(coding);
     double norm = split.rest_norm;
     double residual = 0;

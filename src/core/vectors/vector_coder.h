@@ -8,6 +8,15 @@
 
 #define MAX_COMPONENTS 128
 
+/* The direction of a shorter vector is lost in underflow. */
+#define SHORTEST_DIRECTED_VECTOR 0x1p-40
+
+/* The most by which single precision changes a distance, as a share of the lengths. */
+static inline float distance_slack(int dimensions)
+{
+    return (float) (dimensions + 16) * FLT_EPSILON;
+}
+
 /*
  * The most by which a float projection changes an inner product or a squared length, as a share of
  * the squared lengths. Residuals are lengthened by this much, and bounds allow for that.
@@ -17,20 +26,18 @@ static inline double projection_slack(VectorCoding coding)
     return 2.5 * sqrt(coding.components) * (coding.dimensions + 16) * FLT_EPSILON;
 }
 
-/*
- * Fills `rest` with the part of the vector that is orthogonal to the axis, or with zeros if the
- * vector is too long to be coded.
- */
-void rest_as_floats(Axis *axis, const float *vector, float *rest);
+/* Copies the rest of the vector that was split last, or zeros if it is too long to be coded. */
+void rest_as_floats(const Axis *axis, SplitVector split, float *rest);
 
 /* Fills [vector][lane] with the vectors' products with a block of components, [dimension][lane]. */
 void project_on_block(const float *block, int lanes, const VectorSet *vectors, float *products);
 
 /*
  * Rounds a vector to codes from `least_code` to `most_code`, and leaves those in the axis. If the
- * coding has components, `projected` holds the products of the vector's rest with them.
+ * coding has components, `projected` holds the products of the vector's rest with them, and takes
+ * the place of the axis's rest. Otherwise the vector must be the one that was split last.
  */
-VectorTerms code_vector(Axis *axis, VectorCoding coding, const float *vector,
-                        const float *projected, int least_code, int most_code);
+VectorTerms code_vector(Axis *axis, VectorCoding coding, SplitVector split, const float *projected,
+                        int least_code, int most_code);
 
 #endif

@@ -6,9 +6,13 @@
  * which only the length is kept. What remains is rounded to codes. The angle between it and its
  * codes is stored, so the triangle inequality of angles bounds the angle between a row and a query.
  *
+ * Projected rows are clustered, and each chunk of them has a box (core/vectors/vector_box.h). They
+ * may also have finer codes of all their dimensions, which are read only for the rows that the
+ * projection leaves in doubt.
+ *
  * The summary is the chunk list, a VectorCoding, the axis, the components and then the chunks. A
- * chunk is the offset of the coding, the lines of codes of all its groups of rows, and then a
- * VectorGroup for each.
+ * chunk is the lines of codes of all its groups of rows, a VectorGroup for each group, and perhaps
+ * a FineRow for each row.
  */
 #ifndef SIMILARITY_CORE_VECTORS_VECTOR_CODES_H
 #define SIMILARITY_CORE_VECTORS_VECTOR_CODES_H
@@ -23,7 +27,7 @@ typedef struct VectorCoding {
     uint16_t dimensions;
     uint16_t components; /* 0 if the vectors are not projected */
     uint16_t bits;       /* of a code: 4 or 7 */
-    uint16_t unused;
+    uint16_t has_fine_rows;
 } VectorCoding;
 
 static_assert(sizeof(VectorCoding) == 8, "VectorCoding is stored");
@@ -66,11 +70,6 @@ static inline size_t components_offset(size_t coding_at, VectorCoding coding)
     return align_up(axis_offset(coding_at) + sizeof(float) * coding.dimensions, LINE_BYTES);
 }
 
-static inline size_t lines_offset(size_t chunk_at)
-{
-    return align_up(chunk_at + sizeof(uint64_t), LINE_BYTES);
-}
-
 /* What is kept of a vector beside its codes. */
 typedef struct VectorTerms {
     float along; /* NaN if the vector is too long to be bounded */
@@ -91,13 +90,58 @@ typedef struct VectorGroup {
 
 static_assert(sizeof(VectorGroup) == 320, "VectorGroup is stored");
 
+static inline void group_set_terms(VectorGroup *group, int lane, VectorTerms terms)
+{
+    group->along[lane] = terms.along;
+    group->norm[lane] = terms.norm;
+    group->per_code_norm[lane] = terms.per_code_norm;
+    group->angle[lane] = terms.angle;
+    group->residual[lane] = terms.residual;
+}
+
+typedef struct FineRow {
+    VectorTerms terms;
+    uint8_t codes[];
+} FineRow;
+
+static_assert(sizeof(FineRow) == 20, "FineRow is stored");
+
+static inline VectorCoding fine_coding(VectorCoding coding)
+{
+    return (VectorCoding) {.dimensions = coding.dimensions, .bits = 7};
+}
+
+static inline size_t fine_row_size(VectorCoding coding)
+{
+    return coding.has_fine_rows ? sizeof(FineRow) + align_up(coding.dimensions, sizeof(float)) : 0;
+}
+
+/* The offsets of a chunk's parts in the summary. */
+typedef struct ChunkParts {
+    size_t lines;
+    size_t terms;
+    size_t fine_rows;
+    size_t end;
+} ChunkParts;
+
+static inline ChunkParts chunk_parts(size_t chunk_at, size_t rows, VectorCoding coding)
+{
+    size_t groups = (rows + GROUP_ROWS - 1) / GROUP_ROWS;
+    ChunkParts at = {.lines = align_up(chunk_at, LINE_BYTES)};
+
+    at.terms = at.lines + LINE_BYTES * lines_per_group(coding) * groups;
+    at.fine_rows = at.terms + sizeof(VectorGroup) * groups;
+    at.end = at.fine_rows + fine_row_size(coding) * rows;
+    return at;
+}
+
 typedef enum VectorMetric {
     METRIC_L2,
     METRIC_INNER_PRODUCT, /* negated */
     METRIC_COSINE
 } VectorMetric;
 
-/* The query, coded for one segment. */
+/* The query, in one coding of one segment. */
 typedef struct VectorProbe {
     VectorMetric metric;
     int bits;

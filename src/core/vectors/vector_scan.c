@@ -1,20 +1,26 @@
 /* Scanning a summary of vectors. */
 #include "core/base/host.h"
 #include "core/base/simd.h"
-#include "core/vectors/vector_coder.h"
+#include "core/vectors/vector_box.h"
 #include "core/vectors/vector_summary.h"
 
-/* The cosine with a shorter query is lost in underflow. */
-#define SHORTEST_COSINE_QUERY 0x1p-40
+#define FINE_ROWS_AHEAD 4
+
+/* The query as one segment codes it. The probes' codes follow it in memory. */
+typedef struct SegmentQuery {
+    VectorCoding coding;
+    VectorProbe probe;
+    VectorProbe fine_probe;
+} SegmentQuery;
 
 typedef struct VectorQuery {
     ChunkQuery chunks;
     const float *values;
+    VectorMetric metric;
     Axis axis;
     float *rest;
-    bool has_segment;
-    uint32_t segment; /* that the probe is coded for; the chunks of a segment come together */
-    VectorProbe probe;
+    ReducedVector reduced; /* for the segment that was opened last */
+    Bytes segments;        /* a pointer to a SegmentQuery for each segment's number, or NULL */
 } VectorQuery;
 
 /* The components are read where they are, a page at a time. */
@@ -23,7 +29,6 @@ static void project_query(VectorQuery *query, Stream *stream, size_t offset, Vec
 {
     size_t size = sizeof(float) * BLOCK_LANES;
 
-    rest_as_floats(&query->axis, query->values, query->rest);
     for (int first = 0; first < coding.components; first += BLOCK_LANES) {
         for (int k = 0, count; k < coding.dimensions; k += count, offset += count * size) {
             float products[BLOCK_LANES];
@@ -42,78 +47,196 @@ static void project_query(VectorQuery *query, Stream *stream, size_t offset, Vec
     }
 }
 
-static void code_query(VectorQuery *query, Stream *stream, size_t coding_at)
+static VectorProbe code_query(VectorQuery *query, VectorCoding coding, SplitVector split,
+                              const float *projected, int8_t *codes)
 {
+    VectorProbe probe = {
+        .metric = query->metric,
+        .bits = coding.bits,
+        .lines = lines_per_group(coding),
+        .codes = codes,
+        .terms = code_vector(&query->axis, coding, split, projected, -INT8_MAX, INT8_MAX),
+        .length = (float) split.norm,
+        .coding_slack = (float) (projection_slack(coding) + 0x1p-18),
+        .distance_slack = distance_slack(coding.dimensions)};
+    const double *rounded = query->axis.codes;
+    int count = probe.lines * codes_per_line(coding);
+    int sum = 0;
+
+    for (int k = 0; k < count; k++) {
+        codes[k] = (int8_t) rounded[k];
+        sum += (int) rounded[k];
+    }
+    probe.offset = sum * code_zero(coding);
+    return probe;
+}
+
+static SegmentQuery **segment_queries(const VectorQuery *query)
+{
+    return (SegmentQuery **) query->segments.data;
+}
+
+static void open_segment(ChunkQuery *chunks, Stream *stream, uint32_t segment, size_t coding_at)
+{
+    VectorQuery *query = (VectorQuery *) chunks;
     VectorCoding coding = *(const VectorCoding *) stream->view(stream, coding_at, sizeof(coding));
-    VectorProbe *probe = &query->probe;
+    int codes = padded(coded_dimensions(coding));
+    SegmentQuery *own = host_alloc(sizeof(SegmentQuery) + codes + fine_row_size(coding));
     float projected[MAX_COMPONENTS] = {};
 
     assert(coding.dimensions == query->axis.dimensions);
+    if (query->segments.size <= sizeof(SegmentQuery *) * segment)
+        bytes_extend(&query->segments,
+                     sizeof(SegmentQuery *) * (segment + 1) - query->segments.size);
+    if (segment_queries(query)[segment])
+        host_free(segment_queries(query)[segment]);
+    segment_queries(query)[segment] = own;
+    own->coding = coding;
     axis_load(&query->axis,
               stream->view(stream, axis_offset(coding_at), sizeof(float) * coding.dimensions));
-    if (coding.components > 0)
+
+    SplitVector split = axis_split(&query->axis, query->values);
+
+    if (coding.has_fine_rows)
+        own->fine_probe =
+            code_query(query, fine_coding(coding), split, NULL, (int8_t *) (own + 1) + codes);
+    if (coding.components > 0) {
+        rest_as_floats(&query->axis, split, query->rest);
         project_query(query, stream, components_offset(coding_at, coding), coding, projected);
-    probe->terms = code_vector(&query->axis, coding, query->values, projected, -INT8_MAX, INT8_MAX);
-    probe->bits = coding.bits;
-    probe->lines = lines_per_group(coding);
-    probe->coding_slack = (float) (projection_slack(coding) + 0x1p-18);
-    probe->offset = 0;
-    for (int k = 0; k < probe->lines * codes_per_line(coding); k++) {
-        probe->codes[k] = (int8_t) query->axis.codes[k];
-        probe->offset += probe->codes[k] * code_zero(coding);
+        query->reduced = reduce_vector(split, projected, coding.dimensions);
+    }
+    own->probe = code_query(query, coding, split, projected, (int8_t *) (own + 1));
+}
+
+static double bound_chunk(const ChunkQuery *chunks, const Span *spans, int statistics)
+{
+    const VectorQuery *query = (const VectorQuery *) chunks;
+
+    return statistics == BOX_STATISTICS
+               ? vector_box_bound(spans, &query->reduced, query->axis.dimensions, query->metric)
+               : -INFINITY;
+}
+
+/* The scan of one chunk. Its arrays have an entry for each row. */
+typedef struct ChunkScan {
+    const SegmentQuery *query;
+    Stream *stream;
+    BoundSink *sink;
+    uint32_t first_row;
+    ChunkParts at;
+    int32_t products[MAX_VECTOR_CHUNK_ROWS];
+    float bounds[MAX_VECTOR_CHUNK_ROWS];
+} ChunkScan;
+
+/* Rounding keeps the order, so no bound within the threshold is above this float. */
+static float float_threshold(const BoundSink *sink)
+{
+    return sink->threshold < FLT_MAX ? (float) max_double(sink->threshold, -FLT_MAX) : INFINITY;
+}
+
+static void prefetch_fine_row(const ChunkScan *scan, int row)
+{
+    size_t size = fine_row_size(scan->query->coding);
+
+    scan->stream->prefetch(scan->stream, scan->at.fine_rows + size * row, size);
+}
+
+/* Raises the bounds of the rows by their fine codes. */
+static void tighten_bounds(ChunkScan *scan, const int *rows, int count)
+{
+    const VectorProbe *probe = &scan->query->fine_probe;
+    size_t size = fine_row_size(scan->query->coding);
+    VectorGroup group = {};
+    int32_t products[GROUP_ROWS] = {};
+    float bounds[GROUP_ROWS];
+
+    for (int i = 0; i < min_int(count, FINE_ROWS_AHEAD); i++)
+        prefetch_fine_row(scan, rows[i]);
+    for (int first = 0; first < count; first += GROUP_ROWS) {
+        int end = min_int(first + GROUP_ROWS, count);
+
+        for (int i = first; i < end; i++) {
+            if (i + FINE_ROWS_AHEAD < count)
+                prefetch_fine_row(scan, rows[i + FINE_ROWS_AHEAD]);
+
+            const FineRow *row =
+                scan->stream->view(scan->stream, scan->at.fine_rows + size * rows[i], size);
+
+            group_set_terms(&group, i - first, row->terms);
+            products[i - first] =
+                kernels.row_product(probe->codes, row->codes, scan->query->coding.dimensions);
+        }
+        kernels.vector_bounds(probe, &group, 1, products, INFINITY, NULL, bounds, &(uint16_t){});
+        for (int i = first; i < end; i++)
+            scan->bounds[rows[i]] = fmaxf(scan->bounds[rows[i]], bounds[i - first]);
     }
 }
 
-static void offer_rows(BoundSink *sink, const BoundedChunk *chunk, int first, int count,
-                       const uint16_t *within, const float *bounds)
+/* `within` has the bits of the rows from `first` to `end`. */
+static void offer_rows(ChunkScan *scan, int first, int end, const uint16_t *within)
 {
-    for (int group = 0; group < count; group++) {
-        for (unsigned rows = within[group]; rows; rows &= rows - 1) {
-            int at = group * GROUP_ROWS + __builtin_ctz(rows);
-            uint32_t row = first * GROUP_ROWS + at;
+    int rows[MAX_VECTOR_CHUNK_ROWS];
+    int count = 0;
 
-            if (chunk->first_row + row < chunk->end_row && sink_wants(sink, row))
-                sink_offer(sink, chunk->first_row + row, bounds[at]);
+    for (int start = first; start < end; start += GROUP_ROWS) {
+        for (unsigned bits = *within++; bits; bits &= bits - 1) {
+            int row = start + __builtin_ctz(bits);
+
+            if (row < end && sink_wants(scan->sink, row))
+                rows[count++] = row;
         }
     }
-    sink->pause(sink, count * GROUP_ROWS);
+    if (count > 0 && scan->query->coding.has_fine_rows)
+        tighten_bounds(scan, rows, count);
+    for (int i = 0; i < count; i++)
+        sink_offer(scan->sink, scan->first_row + rows[i], scan->bounds[rows[i]]);
+    scan->sink->pause(scan->sink, end - first);
+}
+
+/* What follows a chunk with a box is not what is read next. */
+static const char *ahead_of(const ChunkScan *scan, size_t offset)
+{
+    return scan->query->coding.components == 0 || offset + USUAL_PAGE_BYTES < scan->at.fine_rows
+               ? scan->stream->ahead
+               : NULL;
 }
 
 static void scan_chunk(ChunkQuery *chunks, Stream *stream, const BoundedChunk *chunk,
                        BoundSink *sink)
 {
-    VectorQuery *query = (VectorQuery *) chunks;
-    const VectorProbe *probe = &query->probe;
-    int groups = (int) (chunk->end_row - chunk->first_row + GROUP_ROWS - 1) / GROUP_ROWS;
-    size_t offset = lines_offset(chunk->offset);
-    int32_t products[MAX_VECTOR_CHUNK_ROWS];
-    float bounds[MAX_VECTOR_CHUNK_ROWS];
+    const SegmentQuery *query = segment_queries((VectorQuery *) chunks)[chunk->segment];
+    int rows = (int) (chunk->end_row - chunk->first_row);
+    int groups = (rows + GROUP_ROWS - 1) / GROUP_ROWS;
     uint16_t within[MAX_VECTOR_CHUNK_ROWS / GROUP_ROWS];
+    ChunkScan scan; /* too large to be cleared */
 
-    if (!query->has_segment || query->segment != chunk->segment)
-        code_query(query, stream,
-                   *(const uint64_t *) stream->view(stream, chunk->offset, sizeof(uint64_t)));
-    query->has_segment = true;
-    query->segment = chunk->segment;
-    for (int done = 0, count; done < groups * probe->lines;
-         done += count, offset += count * LINE_BYTES) {
-        count = groups * probe->lines - done;
+    scan.query = query;
+    scan.stream = stream;
+    scan.sink = sink;
+    scan.first_row = chunk->first_row;
+    scan.at = chunk_parts(chunk->offset, rows, query->coding);
+    for (int done = 0, count; done < groups * query->probe.lines; done += count) {
+        size_t offset = scan.at.lines + done * LINE_BYTES;
+
+        count = groups * query->probe.lines - done;
 
         const void *lines = stream->view_items(stream, offset, LINE_BYTES, &count);
 
-        kernels.code_products(probe, lines, done, count, stream->ahead, products);
+        kernels.code_products(&query->probe, lines, done, count, ahead_of(&scan, offset),
+                              scan.products);
     }
-    for (int done = 0, count; done < groups; done += count, offset += count * sizeof(VectorGroup)) {
+    for (int done = 0, count; done < groups; done += count) {
+        size_t offset = scan.at.terms + done * sizeof(VectorGroup);
+        int first = done * GROUP_ROWS;
+
         count = groups - done;
 
         const VectorGroup *terms = stream->view_items(stream, offset, sizeof(VectorGroup), &count);
-        /* Rounding keeps the order, so no bound within the threshold is above this float. */
-        float threshold =
-            sink->threshold < FLT_MAX ? (float) max_double(sink->threshold, -FLT_MAX) : INFINITY;
 
-        kernels.vector_bounds(probe, terms, count, products + done * GROUP_ROWS, threshold,
-                              stream->ahead, bounds, within);
-        offer_rows(sink, chunk, done, count, within, bounds);
+        kernels.vector_bounds(&query->probe, terms, count, scan.products + first,
+                              float_threshold(sink), ahead_of(&scan, offset), scan.bounds + first,
+                              within);
+        offer_rows(&scan, first, min_int(first + count * GROUP_ROWS, rows), within);
     }
 }
 
@@ -128,15 +251,15 @@ ChunkQuery *vector_summary_query(const float *values, int dimensions, VectorMetr
     VectorQuery *query = host_alloc(sizeof(VectorQuery));
     double length = sqrt(-kernels.pair_cost(values, values, dimensions, GROUND_DOT));
     bool has_bounds = length <= LONGEST_CODED_VECTOR / 2 &&
-                      (metric != METRIC_COSINE || length >= SHORTEST_COSINE_QUERY);
+                      (metric != METRIC_COSINE || length >= SHORTEST_DIRECTED_VECTOR);
 
-    *query = (VectorQuery){.chunks.scan = has_bounds ? scan_chunk : offer_all,
-                           .values = values,
-                           .rest = host_alloc(sizeof(float) * dimensions + padded(dimensions)),
-                           .probe = {.metric = metric,
-                                     .length = has_bounds ? (float) length : 0,
-                                     .distance_slack = (float) (dimensions + 16) * FLT_EPSILON}};
-    query->probe.codes = (int8_t *) (query->rest + dimensions);
+    *query =
+        (VectorQuery){.chunks = {.open = open_segment, .bound = bound_chunk, .scan = scan_chunk},
+                      .values = values,
+                      .metric = metric,
+                      .rest = host_alloc(sizeof(float) * dimensions)};
+    if (!has_bounds)
+        query->chunks = (ChunkQuery){.scan = offer_all};
     axis_init(&query->axis, dimensions);
     return &query->chunks;
 }
@@ -145,6 +268,10 @@ void vector_summary_query_free(ChunkQuery *chunks)
 {
     VectorQuery *query = (VectorQuery *) chunks;
 
+    for (size_t i = 0; i < query->segments.size / sizeof(SegmentQuery *); i++)
+        if (segment_queries(query)[i])
+            host_free(segment_queries(query)[i]);
+    bytes_free(&query->segments);
     axis_free(&query->axis);
     host_free(query->rest);
     host_free(query);

@@ -20,8 +20,12 @@
 /* These are in nanoseconds. Records are read at random, so their bytes cost more. */
 #define BYTE_COST 0.05
 #define COMPONENT_BYTE_COST 0.08
-#define REFINE_COST 400.0
-#define RECORD_BYTE_COST 0.08
+#define FINE_ROW_COST 80.0
+#define REFINE_COST 600.0
+#define RECORD_BYTE_COST 0.12
+
+/* A row's codes take at most this share of its record, which keeps the index within 1.5x. */
+#define MOST_CODE_SHARE 0.38
 
 typedef struct Trial {
     const VectorRecords *rows;
@@ -30,6 +34,7 @@ typedef struct Trial {
     Record sample[TRIAL_ROWS];
     float *queries;
     double thresholds[TRIAL_QUERIES];
+    double fine_share; /* of the rows, that fine codes leave in doubt */
     VectorCoding best;
     double best_cost;
 } Trial;
@@ -108,23 +113,23 @@ static double surviving_share(Trial *trial, VectorCoding coding)
     VectorRecords sample = *trial->rows;
     Counter counter = {.sink = {.add = count_row, .pause = no_pause}};
     MemoryStream summary = memory_stream();
-    Bytes chunks = {};
 
     sample.records = trial->sample;
     sample.count = TRIAL_ROWS;
     vector_summary_write(&summary.bytes, &sample, coding, &trial->axis, trial->components);
-    chunk_list_read(&(ChunkQuery){}, &summary.stream, 0, TRIAL_ROWS, INFINITY, &chunks);
     for (int i = 0; i < TRIAL_QUERIES; i++) {
         ChunkQuery *query = vector_summary_query(trial->queries + (size_t) i * coding.dimensions,
                                                  coding.dimensions, METRIC_L2);
+        Bytes chunks = {};
 
+        chunk_list_read(query, &summary.stream, 0, TRIAL_ROWS, INFINITY, &chunks);
         counter.sink.threshold = trial->thresholds[i];
         for (size_t at = 0; at < chunks.size; at += sizeof(BoundedChunk))
             query->scan(query, &summary.stream, (const BoundedChunk *) (chunks.data + at),
                         &counter.sink);
+        bytes_free(&chunks);
         vector_summary_query_free(query);
     }
-    bytes_free(&chunks);
     bytes_free(&summary.bytes);
     return (double) counter.rows / (TRIAL_ROWS * TRIAL_QUERIES);
 }
@@ -138,14 +143,23 @@ static double reading_cost(const Trial *trial, VectorCoding coding)
            COMPONENT_BYTE_COST * components_size / trial->rows->count;
 }
 
-static void try_coding(Trial *trial, VectorCoding coding)
+static bool is_small_enough(const Trial *trial, VectorCoding coding)
+{
+    return 4.0 * lines_per_group(coding) + (double) fine_row_size(coding) <=
+           MOST_CODE_SHARE * trial->rows->records->size;
+}
+
+/* `share` is that of the rows which the coding leaves in doubt without its fine rows. */
+static void consider(Trial *trial, VectorCoding coding, double share)
 {
     double cost = reading_cost(trial, coding);
 
-    if (cost < trial->best_cost)
-        cost +=
-            surviving_share(trial, coding) * (REFINE_COST + RECORD_BYTE_COST * trial->sample->size);
-    if (cost < trial->best_cost) {
+    if (coding.has_fine_rows) {
+        cost += share * (FINE_ROW_COST + RECORD_BYTE_COST * (double) fine_row_size(coding));
+        share = min_double(share, trial->fine_share);
+    }
+    cost += share * (REFINE_COST + RECORD_BYTE_COST * trial->rows->records->size);
+    if (cost < trial->best_cost && (coding.bits == 4 || is_small_enough(trial, coding))) {
         trial->best = coding;
         trial->best_cost = cost;
     }
@@ -188,24 +202,34 @@ static void try_projections(Trial *trial)
     if (most == 0)
         return;
     train_components(trial, most);
-    for (coding.components = BLOCK_LANES; coding.components <= most;
-         coding.components += BLOCK_LANES)
-        try_coding(trial, coding);
+    for (coding.components = BLOCK_LANES;
+         coding.components <= most && reading_cost(trial, coding) < trial->best_cost;
+         coding.components += BLOCK_LANES) {
+        double share = surviving_share(trial, coding);
+        VectorCoding with_fine_rows = coding;
+
+        with_fine_rows.has_fine_rows = true;
+        consider(trial, coding, share);
+        consider(trial, with_fine_rows, share);
+    }
 }
 
 void vector_summary_encode(Bytes *out, const VectorRecords *rows)
 {
-    Trial trial = {
-        .rows = rows, .best = {.dimensions = rows->dimensions, .bits = 7}, .best_cost = INFINITY};
+    VectorCoding coarse = {.dimensions = rows->dimensions, .bits = 4};
+    VectorCoding fine = fine_coding(coarse);
+    Trial trial = {.rows = rows, .best_cost = INFINITY};
 
+    trial.best = is_small_enough(&trial, fine) ? fine : coarse;
     find_axis(rows, &trial.axis);
     if (rows->count >= LEAST_ROWS_FOR_TRIAL) {
         trial.queries = host_alloc(sizeof(float) * TRIAL_QUERIES * rows->dimensions);
         for (int i = 0; i < TRIAL_ROWS; i++)
             trial.sample[i] = *sampled(rows, i, TRIAL_ROWS, 0.6);
         find_thresholds(&trial);
-        try_coding(&trial, (VectorCoding){.dimensions = rows->dimensions, .bits = 4});
-        try_coding(&trial, (VectorCoding){.dimensions = rows->dimensions, .bits = 7});
+        trial.fine_share = surviving_share(&trial, fine);
+        consider(&trial, coarse, surviving_share(&trial, coarse));
+        consider(&trial, fine, trial.fine_share);
         try_projections(&trial);
         host_free(trial.queries);
     }

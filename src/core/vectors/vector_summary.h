@@ -10,13 +10,13 @@
 #include "core/vectors/vector_codes.h"
 
 typedef struct VectorRecords {
-    const Record *records;
+    Record *records;
     uint32_t count;
     int dimensions;
     void (*read)(const Record *record, float *values);
 } VectorRecords;
 
-/* Writes the summary of all records, in the coding that a trial on them finds quickest. */
+/* Reorders the records, and summarises them in the coding that a trial finds quickest. */
 void vector_summary_encode(Bytes *out, const VectorRecords *rows);
 
 /* The query's values must outlive it. */

@@ -5,7 +5,10 @@
 #include "core/vectors/vector_coder.h"
 #include "core/vectors/vector_summary.h"
 
-/* `components` are those of core/vectors/components.h, and at least as many as the coding has. */
+/*
+ * `components` are those of core/vectors/components.h, and at least as many as the coding has. If
+ * it has any, the records are reordered.
+ */
 void vector_summary_write(Bytes *out, const VectorRecords *rows, VectorCoding coding, Axis *axis,
                           const float *components);
 

@@ -39,7 +39,7 @@ static void refuse(Relation index, uint32 dimensions, Datum value)
         .record_dimensions = record_dimensions,                                                    \
         .record_value = record_as_value,                                                           \
         .refuse = refuse,                                                                          \
-        .summary_format = 1,                                                                       \
+        .summary_format = 2,                                                                       \
         .summarize = type##_summarize,                                                             \
         .search = search_chunks,                                                                   \
     };

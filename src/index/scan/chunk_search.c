@@ -201,7 +201,8 @@ static void scan_chunks(ChunkSearch *self)
     Bytes list = list_chunks(self, &query);
     int64 end = (int64) chunks_sort(&list);
     const BoundedChunk *chunks = (const BoundedChunk *) list.data;
-    double cost = query->bound || search->table->filter ? 0 : self->row_cost;
+    bool has_bounds = end > 0 && chunks[end - 1].bound > -INFINITY;
+    double cost = has_bounds || search->table->filter ? 0 : self->row_cost;
     Progress progress = {};
 
     self->next_refinement =
