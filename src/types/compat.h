@@ -10,18 +10,29 @@
 #include "nodes/miscnodes.h"
 #include "varatt.h"
 #define RelationLocator(relation) ((relation)->rd_locator)
+#define JsonActionResult JsonParseErrorType
+#define JsonActionOutcome(is_done) ((is_done) ? JSON_SUCCESS : JSON_SEM_ACTION_FAILED)
 #else
 #define RelationLocator(relation) ((relation)->rd_node)
 #define object_ownercheck(catalog, relation, role) pg_class_ownercheck(relation, role)
 /* Before 16 every input error is thrown. */
 #define ereturn(context, value, ...) ereport(ERROR, __VA_ARGS__)
 #define DirectInputFunctionCallSafe(function, text, ioparam, typmod, context, result)              \
-    (*(result) = DirectFunctionCall1(function, CStringGetDatum(text)), true)
+    (*(result) = DirectFunctionCall3(function, CStringGetDatum(text), ObjectIdGetDatum(ioparam),   \
+                                     Int32GetDatum(typmod)),                                       \
+     true)
+#define pg_parse_json_or_errsave(lexer, actions, context)                                          \
+    (pg_parse_json_or_ereport(lexer, actions), true)
+#define JsonActionResult void
+#define JsonActionOutcome(is_done) ((void) (is_done))
 #endif
 
 #if PG_VERSION_NUM < 170000
 #define RestrictSearchPath() ((void) 0)
 #define AmAutoVacuumWorkerProcess() IsAutoVacuumWorkerProcess()
+#define MakeJsonLexer(...) makeJsonLexContextCstringLen(__VA_ARGS__)
+#else
+#define MakeJsonLexer(...) makeJsonLexContextCstringLen(NULL, __VA_ARGS__)
 #endif
 
 #if PG_VERSION_NUM >= 150000

@@ -1,30 +1,173 @@
 #include "types/json.h"
 
 #include "common/shortest_dec.h"
+#include "mb/pg_wchar.h"
 #include "miscadmin.h"
 #include "utils/builtins.h"
 #include "utils/json.h"
-#include "utils/numeric.h"
+#include "utils/jsonfuncs.h"
 
+#include "core/base/bytes.h"
+#include "core/base/host.h"
 #include "types/stored.h"
 
-void json_of_datum(Datum jsonb, JsonbValue *json)
-{
-    Jsonb *value = DatumGetJsonbP(jsonb);
+/* A number with fewer characters, and an exponent of fewer, is within the range of numeric. */
+#define LONG_NUMBER 1000
+#define LONG_EXPONENT 5
 
-    if (!JsonbExtractScalar(&value->root, json))
-        JsonbToJsonbValue(value, json);
+typedef struct Parser {
+    Node *error_context;
+    /*
+     * The open containers, each followed by the items that it has so far. While a container is
+     * open, its size is the position of the one around it.
+     */
+    Bytes stack;
+    int innermost;
+    const char *name; /* of the next value */
+} Parser;
+
+static Json *stack_at(const Parser *parser, size_t position)
+{
+    return (Json *) parser->stack.data + position;
 }
 
-bool json_parse(const char *text, JsonbValue *json, Node *error_context)
+static int stack_height(const Parser *parser)
 {
-    Datum jsonb;
+    return (int) (parser->stack.size / sizeof(Json));
+}
 
-    if (!DirectInputFunctionCallSafe(jsonb_in, (char *) skip_byte_order_mark(text), InvalidOid, -1,
-                                     error_context, &jsonb))
-        return false;
-    json_of_datum(jsonb, json);
-    return true;
+static Json *push(Parser *parser, JsonKind kind)
+{
+    Json *json = bytes_extend(&parser->stack, sizeof(Json));
+
+    CHECK_FOR_INTERRUPTS();
+    *json = (Json){.kind = kind, .name = parser->name, .number = NAN};
+    parser->name = NULL;
+    return json;
+}
+
+static bool fits_numeric(char *token, Node *error_context)
+{
+    size_t length = strlen(token);
+    size_t mantissa = strcspn(token, "eE");
+    Datum unused;
+
+    return (length < LONG_NUMBER && length - mantissa < LONG_EXPONENT) ||
+           DirectInputFunctionCallSafe(numeric_in, token, InvalidOid, -1, error_context, &unused);
+}
+
+static JsonActionResult on_scalar(void *state, char *token, JsonTokenType type)
+{
+    Json *json = push(state, type == JSON_TOKEN_STRING   ? JSON_STRING
+                             : type == JSON_TOKEN_NUMBER ? JSON_NUMBER
+                             : type == JSON_TOKEN_NULL   ? JSON_NULL
+                                                         : JSON_BOOLEAN);
+
+    json->token = token;
+    /* Adding zero turns -0 into 0. */
+    if (type == JSON_TOKEN_NUMBER)
+        json->number = strtod(token, NULL) + 0.0;
+    return JsonActionOutcome(type != JSON_TOKEN_NUMBER ||
+                             fits_numeric(token, ((Parser *) state)->error_context));
+}
+
+static JsonActionResult on_name(void *state, char *name, bool is_null)
+{
+    ((Parser *) state)->name = name;
+    return JsonActionOutcome(true);
+}
+
+static void open_container(Parser *parser, JsonKind kind)
+{
+    push(parser, kind)->size = parser->innermost;
+    parser->innermost = stack_height(parser) - 1;
+}
+
+static JsonActionResult on_array(void *state)
+{
+    open_container(state, JSON_ARRAY);
+    return JsonActionOutcome(true);
+}
+
+static JsonActionResult on_object(void *state)
+{
+    open_container(state, JSON_OBJECT);
+    return JsonActionOutcome(true);
+}
+
+typedef struct Member {
+    size_t name_length;
+    const Json *json;
+} Member;
+
+static int compare_names(const Member *a, const Member *b)
+{
+    return a->name_length != b->name_length ? THREE_WAY(a->name_length, b->name_length)
+                                            : memcmp(a->json->name, b->json->name, a->name_length);
+}
+
+static int compare_members(const void *a, const void *b)
+{
+    int order = compare_names(a, b);
+
+    return order ? order : THREE_WAY(((const Member *) a)->json, ((const Member *) b)->json);
+}
+
+static void take_members(Json *object, const Json *unsorted, int count)
+{
+    Member *members = host_alloc(sizeof(Member) * count);
+
+    for (int i = 0; i < count; i++)
+        members[i] = (Member){.name_length = strlen(unsorted[i].name), .json = &unsorted[i]};
+    host_sort(members, count, sizeof(Member), compare_members);
+    object->size = 0;
+    for (int i = 0; i < count; i++)
+        if (i + 1 == count || compare_names(&members[i], &members[i + 1]) != 0)
+            object->items[object->size++] = *members[i].json;
+    host_free(members);
+}
+
+static JsonActionResult on_end(void *state)
+{
+    Parser *parser = state;
+    Json *container = stack_at(parser, parser->innermost);
+    int count = stack_height(parser) - parser->innermost - 1;
+
+    parser->stack.size -= sizeof(Json) * count;
+    parser->innermost = container->size;
+    container->size = count;
+    container->items = palloc(sizeof(Json) * count);
+    if (container->kind == JSON_OBJECT)
+        take_members(container, container + 1, count);
+    else
+        memcpy(container->items, container + 1, sizeof(Json) * count);
+    return JsonActionOutcome(true);
+}
+
+const Json *json_parse(const char *text, Node *error_context)
+{
+    Parser parser = {.error_context = error_context};
+    JsonSemAction actions = {.semstate = &parser,
+                             .object_start = on_object,
+                             .object_end = on_end,
+                             .array_start = on_array,
+                             .array_end = on_end,
+                             .object_field_start = on_name,
+                             .scalar = on_scalar};
+    char *start = (char *) skip_byte_order_mark(text);
+    JsonLexContext *lexer = MakeJsonLexer(start, strlen(start), GetDatabaseEncoding(), true);
+
+    return pg_parse_json_or_errsave(lexer, &actions, error_context) ? stack_at(&parser, 0) : NULL;
+}
+
+const Json *json_of_datum(Datum jsonb)
+{
+    return json_parse(text_of_jsonb(jsonb), NULL);
+}
+
+char *text_of_jsonb(Datum jsonb)
+{
+    return DatumGetCString(DirectFunctionCall1(jsonb_out, jsonb));
 }
 
 Datum jsonb_of_text(const char *text)
@@ -32,86 +175,65 @@ Datum jsonb_of_text(const char *text)
     return DirectFunctionCall1(jsonb_in, CStringGetDatum(text));
 }
 
-JsonbIterator *json_iterate(const JsonbValue *json)
+const Json *json_member(const Json *object, const char *name)
 {
-    JsonbIterator *iterator = JsonbIteratorInit(json->val.binary.data);
-    JsonbValue opening;
-
-    JsonbIteratorNext(&iterator, &opening, true);
-    return iterator;
+    Assert(object->kind == JSON_OBJECT);
+    FOR_EACH_ITEM (member, object)
+        if (member->name[0] == name[0] && strcmp(member->name, name) == 0)
+            return member;
+    return NULL;
 }
 
-bool json_next_element(JsonbIterator **iterator, JsonbValue *element)
+double *json_numbers(const Json *array)
 {
-    CHECK_FOR_INTERRUPTS();
-    return JsonbIteratorNext(iterator, element, true) == WJB_ELEM;
-}
+    double *numbers = palloc(sizeof(double) * array->size);
 
-bool json_next_member(JsonbIterator **iterator, char **name, JsonbValue *value)
-{
-    CHECK_FOR_INTERRUPTS();
-    if (JsonbIteratorNext(iterator, value, true) != WJB_KEY)
-        return false;
-    *name = pnstrdup(value->val.string.val, value->val.string.len);
-    JsonbIteratorNext(iterator, value, true);
-    return true;
-}
-
-bool json_member(const JsonbValue *object, const char *name, JsonbValue *value)
-{
-    Assert(json_is_object(object));
-    return getKeyJsonValueFromContainer(object->val.binary.data, name, (int) strlen(name), value);
-}
-
-static char *digits_of(const JsonbValue *number)
-{
-    return DatumGetCString(DirectFunctionCall1(numeric_out, NumericGetDatum(number->val.numeric)));
-}
-
-double json_number(const JsonbValue *json)
-{
-    if (json->type != jbvNumeric)
-        return NAN;
-
-    /* numeric_float8() does the same, but throws where the callers have a better message. */
-    char *digits = digits_of(json);
-    double number = strtod(digits, NULL);
-
-    pfree(digits);
-    return number;
-}
-
-double *json_numbers(const JsonbValue *array)
-{
-    double *numbers = palloc(sizeof(double) * json_size(array));
-    JsonbIterator *iterator = json_iterate(array);
-    JsonbValue element;
-
-    for (int i = 0; json_next_element(&iterator, &element); i++)
-        numbers[i] = json_number(&element);
+    for (int i = 0; i < array->size; i++)
+        numbers[i] = array->items[i].number;
     return numbers;
 }
 
-char *json_text(const JsonbValue *json)
+static Datum numeric_of(const Json *number)
+{
+    return DirectFunctionCall3(numeric_in, CStringGetDatum(number->token),
+                               ObjectIdGetDatum(InvalidOid), Int32GetDatum(-1));
+}
+
+static void append_json(StringInfo out, const Json *json)
+{
+    bool is_object = json->kind == JSON_OBJECT;
+
+    check_stack_depth();
+    CHECK_FOR_INTERRUPTS();
+    if (json->kind == JSON_STRING) {
+        escape_json(out, json->token);
+    } else if (json->kind < JSON_ARRAY) {
+        appendStringInfoString(out, json_text(json));
+    } else {
+        appendStringInfoChar(out, is_object ? '{' : '[');
+        FOR_EACH_ITEM (item, json) {
+            appendStringInfoString(out, item > json->items ? ", " : "");
+            if (is_object) {
+                escape_json(out, item->name);
+                appendStringInfoString(out, ": ");
+            }
+            append_json(out, item);
+        }
+        appendStringInfoChar(out, is_object ? '}' : ']');
+    }
+}
+
+const char *json_text(const Json *json)
 {
     StringInfoData out;
 
-    switch (json->type) {
-    case jbvNumeric:
-        return digits_of(json);
-    case jbvBool:
-        return json->val.boolean ? "true" : "false";
-    case jbvNull:
-        return "null";
-    default:
-        break;
-    }
-
+    /* Only an exponent or a negative zero is printed otherwise than it was written. */
+    if (json->kind == JSON_NUMBER && strpbrk(json->token, "-eE"))
+        return DatumGetCString(DirectFunctionCall1(numeric_out, numeric_of(json)));
+    if (json->kind != JSON_STRING && json->kind < JSON_ARRAY)
+        return json->token;
     initStringInfo(&out);
-    if (json->type == jbvString)
-        escape_json(&out, pnstrdup(json->val.string.val, json->val.string.len));
-    else
-        JsonbToCString(&out, json->val.binary.data, json->val.binary.len);
+    append_json(&out, json);
 
     /* Copy the text to its exact size: a graph has many, and each StringInfo takes a kilobyte. */
     char *text = pstrdup(out.data);
@@ -120,25 +242,25 @@ char *json_text(const JsonbValue *json)
     return text;
 }
 
-int json_compare(const JsonbValue *a, const JsonbValue *b)
+int json_compare(const Json *a, const Json *b)
 {
-    if (a->type != b->type)
-        return THREE_WAY(a->type, b->type);
-    switch (a->type) {
-    case jbvNumeric:
-        return DatumGetInt32(DirectFunctionCall2(numeric_cmp, NumericGetDatum(a->val.numeric),
-                                                 NumericGetDatum(b->val.numeric)));
-    case jbvString:
-        return a->val.string.len != b->val.string.len
-                   ? THREE_WAY(a->val.string.len, b->val.string.len)
-                   : memcmp(a->val.string.val, b->val.string.val, a->val.string.len);
-    case jbvBool:
-        return THREE_WAY(a->val.boolean, b->val.boolean);
-    case jbvBinary:
-        return compareJsonbContainers(a->val.binary.data, b->val.binary.data);
-    default:
-        return 0;
+    if (a->kind != b->kind)
+        return THREE_WAY(a->kind, b->kind);
+    if (a->kind == JSON_NUMBER && a->number != b->number)
+        return THREE_WAY(a->number, b->number);
+    if (a->kind == JSON_NUMBER && strcmp(a->token, b->token) != 0)
+        return DatumGetInt32(DirectFunctionCall2(numeric_cmp, numeric_of(a), numeric_of(b)));
+    if (a->kind < JSON_ARRAY)
+        return strcmp(a->token, b->token);
+
+    int order = THREE_WAY(a->size, b->size);
+
+    check_stack_depth();
+    for (int i = 0; order == 0 && i < a->size; i++) {
+        order = a->kind == JSON_OBJECT ? strcmp(a->items[i].name, b->items[i].name) : 0;
+        order = order ? order : json_compare(&a->items[i], &b->items[i]);
     }
+    return order;
 }
 
 void append_json_number(StringInfo out, double value)

@@ -1,49 +1,63 @@
-/* Reading and writing JSON, on PostgreSQL's jsonb. */
+/*
+ * Reading and writing JSON. PostgreSQL's parser reads it into a tree with the rules of jsonb: an
+ * object's members are sorted, the last of equal names counts, and 1 equals 1.0. A real jsonb would
+ * take longer to build than all else that is done with it, since its numbers are decimal.
+ */
 #ifndef SIMILARITY_TYPES_JSON_H
 #define SIMILARITY_TYPES_JSON_H
 
 #include "types/call.h"
 
-#include "utils/jsonb.h"
+#include "lib/stringinfo.h"
 
-/* Returns false after a soft error. */
-bool json_parse(const char *text, JsonbValue *json, Node *error_context);
+typedef enum JsonKind {
+    JSON_NULL,
+    JSON_STRING,
+    JSON_NUMBER,
+    JSON_BOOLEAN,
+    JSON_ARRAY,
+    JSON_OBJECT
+} JsonKind;
 
-void json_of_datum(Datum jsonb, JsonbValue *json);
+typedef struct Json Json;
+struct Json {
+    JsonKind kind;
+    int size;         /* the number of `items` */
+    const char *name; /* if it is a member of an object */
+    double number;    /* the nearest double, which may be infinite; NaN unless it is a number */
+    union {
+        const char *token; /* of a scalar; a string's is without quotes and escapes */
+        Json *items;       /* of an array or an object */
+    };
+};
+
+/* Returns NULL after a soft error. */
+const Json *json_parse(const char *text, Node *error_context);
+
+const Json *json_of_datum(Datum jsonb);
+char *text_of_jsonb(Datum jsonb);
 Datum jsonb_of_text(const char *text);
 
-static inline bool json_is_object(const JsonbValue *json)
+static inline bool json_is_true(const Json *json)
 {
-    return json->type == jbvBinary && JsonContainerIsObject(json->val.binary.data);
+    return json->kind == JSON_BOOLEAN && json->token[0] == 't';
 }
 
-static inline bool json_is_array(const JsonbValue *json)
-{
-    return json->type == jbvBinary && JsonContainerIsArray(json->val.binary.data);
-}
+/* NOLINTBEGIN(bugprone-macro-parentheses): it declares its first argument */
+#define FOR_EACH_ITEM(item, container)                                                             \
+    for (const Json *item = (container)->items; (item) < (container)->items + (container)->size;   \
+         (item)++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
-static inline int json_size(const JsonbValue *json)
-{
-    Assert(json->type == jbvBinary);
-    return (int) JsonContainerSize(json->val.binary.data);
-}
-
-/* Steps through an array or an object. */
-JsonbIterator *json_iterate(const JsonbValue *json);
-bool json_next_element(JsonbIterator **iterator, JsonbValue *element);
-bool json_next_member(JsonbIterator **iterator, char **name, JsonbValue *value);
-
-/* Returns false if the object lacks the member. */
-bool json_member(const JsonbValue *object, const char *name, JsonbValue *value);
-
-/* Returns the nearest double, which may be infinite, or NaN if the value is not a number. */
-double json_number(const JsonbValue *json);
+/* Returns NULL if the object lacks the member. */
+const Json *json_member(const Json *object, const char *name);
 
 /* The numbers of an array, with NaN for anything else. */
-double *json_numbers(const JsonbValue *array);
+double *json_numbers(const Json *array);
 
-char *json_text(const JsonbValue *json);
-int json_compare(const JsonbValue *a, const JsonbValue *b);
+/* The text that jsonb would print. */
+const char *json_text(const Json *json);
+int json_compare(const Json *a, const Json *b);
 
 /* Writes the shortest digits that round-trip, whatever extra_float_digits is, and null for NaN. */
 void append_json_number(StringInfo out, double value);

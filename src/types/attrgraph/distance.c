@@ -15,24 +15,22 @@ static int compare_weights(const void *a, const void *b)
 
 Weights *parse_weights(struct varlena *jsonb)
 {
-    JsonbValue object;
-    JsonbValue value;
-    char *name;
-
     if (!jsonb)
         return NULL;
-    json_of_datum(PointerGetDatum(jsonb), &object);
-    if (!json_is_object(&object))
+
+    const Json *object = json_of_datum(PointerGetDatum(jsonb));
+
+    if (object->kind != JSON_OBJECT)
         ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),
                 errmsg("weights must be a JSON object"),
                 errhint("Map attribute names to factors, like {\"charge\": 2}."));
 
     Weights *weights = palloc0(sizeof(Weights));
-    JsonbIterator *members = json_iterate(&object);
 
-    weights->by_name = palloc(sizeof(Weight) * json_size(&object));
-    while (json_next_member(&members, &name, &value)) {
-        double factor = json_number(&value);
+    weights->by_name = palloc(sizeof(Weight) * object->size);
+    FOR_EACH_ITEM (member, object) {
+        const char *name = member->name;
+        double factor = member->number;
 
         if (!(factor >= 0 && factor <= FLT_MAX))
             ereport(ERROR, errcode(ERRCODE_INVALID_PARAMETER_VALUE),

@@ -5,10 +5,9 @@
 
 static Datum parse_attrgraph(const char *text, Node *error_context)
 {
-    JsonbValue json;
+    const Json *json = json_parse(text, error_context);
 
-    return json_parse(text, &json, error_context) ? attrgraph_of_json(&json, error_context)
-                                                  : (Datum) 0;
+    return json ? attrgraph_of_json(json, error_context) : (Datum) 0;
 }
 
 static char *argument_text(FunctionCallInfo fcinfo)
@@ -46,10 +45,7 @@ SQL_FUNCTION(attrgraph_send)
 
 SQL_FUNCTION(attrgraph_from_jsonb)
 {
-    JsonbValue json;
-
-    json_of_datum(PG_GETARG_DATUM(0), &json);
-    return attrgraph_of_json(&json, NULL);
+    return attrgraph_of_json(json_of_datum(PG_GETARG_DATUM(0)), NULL);
 }
 
 SQL_FUNCTION(attrgraph_to_json)

@@ -5,7 +5,7 @@
 #include "types/attrgraph/attrgraph.h"
 
 /* Returns 0 after a soft error. */
-Datum attrgraph_of_json(const JsonbValue *json, Node *error_context);
+Datum attrgraph_of_json(const Json *json, Node *error_context);
 
 char *draft_text(const GraphDraft *draft);
 

@@ -1,13 +1,13 @@
 /* From node-link JSON to attrgraph. A function that returns false has reported a soft error. */
 #include "types/attrgraph/json.h"
 
+#include "miscadmin.h"
 #include "utils/builtins.h"
-#include "utils/numeric.h"
 
 #include "core/base/host.h"
 
 typedef struct NodeId {
-    JsonbValue id;
+    Json id;
     int vertex;
 } NodeId;
 
@@ -29,20 +29,16 @@ static char *element_name(const Reader *reader)
     return psprintf("%s %d", reader->domain == VERTICES ? "node" : "edge", reader->position + 1);
 }
 
-static bool read_numbers(Reader *reader, const JsonbValue *value, DraftAttribute *attribute)
+static bool read_numbers(Reader *reader, const Json *value, DraftAttribute *attribute)
 {
-    if (value->type == jbvNumeric) {
-        double *number = palloc(sizeof(double));
-
-        *number = json_number(value);
-        attribute->numbers = number;
-    } else if (json_is_array(value)) {
+    attribute->numbers = &value->number;
+    if (value->kind == JSON_ARRAY) {
         attribute->kind = KIND_ARRAY;
-        attribute->length = json_size(value);
+        attribute->length = value->size;
         attribute->numbers = json_numbers(value);
     }
     for (int i = 0; i < attribute->length; i++) {
-        if (!attribute->numbers || isnan(attribute->numbers[i]))
+        if (isnan(attribute->numbers[i]))
             MALFORMED(reader,
                       errmsg("attribute \"%s\" of %s has an unsupported value", attribute->name,
                              element_name(reader)),
@@ -55,14 +51,13 @@ static bool read_numbers(Reader *reader, const JsonbValue *value, DraftAttribute
     return true;
 }
 
-static bool read_attribute(Reader *reader, const char *name, const JsonbValue *value,
-                           DraftElement *element)
+static bool read_attribute(Reader *reader, const Json *value, DraftElement *element)
 {
-    DraftAttribute attribute = {.name = name, .kind = KIND_NUMBER, .length = 1};
+    DraftAttribute attribute = {.name = value->name, .kind = KIND_NUMBER, .length = 1};
 
-    if (value->type == jbvNull)
+    if (value->kind == JSON_NULL)
         return true;
-    if (value->type == jbvString || value->type == jbvBool) {
+    if (value->kind == JSON_STRING || value->kind == JSON_BOOLEAN) {
         attribute.kind = KIND_CATEGORY;
         attribute.word = json_text(value);
     } else if (!read_numbers(reader, value, &attribute)) {
@@ -80,34 +75,30 @@ static bool is_attribute(Domain domain, const char *name)
     return strcmp(name, "source") != 0 && strcmp(name, "target") != 0 && strcmp(name, "key") != 0;
 }
 
-static bool read_attributes(Reader *reader, const JsonbValue *object, DraftElement *element)
+static bool read_attributes(Reader *reader, const Json *object, DraftElement *element)
 {
-    JsonbIterator *members = json_iterate(object);
-    JsonbValue value;
-    char *name;
-
-    element->attributes = palloc(sizeof(DraftAttribute) * json_size(object));
-    while (json_next_member(&members, &name, &value))
-        if (is_attribute(reader->domain, name) && !read_attribute(reader, name, &value, element))
+    element->attributes = palloc(sizeof(DraftAttribute) * object->size);
+    FOR_EACH_ITEM (member, object)
+        if (is_attribute(reader->domain, member->name) && !read_attribute(reader, member, element))
             return false;
     return true;
 }
 
-static void read_id(Reader *reader, const JsonbValue *node, DraftElement *element)
+/* A node without an id has its position for one. */
+static void read_id(Reader *reader, const Json *node, DraftElement *element)
 {
+    const Json *id = json_member(node, "id");
     NodeId *entry = &reader->ids[reader->position];
     char position[MAXINT8LEN + 1];
 
-    entry->vertex = reader->position;
-    if (!json_member(node, "id", &entry->id)) {
-        entry->id = (JsonbValue){.type = jbvNumeric,
-                                 .val = {.numeric = int64_to_numeric(reader->position)}};
-        return;
-    }
-
-    char *text = json_text(&entry->id);
-
     pg_ltoa(reader->position, position);
+    entry->vertex = reader->position;
+    entry->id =
+        id ? *id
+           : (Json){.kind = JSON_NUMBER, .number = reader->position, .token = pstrdup(position)};
+
+    const char *text = json_text(&entry->id);
+
     element->label = strcmp(text, position) == 0 ? NULL : text;
 }
 
@@ -128,38 +119,33 @@ static bool sort_ids(Reader *reader)
 static const NodeId *find_node(const Reader *reader, const NodeId *wanted)
 {
     int count = reader->draft.count[VERTICES];
-    bool is_too_large = false;
-    int guess = wanted->id.type == jbvNumeric
-                    ? numeric_int4_opt_error(wanted->id.val.numeric, &is_too_large)
-                    : -1;
+    int guess = wanted->id.number >= 0 && wanted->id.number < count ? (int) wanted->id.number : -1;
 
     /* Most graphs number their nodes from 0, and each id is then its own place in the order. */
-    if (guess >= 0 && guess < count && compare_ids(wanted, &reader->ids[guess]) == 0)
+    if (guess >= 0 && compare_ids(wanted, &reader->ids[guess]) == 0)
         return &reader->ids[guess];
     return bsearch(wanted, reader->ids, count, sizeof(NodeId), compare_ids);
 }
 
-static bool read_end(Reader *reader, const JsonbValue *edge, const char *end, int *vertex)
+static bool read_end(Reader *reader, const Json *edge, const char *end, int *vertex)
 {
-    NodeId wanted;
+    const Json *id = json_member(edge, end);
 
-    if (!json_member(edge, end, &wanted.id))
+    if (!id)
         MALFORMED(reader, errmsg("%s has no \"%s\"", element_name(reader), end));
 
-    const NodeId *found = find_node(reader, &wanted);
+    const NodeId *found = find_node(reader, &(NodeId){.id = *id});
 
     if (!found)
-        MALFORMED(reader, errmsg("%s %s of %s is not the id of a node", end, json_text(&wanted.id),
+        MALFORMED(reader, errmsg("%s %s of %s is not the id of a node", end, json_text(id),
                                  element_name(reader)));
     *vertex = found->vertex;
     return true;
 }
 
-static bool read_element(Reader *reader, const JsonbValue *object, DraftElement *element)
+static bool read_element(Reader *reader, const Json *object, DraftElement *element)
 {
-    JsonbValue key;
-
-    if (!json_is_object(object))
+    if (object->kind != JSON_OBJECT)
         MALFORMED(reader, errmsg("%s must be a JSON object", element_name(reader)));
     if (!read_attributes(reader, object, element))
         return false;
@@ -167,47 +153,45 @@ static bool read_element(Reader *reader, const JsonbValue *object, DraftElement 
         read_id(reader, object, element);
         return true;
     }
-    if (json_member(object, "key", &key))
-        element->label = json_text(&key);
+
+    const Json *key = json_member(object, "key");
+
+    element->label = key ? json_text(key) : NULL;
     return read_end(reader, object, "source", &element->source) &&
            read_end(reader, object, "target", &element->target);
 }
 
-static bool read_elements(Reader *reader, Domain domain, const JsonbValue *list)
+static bool read_elements(Reader *reader, Domain domain, const Json *list)
 {
-    JsonbValue object;
+    int count = reader->draft.count[domain];
+    DraftElement *elements = reader->draft.elements[domain] = palloc0(sizeof(DraftElement) * count);
 
     reader->domain = domain;
-    reader->draft.elements[domain] = palloc0(sizeof(DraftElement) * reader->draft.count[domain]);
-    if (reader->draft.count[domain] == 0)
-        return true;
-
-    JsonbIterator *iterator = json_iterate(list);
-
-    for (reader->position = 0; json_next_element(&iterator, &object); reader->position++)
-        if (!read_element(reader, &object, &reader->draft.elements[domain][reader->position]))
+    for (reader->position = 0; reader->position < count; reader->position++) {
+        CHECK_FOR_INTERRUPTS();
+        if (!read_element(reader, &list->items[reader->position], &elements[reader->position]))
             return false;
+    }
     return true;
 }
 
-static bool note_list(Reader *reader, const char *name, const JsonbValue *value, Domain domain,
-                      JsonbValue *lists)
+static bool note_list(Reader *reader, const char *name, const Json *value, Domain domain,
+                      Json *lists)
 {
-    if (!json_is_array(value))
+    if (value->kind != JSON_ARRAY)
         MALFORMED(reader, errmsg("\"%s\" of an attrgraph must be a JSON array", name));
-    if (lists[domain].type != jbvNull)
+    if (lists[domain].kind != JSON_NULL)
         MALFORMED(reader, errmsg("attrgraph cannot have both \"edges\" and \"links\""));
-    if (json_size(value) > MAX_ELEMENTS)
+    if (value->size > MAX_ELEMENTS)
         REFUSE(reader, ERRCODE_PROGRAM_LIMIT_EXCEEDED,
                errmsg("attrgraph cannot have more than %d %s", MAX_ELEMENTS,
                       domain == VERTICES ? "vertices" : "edges"));
     lists[domain] = *value;
-    reader->draft.count[domain] = json_size(value);
+    reader->draft.count[domain] = value->size;
     return true;
 }
 
-static bool read_member(Reader *reader, const char *name, const JsonbValue *value,
-                        JsonbValue *lists)
+static bool read_member(Reader *reader, const char *name, const Json *value, Json *lists)
 {
     bool is_directed = strcmp(name, "directed") == 0;
 
@@ -223,38 +207,34 @@ static bool read_member(Reader *reader, const char *name, const JsonbValue *valu
         MALFORMED(reader, errmsg("unknown key \"%s\" in attrgraph", name),
                   errhint("The keys are \"directed\", \"multigraph\", \"graph\", \"nodes\", and "
                           "\"edges\" or \"links\"."));
-    if (value->type != jbvBool)
+    if (value->kind != JSON_BOOLEAN)
         MALFORMED(reader, errmsg("\"%s\" of an attrgraph must be true or false", name));
     if (is_directed)
-        reader->draft.directed = value->val.boolean;
+        reader->draft.directed = json_is_true(value);
     else
-        reader->draft.multigraph = HAS_MULTIGRAPH | (value->val.boolean ? IS_MULTIGRAPH : 0);
+        reader->draft.multigraph = HAS_MULTIGRAPH | (json_is_true(value) ? IS_MULTIGRAPH : 0);
     return true;
 }
 
-static bool read_graph(Reader *reader, const JsonbValue *json)
+static bool read_graph(Reader *reader, const Json *json)
 {
-    JsonbValue lists[DOMAINS] = {{.type = jbvNull}, {.type = jbvNull}};
-    JsonbValue value;
-    char *name;
+    Json lists[DOMAINS] = {{.kind = JSON_NULL}, {.kind = JSON_NULL}};
 
-    if (!json_is_object(json))
+    if (json->kind != JSON_OBJECT)
         MALFORMED(reader, errmsg("attrgraph must be a JSON object"),
                   errhint("Write it like {\"nodes\": [{\"id\": 0}, {\"id\": 1}], "
                           "\"edges\": [{\"source\": 0, \"target\": 1}]}."));
 
-    JsonbIterator *members = json_iterate(json);
-
     /* As everywhere in a graph, null stands for absent. */
-    while (json_next_member(&members, &name, &value))
-        if (value.type != jbvNull && !read_member(reader, name, &value, lists))
+    FOR_EACH_ITEM (member, json)
+        if (member->kind != JSON_NULL && !read_member(reader, member->name, member, lists))
             return false;
     reader->ids = palloc(sizeof(NodeId) * reader->draft.count[VERTICES]);
     return read_elements(reader, VERTICES, &lists[VERTICES]) && sort_ids(reader) &&
            read_elements(reader, EDGES, &lists[EDGES]);
 }
 
-Datum attrgraph_of_json(const JsonbValue *json, Node *error_context)
+Datum attrgraph_of_json(const Json *json, Node *error_context)
 {
     Reader reader = {.error_context = error_context};
 

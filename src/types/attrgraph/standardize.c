@@ -9,8 +9,8 @@
 typedef struct Scaling {
     const char *name;
     int width;
-    double *mean;
-    double *deviation;
+    const double *mean;
+    const double *deviation;
 } Scaling;
 
 typedef struct Standard {
@@ -29,27 +29,22 @@ static void check_stats(bool condition, const char *name)
                         "{\"nodes\": {\"x\": {\"mean\": 0, \"stddev\": 1}}, \"edges\": {}}."));
 }
 
-static double *read_figures(const JsonbValue *entry, const char *member, const char *name,
-                            int *count)
+static const double *read_figures(const Json *entry, const char *member, const char *name,
+                                  int *count)
 {
-    JsonbValue value = {.type = jbvNull};
-    double *figures;
+    const Json *value = entry->kind == JSON_OBJECT ? json_member(entry, member) : NULL;
 
-    check_stats(json_is_object(entry) && json_member(entry, member, &value), name);
-    if (json_is_array(&value)) {
-        *count = json_size(&value);
-        figures = json_numbers(&value);
-    } else {
-        *count = 1;
-        figures = palloc(sizeof(double));
-        figures[0] = json_number(&value);
-    }
+    check_stats(value != NULL, name);
+
+    const double *figures = value->kind == JSON_ARRAY ? json_numbers(value) : &value->number;
+
+    *count = value->kind == JSON_ARRAY ? value->size : 1;
     for (int i = 0; i < *count; i++)
         check_stats(is_finite(figures[i]), name);
     return figures;
 }
 
-static Scaling read_scaling(const char *name, const JsonbValue *entry)
+static Scaling read_scaling(const char *name, const Json *entry)
 {
     Scaling scaling = {.name = name};
     int deviations;
@@ -67,16 +62,14 @@ static int compare_scalings(const void *a, const void *b)
     return strcmp(((const Scaling *) a)->name, ((const Scaling *) b)->name);
 }
 
-static void read_domain(Standard *standard, const char *member, const JsonbValue *entries)
+static void read_domain(Standard *standard, const char *member, const Json *entries)
 {
     Domain domain = strcmp(member, domain_member[VERTICES]) == 0 ? VERTICES : EDGES;
-    JsonbValue entry;
-    char *name;
 
-    check_stats(strcmp(member, domain_member[domain]) == 0 && json_is_object(entries), member);
-    standard->by_name[domain] = palloc(sizeof(Scaling) * json_size(entries));
-    for (JsonbIterator *members = json_iterate(entries); json_next_member(&members, &name, &entry);)
-        standard->by_name[domain][standard->count[domain]++] = read_scaling(name, &entry);
+    check_stats(strcmp(member, domain_member[domain]) == 0 && entries->kind == JSON_OBJECT, member);
+    standard->by_name[domain] = palloc(sizeof(Scaling) * entries->size);
+    FOR_EACH_ITEM (entry, entries)
+        standard->by_name[domain][standard->count[domain]++] = read_scaling(entry->name, entry);
     host_sort(standard->by_name[domain], standard->count[domain], sizeof(Scaling),
               compare_scalings);
 }
@@ -84,15 +77,11 @@ static void read_domain(Standard *standard, const char *member, const JsonbValue
 static void *derive_standard(struct varlena *const *arguments)
 {
     Standard *standard = palloc0(sizeof(Standard));
-    JsonbValue stats;
-    JsonbValue entries;
-    char *member;
+    const Json *stats = json_of_datum(PointerGetDatum(arguments[STATS_ARGUMENT]));
 
-    json_of_datum(PointerGetDatum(arguments[STATS_ARGUMENT]), &stats);
-    check_stats(json_is_object(&stats), NULL);
-    for (JsonbIterator *members = json_iterate(&stats);
-         json_next_member(&members, &member, &entries);)
-        read_domain(standard, member, &entries);
+    check_stats(stats->kind == JSON_OBJECT, NULL);
+    FOR_EACH_ITEM (entries, stats)
+        read_domain(standard, entries->name, entries);
     standard->weights = parse_weights(arguments[WEIGHTS_ARGUMENT]);
     return standard;
 }

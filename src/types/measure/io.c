@@ -10,64 +10,63 @@ typedef struct Members {
     int number;
     double cap;
     Ground ground;
-    JsonbValue query;
+    const Json *query;
 } Members;
 
-static char *string_of(const JsonbValue *value)
+static const char *string_of(const Json *value)
 {
-    return value->type == jbvString ? pnstrdup(value->val.string.val, value->val.string.len) : "";
+    return value->kind == JSON_STRING ? value->token : "";
 }
 
-static bool read_member(Members *members, const char *name, const JsonbValue *value)
+static bool read_member(Members *members, const Json *value)
 {
-    if (strcmp(name, "measure") == 0)
+    if (strcmp(value->name, "measure") == 0)
         members->number = find_element_measure(string_of(value));
-    else if (strcmp(name, "query") == 0)
-        members->query = *value;
-    else if (strcmp(name, "ground") == 0)
+    else if (strcmp(value->name, "query") == 0)
+        members->query = value;
+    else if (strcmp(value->name, "ground") == 0)
         return find_ground(string_of(value), &members->ground);
-    else if (strcmp(name, "cap") == 0 && value->type == jbvNumeric)
-        members->cap = json_number(value);
+    else if (strcmp(value->name, "cap") == 0 && value->kind == JSON_NUMBER)
+        members->cap = value->number;
     else
         return false;
     return true;
 }
 
-static bool read_members(Members *members, const JsonbValue *json)
+static bool read_members(Members *members, const Json *json)
 {
-    JsonbValue value;
-    char *name;
-    bool is_valid = json_is_object(json);
-
-    for (JsonbIterator *iterator = is_valid ? json_iterate(json) : NULL;
-         is_valid && json_next_member(&iterator, &name, &value);)
-        is_valid = read_member(members, name, &value);
-    return is_valid && members->number >= 0 && members->query.type == jbvBinary;
+    if (json->kind != JSON_OBJECT)
+        return false;
+    FOR_EACH_ITEM (member, json)
+        if (!read_member(members, member))
+            return false;
+    return members->number >= 0 && members->query &&
+           (members->query->kind == JSON_ARRAY || members->query->kind == JSON_OBJECT);
 }
 
 static Datum parse_measure(const char *text, Node *error_context)
 {
-    Members members = {.number = -1, .cap = NAN, .ground = GROUND_L2, .query.type = jbvNull};
+    Members members = {.number = -1, .cap = NAN, .ground = GROUND_L2};
     MeasureOptions options;
-    JsonbValue json;
+    const Json *json = json_parse(text, error_context);
 
-    if (!json_parse(text, &json, error_context))
+    if (!json)
         return (Datum) 0;
-    if (!read_members(&members, &json))
+    if (!read_members(&members, json))
         ereturn(error_context, (Datum) 0, errcode(ERRCODE_INVALID_TEXT_REPRESENTATION),
                 errmsg("invalid input syntax for type similarity_measure"),
                 errhint("Call a measure such as jaccard(query, cap), or write it like "
                         "{\"measure\": \"jaccard\", \"cap\": 5, \"query\": [[1, 2]]}."));
 
-    ValueType type = json_is_object(&members.query) ? VALUE_ATTRGRAPH : VALUE_VECSET;
+    ValueType type = members.query->kind == JSON_OBJECT ? VALUE_ATTRGRAPH : VALUE_VECSET;
 
     if (!make_measure_options(&options, members.number, members.cap, members.ground, type,
                               error_context))
         return (Datum) 0;
 
     Datum query = type == VALUE_ATTRGRAPH
-                      ? attrgraph_of_json(&members.query, error_context)
-                      : parse_vecset(json_text(&members.query), true, -1, error_context);
+                      ? attrgraph_of_json(members.query, error_context)
+                      : parse_vecset(json_text(members.query), true, -1, error_context);
 
     return query ? make_measure(&options, type, query) : (Datum) 0;
 }

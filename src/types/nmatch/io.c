@@ -5,42 +5,37 @@
 
 #include "types/json.h"
 
-static bool read_point(const JsonbValue *array, Point *point)
+static bool read_point(const Json *array, Point *point)
 {
-    JsonbValue element;
-
-    if (!json_is_array(array))
+    if (array->kind != JSON_ARRAY)
         return false;
-    for (JsonbIterator *iterator = json_iterate(array); json_next_element(&iterator, &element);)
-        if (element.type != jbvNumeric && element.type != jbvNull)
+    FOR_EACH_ITEM (element, array)
+        if (element->kind != JSON_NUMBER && element->kind != JSON_NULL)
             return false;
-    *point =
-        (Point){.dimensions = json_size(array), .is_single = false, .values = json_numbers(array)};
+    *point = (Point){.dimensions = array->size, .is_single = false, .values = json_numbers(array)};
     return true;
 }
 
-static bool read_members(const JsonbValue *json, Point *target, double *n, Point *scale)
+static bool read_members(const Json *json, Point *target, double *n, Point *scale)
 {
-    JsonbValue value;
-    char *name;
-    bool valid = json_is_object(json);
+    bool valid = json->kind == JSON_OBJECT;
 
-    for (JsonbIterator *members = valid ? json_iterate(json) : NULL;
-         valid && json_next_member(&members, &name, &value);) {
-        if (strcmp(name, "n") == 0)
-            *n = json_number(&value);
-        else if (strcmp(name, "query") == 0)
-            valid = read_point(&value, target);
+    for (int i = 0; valid && i < json->size; i++) {
+        const Json *member = &json->items[i];
+
+        if (strcmp(member->name, "n") == 0)
+            *n = member->number;
+        else if (strcmp(member->name, "query") == 0)
+            valid = read_point(member, target);
         else
-            valid =
-                strcmp(name, "scale") == 0 && (value.type == jbvNull || read_point(&value, scale));
+            valid = strcmp(member->name, "scale") == 0 &&
+                    (member->kind == JSON_NULL || read_point(member, scale));
     }
     return valid && target->values && fabs(*n) <= PG_INT32_MAX && *n == floor(*n);
 }
 
 static Datum parse_nmatch(const char *text, Node *error_context)
 {
-    JsonbValue json;
     Point target = {};
     Point scale = {};
     double n = NAN;
@@ -50,10 +45,11 @@ static Datum parse_nmatch(const char *text, Node *error_context)
      * without a quote cannot have the keys, so it gets the hint below instead.
      */
     bool has_keys = strchr(text, '"') != NULL;
+    const Json *json = has_keys ? json_parse(text, error_context) : NULL;
 
-    if (has_keys && !json_parse(text, &json, error_context))
+    if (has_keys && !json)
         return (Datum) 0;
-    if (!has_keys || !read_members(&json, &target, &n, &scale))
+    if (!has_keys || !read_members(json, &target, &n, &scale))
         ereturn(error_context, (Datum) 0, errcode(ERRCODE_INVALID_TEXT_REPRESENTATION),
                 errmsg("invalid input syntax for type nmatch"),
                 errhint("Call nmatch(query, n), or write it like {\"query\": [1, 2], \"n\": 1}."));

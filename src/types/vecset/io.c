@@ -140,9 +140,7 @@ SQL_FUNCTION(vecset_from_json)
 
 SQL_FUNCTION(vecset_from_jsonb)
 {
-    Jsonb *json = PG_GETARG_JSONB_P(0);
-
-    return parse_vecset(JsonbToCString(NULL, &json->root, (int) VARSIZE(json)), true, -1, NULL);
+    return parse_vecset(text_of_jsonb(PG_GETARG_DATUM(0)), true, -1, NULL);
 }
 
 SQL_FUNCTION(vecset_to_json)
