@@ -76,35 +76,54 @@ static int bits_of(uint64_t number)
     return number ? 64 - __builtin_clzll(number) : 0;
 }
 
+/* The bytes that each delta needs, beside the free bits of its row number. */
+static int delta_width(uint64_t largest, int row_bits)
+{
+    return (max_int(bits_of(largest) - (16 - row_bits), 0) + 7) / 8;
+}
+
+static void write_run(Bytes *out, const KeyedRow *sorted, int length, int row_bits)
+{
+    uint64_t span = sorted[length - 1].key - sorted[0].key;
+    uint64_t used_bits = 0;
+
+    for (int i = 0; i < length; i++)
+        used_bits |= sorted[i].key - sorted[0].key;
+
+    int zeros = used_bits ? __builtin_ctzll(used_bits) : 0;
+    int width = delta_width(span >> zeros, row_bits);
+
+    zeros = width < delta_width(span, row_bits) ? zeros : 0;
+
+    uint8_t *next = bytes_extend(out, (size_t) length * (sizeof(uint16_t) + width) + (zeros > 0));
+
+    for (int i = 0; i < length; i++) {
+        uint64_t top = width < 8 ? (sorted[i].key - sorted[0].key) >> zeros >> 8 * width : 0;
+        uint64_t word = sorted[i].row | top << row_bits;
+
+        *next++ = (uint8_t) word;
+        *next++ = (uint8_t) (word >> 8);
+    }
+    for (int byte = 0; byte < width; byte++)
+        for (int i = 0; i < length; i++)
+            *next++ = (uint8_t) ((sorted[i].key - sorted[0].key) >> zeros >> 8 * byte);
+    if (zeros > 0)
+        *next = (uint8_t) zeros;
+}
+
 static void write_list(Bytes *out, const ColumnShape *shape, const KeyedRow *sorted,
                        ColumnInfo *info)
 {
-    int row_bits = bits_of(shape->rows - 1);
     uint32_t runs = (info->present + RUN_LENGTH - 1) / RUN_LENGTH;
 
     bytes_align(out, sizeof(uint32_t));
     info->list_at = out->size;
     bytes_extend(out, sizeof(Run) * (runs + 1));
     for (uint32_t run = 0; run < runs; run++, sorted += RUN_LENGTH) {
-        int length = min_int((int) (info->present - run * RUN_LENGTH), RUN_LENGTH);
-        uint64_t span = sorted[length - 1].key - sorted[0].key;
-        int width = (max_int(bits_of(span) - (16 - row_bits), 0) + 7) / 8;
-
         ((Run *) (out->data + info->list_at))[run] =
             (Run){.first_key = sorted[0].key, .at = out->size};
-
-        uint8_t *next = bytes_extend(out, (size_t) length * (sizeof(uint16_t) + width));
-
-        for (int i = 0; i < length; i++) {
-            uint64_t top = width < 8 ? (sorted[i].key - sorted[0].key) >> 8 * width : 0;
-            uint64_t word = sorted[i].row | top << row_bits;
-
-            *next++ = (uint8_t) word;
-            *next++ = (uint8_t) (word >> 8);
-        }
-        for (int byte = 0; byte < width; byte++)
-            for (int i = 0; i < length; i++)
-                *next++ = (uint8_t) ((sorted[i].key - sorted[0].key) >> 8 * byte);
+        write_run(out, sorted, min_int((int) (info->present - run * RUN_LENGTH), RUN_LENGTH),
+                  bits_of(shape->rows - 1));
     }
     ((Run *) (out->data + info->list_at))[runs] = (Run){.first_key = UINT64_MAX, .at = out->size};
 }

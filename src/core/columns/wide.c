@@ -3,6 +3,7 @@
 
 #include "core/base/host.h"
 #include "core/base/simd.h"
+#include "core/columns/packed.h"
 
 #define SAMPLE 48
 
@@ -21,9 +22,13 @@ static void fit_cells(const Record *records, const ColumnShape *shape, int dimen
     int count = 0;
 
     for (int i = 0; i < sampled; i++) {
-        Point point = record_point(&records[(size_t) i * shape->rows / sampled], shape);
+        const Record *record = &records[(size_t) i * shape->rows / sampled];
+        Point point = record_point(record, shape);
 
-        values[count] = point_value(&point, dimension);
+        if (is_packed(record, shape->is_single))
+            unpack_values(record, dimension, 1, &values[count]);
+        else
+            values[count] = point_value(&point, dimension);
         count += is_finite(values[count]);
     }
     for (int i = count; i < padded(count); i++)
@@ -56,7 +61,12 @@ void wide_encode(Bytes *out, const Record *records, const ColumnShape *shape)
         fit_cells(records, shape, k, &cells[k], &cells[size + k]);
     for (uint32_t row = 0; row < shape->rows; row++) {
         Point point = record_point(&records[row], shape);
+        double unpacked[MAX_DIMENSIONS];
 
+        if (is_packed(&records[row], shape->is_single)) {
+            unpack_values(&records[row], 0, shape->dimensions, unpacked);
+            point.values = unpacked;
+        }
         kernels.even_cells(&point, cells, cells + size, codes + size * row);
         host_check_interrupts();
     }

@@ -28,7 +28,7 @@ static inline size_t wide_codes_at(int dimensions)
     return 2 * sizeof(double) * wide_row_size(dimensions);
 }
 
-/* Writes the summary to the empty `out`. Each record is a plain array. */
+/* Writes the summary to the empty `out`. A record is a plain array, or a packed one. */
 void wide_encode(Bytes *out, const Record *records, const ColumnShape *shape);
 
 typedef struct WideScan WideScan;

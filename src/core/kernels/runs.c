@@ -6,8 +6,9 @@ ALWAYS_INLINE void unpack(const uint8_t *restrict bytes, size_t size, int length
                           uint64_t first_key, bool is_single, double *restrict values,
                           uint32_t *restrict rows)
 {
-    const uint8_t *end = bytes + size;
-    int top_shift = min_int(8 * ((int) size / length - 2), 63);
+    const uint8_t *end = bytes + size - size % length;
+    int zeros = size % length ? *end : 0;
+    int top_shift = min_int(zeros + 8 * ((int) size / length - 2), 63);
     uint64_t keys[RUN_LENGTH];
 
     for (int i = 0; i < length; i++) {
@@ -17,7 +18,7 @@ ALWAYS_INLINE void unpack(const uint8_t *restrict bytes, size_t size, int length
         rows[i] = word & ((1U << row_bits) - 1);
     }
     bytes += 2 * length;
-    for (int shift = 0; bytes < end; shift += 8, bytes += length)
+    for (int shift = zeros; bytes < end; shift += 8, bytes += length)
         for (int i = 0; i < length; i++)
             keys[i] += (uint64_t) bytes[i] << shift;
     for (int i = 0; i < length; i++)

@@ -145,6 +145,7 @@ void search_array_segments(Pass *pass, bool is_single)
         search_segments(&self, false);
     }
     /* A search that asked for 'ad' reports it, even if new rows without lists were scanned. */
-    if (search->goal.method == MATCH_AD && search->query->dimensions <= MOST_LISTED_DIMENSIONS)
+    if (search->goal.method == MATCH_AD &&
+        search->query->dimensions <= layout->kind->most_lossless_dimensions)
         search->work->method = "ad";
 }

@@ -1,12 +1,14 @@
 /*
- * The two kinds of arrays, of floats and of doubles. A record is the bare numbers. The summary's
- * sorted lists lose nothing, so a segment with them stores no records, and its rows are refined
- * from the table.
+ * The kinds of arrays: of floats, of smallints, and of all other numbers. The last two are compared
+ * as doubles. A record is the bare numbers. The summary's sorted lists lose nothing, so a segment
+ * with them stores no records, and its rows are refined from the table. Arrays that are too long
+ * for lists keep their records, and those are packed if they can be (core/columns/packed.h).
  */
 #include "index/opclass/kinds.h"
 
 #include "utils/rel.h"
 
+#include "core/columns/packed.h"
 #include "core/columns/wide.h"
 #include "types/arrays.h"
 
@@ -18,7 +20,7 @@ static size_t number_size(bool is_single)
     return is_single ? sizeof(float) : sizeof(double);
 }
 
-static void encode(Datum value, Bytes *out)
+static void encode(Datum value, Bytes *out, int most_listed)
 {
     Datum array = PointerGetDatum(DatumGetArrayTypeP(value));
 
@@ -28,6 +30,10 @@ static void encode(Datum value, Bytes *out)
     }
 
     Point point = array_point(array);
+
+    if (!point.is_single && point.dimensions > most_listed && pack_point(&point, out))
+        return;
+
     void *record = bytes_extend(out, number_size(point.is_single) * point.dimensions);
 
     /* The sorted lists restore -0 as 0 and every missing value as NaN, so the record must agree. */
@@ -50,20 +56,28 @@ static void refuse(Relation index, uint32 dimensions, Datum value)
 
 static uint32 dimensions_of(const Record *record, bool is_single)
 {
+    if (is_packed(record, is_single))
+        return packed_dimensions(record);
     return record->size == INCOMPARABLE_RECORD_SIZE ? INCOMPARABLE
                                                     : record->size / number_size(is_single);
 }
 
 static Datum array_of(const Record *record, Bytes *space, bool is_single)
 {
+    int dimensions = (int) dimensions_of(record, is_single);
+    size_t size = is_packed(record, is_single) ? sizeof(double) * dimensions : record->size;
+
     space->size = 0;
 
-    ArrayType *array = bytes_extend(space, ARR_OVERHEAD_NONULLS(1) + record->size);
+    ArrayType *array = bytes_extend(space, ARR_OVERHEAD_NONULLS(1) + size);
 
     *array = (ArrayType){.ndim = 1, .elemtype = is_single ? FLOAT4OID : FLOAT8OID};
     SET_VARSIZE(array, space->size);
-    ARR_DIMS(array)[0] = (int) dimensions_of(record, is_single);
-    memcpy(ARR_DATA_PTR(array), record->data, record->size);
+    ARR_DIMS(array)[0] = dimensions;
+    if (is_packed(record, is_single))
+        unpack_values(record, 0, dimensions, (double *) ARR_DATA_PTR(array));
+    else
+        memcpy(ARR_DATA_PTR(array), record->data, size);
     return PointerGetDatum(array);
 }
 
@@ -82,7 +96,11 @@ static uint32 summarize(Bytes *summary, const SummaryRequest *request, bool is_s
 }
 
 /* The callbacks are not passed their kind, so this defines a set of them for each type. */
-#define ARRAY_KIND(type, is_single)                                                                \
+#define ARRAY_KIND(type, is_single, most_listed)                                                   \
+    static void type##_encode(Datum value, Bytes *out)                                             \
+    {                                                                                              \
+        encode(value, out, most_listed);                                                           \
+    }                                                                                              \
     static uint32 type##_dimensions(const Record *record)                                          \
     {                                                                                              \
         return dimensions_of(record, is_single);                                                   \
@@ -110,17 +128,20 @@ static uint32 summarize(Bytes *summary, const SummaryRequest *request, bool is_s
     }                                                                                              \
     const IndexKind type##_array_kind = {                                                          \
         .measures = (const Measure *const[]){&n_match, NULL},                                      \
-        .encode = encode,                                                                          \
+        .encode = type##_encode,                                                                   \
         .record_dimensions = type##_dimensions,                                                    \
         .record_value = type##_value,                                                              \
         .refuse = refuse,                                                                          \
         .summary_format = 1,                                                                       \
         .summarize = type##_summarize,                                                             \
-        .most_lossless_dimensions = MOST_LISTED_DIMENSIONS,                                        \
+        .most_lossless_dimensions = (most_listed),                                                 \
         .record_size = type##_record_size,                                                         \
         .restore = type##_restore,                                                                 \
         .search = type##_search,                                                                   \
     };
 
-ARRAY_KIND(float4, true)
-ARRAY_KIND(float8, false)
+ARRAY_KIND(float4, true, MOST_LISTED_DIMENSIONS)
+ARRAY_KIND(float8, false, MOST_LISTED_DIMENSIONS)
+
+/* Lists and codes take over three bytes for a smallint, which is too much for long arrays. */
+ARRAY_KIND(int2, false, MOST_NARROW_DIMENSIONS)

@@ -8,6 +8,7 @@ extern const IndexKind vecset_kind;
 extern const IndexKind attrgraph_kind;
 extern const IndexKind float4_array_kind;
 extern const IndexKind float8_array_kind;
+extern const IndexKind int2_array_kind;
 extern const IndexKind vector_kind;
 extern const IndexKind halfvec_kind;
 

@@ -14,7 +14,9 @@ const IndexKind *index_kind_of(Oid input_type)
         return &attrgraph_kind;
     case VALUE_NUMBER_ARRAY:
         /* n-match compares every type of number but real as a double. */
-        return input_type == FLOAT4ARRAYOID ? &float4_array_kind : &float8_array_kind;
+        return input_type == FLOAT4ARRAYOID ? &float4_array_kind
+               : input_type == INT2ARRAYOID ? &int2_array_kind
+                                            : &float8_array_kind;
     case VALUE_VECTOR:
         return &vector_kind;
     case VALUE_HALFVEC:
