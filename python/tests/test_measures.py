@@ -76,3 +76,20 @@ def test_summary_of_wide_sets_rules_most_rows_out(database, rows):
     for measure in ["%s", "jaccard(%s, 6)", "earth_mover(%s)", "hausdorff(%s)", "maxsim(%s)"]:
         rows(f"SELECT FROM t ORDER BY s <-> {measure} LIMIT 3", sets[0] + 0.1)
         assert rows("SELECT exact_distances FROM similarity_last_search()")[0][0] < 60, measure
+
+
+def test_texts_that_repeat_their_words_in_many_segments(database, rows):
+    pgsimilarity.register(database)
+    random = np.random.default_rng(0)
+    words = (1 + random.normal(size=(900, 100))).astype(np.float32)
+    query, *sets = (words[random.zipf(1.2, size=36) % len(words)] for _ in range(201))
+    database.execute("CREATE TABLE t (s vecset); SET maintenance_work_mem = '1MB'")
+    database.cursor().executemany("INSERT INTO t VALUES (%s)", [[s] for s in sets])
+    database.execute("CREATE INDEX ON t USING similarity (s)")
+
+    for name in ("earth_mover", "chamfer", "maxsim"):
+        costs = [-query.astype(float) @ s.T if name == "maxsim" else cdist(query, s) for s in sets]
+        nearest = np.ravel(rows(f"SELECT s <-> {name}(%s) FROM t ORDER BY 1 LIMIT 5", query))
+        expected = np.sort([REFERENCES[name](c, None) for c in costs])[:5]
+        np.testing.assert_allclose(nearest, expected, rtol=1e-9, err_msg=name)
+        assert rows("SELECT method FROM similarity_last_search()") == [("index",)]

@@ -76,7 +76,7 @@ static double coarse_bound(const MeasureQuery *query, Datum value)
 
 static ChunkQuery *summary_query(const MeasureQuery *query, uint32 dimensions)
 {
-    return graph_summary_query(graph_of(query), (CappedMeasure){.cap = INFINITY});
+    return graph_summary_query(&(GraphQuery){.capped.cap = INFINITY, .graph = graph_of(query)});
 }
 
 static double cost(const MeasureQuery *query)

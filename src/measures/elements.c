@@ -106,7 +106,7 @@ static double distance_of_graph(const MeasureQuery *query, Datum value, double c
 
 static ChunkQuery *summary_query_of_graph(const MeasureQuery *query, uint32 dimensions)
 {
-    return graph_summary_query(&own(query)->graph, own(query)->measure.capped);
+    return graph_summary_query(&own(query)->of_graph);
 }
 
 static double cost_of_graph(const MeasureQuery *query)

@@ -478,7 +478,10 @@ static void check_graph_summary(MemoryStream *summary, const Record *records, in
                                         : graph_pair_distance(&pair, NO_PENALTY, INFINITY);
         graph_pair_close(&pair);
     }
-    check_summary(summary, graph_summary_query(query, capped), distances, rows);
+
+    GraphQuery prepared = graph_query(query, capped);
+
+    check_summary(summary, graph_summary_query(&prepared), distances, rows);
 }
 
 void test_graph_summaries(void)

@@ -136,6 +136,7 @@ static const struct {
     {.name = "set measures", .run = test_set_measures},
     {.name = "graph measures", .run = test_graph_measures},
     {.name = "wide summaries", .run = test_wide_summaries},
+    {.name = "repeated vectors", .run = test_repeated_vectors},
     {.name = "vector summaries", .run = test_vector_summaries},
     {.name = "views", .run = test_views},
     {.name = "sparse matching", .run = test_sparse_matching},

@@ -29,6 +29,7 @@ static void fill_table(int fewest, int most, int dimensions, int style)
 {
     static float centres[MAX_VECTORS][MAX_TEST_DIMENSIONS];
     float noise = random_below(3) ? (float) ldexp(1, -random_below(10)) : 0;
+    bool has_repeats = table.rows > 500 || !random_below(4); /* as the words of texts have */
     float *next;
 
     table.values.size = 0;
@@ -47,9 +48,10 @@ static void fill_table(int fewest, int most, int dimensions, int style)
             (VectorSet){.count = count, .dimensions = count ? dimensions : 0, .values = next};
         for (int i = 0; i < count; i++) {
             const float *centre = centres[random_below(8) ? i : random_below(most)];
+            float own_noise = has_repeats && random_below(2) ? 0 : noise;
 
             for (int k = 0; k < dimensions; k++)
-                *next++ = stretch * centre[k] + noise * random_number(style);
+                *next++ = stretch * centre[k] + own_noise * random_number(style);
         }
     }
     for (int row = 0; row < table.rows; row++)
@@ -129,5 +131,15 @@ void test_wide_summaries(void)
         check_matching(dimensions, false);
         check_measure(dimensions);
         check_measure(dimensions);
+    }
+}
+
+/* These tables have more distinct vectors than the cache of costs holds. */
+void test_repeated_vectors(void)
+{
+    for (int round = 0; round < 6; round++) {
+        table.rows = 600;
+        fill_table(10, round % 2 ? 40 : 24, 96, 0);
+        check_measure(96);
     }
 }

@@ -9,6 +9,7 @@
 #include "core/assignment/assignment.h"
 #include "core/codes/cost_block.h"
 #include "core/columns/filter.h"
+#include "core/graphs/coded_edges.h"
 #include "core/graphs/attribute_space.h"
 #include "core/graphs/graph_summary.h"
 #include "core/nmatch/nmatch.h"
@@ -169,7 +170,7 @@ typedef void CodeProducts(const VectorProbe *probe, const void *lines, int first
 /* The sum of the products of a query's codes with those of one row, which have 7 bits. */
 typedef int32_t RowProduct(const int8_t *query, const uint8_t *codes, int count);
 
-/* Fills the bounds of `count` groups of rows, and marks those that are not above the threshold. */
+/* Marks the rows of `count` groups whose bounds are within the threshold, and fills those. */
 typedef void VectorBounds(const VectorProbe *probe, const VectorGroup *groups, int count,
                           const int32_t *products, float threshold, const char *ahead,
                           float *bounds, uint16_t *within);
@@ -190,12 +191,21 @@ typedef void MatchingBounds(const GraphTotals *rows, const float *shared, int co
                             double total, double rounding, double *bounds);
 
 /*
- * For each edge of the query and of a row (core/graphs/summary/edge_codes.h), finds the least sum
- * of absolute differences from an edge of the other. `of_query` is filled to whole blocks.
+ * For each position of the query and each edge of a row, finds the least sum of absolute
+ * differences from an edge of the other.
  */
-typedef void LeastDifferences(const uint8_t *query, int query_edges, int words,
-                              const uint8_t *codes, int edges, uint16_t *of_query,
-                              uint16_t *of_row);
+typedef void LeastDifferences(const CodedEdges *query, const uint8_t *codes, int edges,
+                              uint16_t *of_query, uint16_t *of_row);
+
+/*
+ * Lists the pairs whose sum of absolute differences is at most `limit`, by the row's edge. Returns
+ * their number, or -1 if that is above `room`.
+ */
+typedef int ClosePairs(const CodedEdges *query, const uint8_t *codes, int edges, int limit,
+                       ClosePair *pairs, int room);
+
+/* Adds to a block the costs of `count` vectors, which are those rows of `costs`. */
+typedef void CopyCosts(const float *costs, const int *rows, int count, CostBlock *block);
 
 /* The next three work on the codes of core/columns/wide.h. This one fills those of a point. */
 typedef void EvenCells(const Point *point, const double *starts, const double *per_unit,
@@ -209,6 +219,7 @@ typedef int CountInRanges(const uint8_t *codes, const uint8_t *first, const uint
 typedef double CellDistance(const uint8_t *a, const uint8_t *b, const float *weights, size_t size);
 
 typedef struct Kernels {
+    int float_lanes; /* in one register */
     SolveAssignment *solve_assignment;
     AssignmentBound *assignment_bound;
     GroundCosts *ground_costs;
@@ -249,6 +260,8 @@ typedef struct Kernels {
     AddMinima *add_minima;
     MatchingBounds *matching_bounds;
     LeastDifferences *least_differences;
+    ClosePairs *close_pairs;
+    CopyCosts *copy_costs;
     EvenCells *even_cells;
     CountInRanges *count_in_ranges;
     CellDistance *cell_distance;

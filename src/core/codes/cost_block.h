@@ -17,8 +17,9 @@
 
 typedef struct CostBlock {
     Ground ground;
-    int lanes;   /* that are in use */
-    int vectors; /* of the set, whose costs have been computed so far */
+    int lanes;      /* that are in use */
+    int first_lane; /* code_costs() leaves the lanes before this one alone */
+    int vectors;    /* of the set, whose costs have been computed so far */
     /* [vector][lane]. Euclidean costs are squared. */
     float *costs;
     float least[BLOCK_LANES];
@@ -35,6 +36,7 @@ static inline float *cost_block_space(Scratch *scratch, int vectors)
 static inline void cost_block_begin(CostBlock *block, int lanes)
 {
     block->lanes = lanes;
+    block->first_lane = 0;
     block->vectors = 0;
     for (int lane = 0; lane < BLOCK_LANES; lane++)
         block->least[lane] = FLT_MAX;

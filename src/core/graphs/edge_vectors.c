@@ -132,6 +132,26 @@ EdgeVectors edge_vectors(const EdgeLayout *layout, const Graph *graph, Scratch *
     return vectors;
 }
 
+static void code_query(EdgeVectorQuery *query, double cap)
+{
+    const VectorSet *set = &query->vectors.set;
+    double least[MOST_EDGE_DIMENSIONS];
+    double most[MOST_EDGE_DIMENSIONS];
+
+    for (int k = 0; k < set->dimensions; k++) {
+        least[k] = most[k] = set_vector(set, 0)[k];
+        for (int i = 1; i < set->count; i++) {
+            least[k] = min_double(set_vector(set, i)[k], least[k]);
+            most[k] = max_double(set_vector(set, i)[k], most[k]);
+        }
+    }
+
+    EdgeQuantiser quantiser = edge_quantiser(least, most, set->dimensions, cap);
+
+    coded_edges_init(&query->coded, set);
+    coded_edges_fill(&query->coded, &quantiser, set, query->vectors.error);
+}
+
 EdgeVectorQuery *edge_vector_query_create(const Graph *graph, CappedMeasure capped)
 {
     EdgeLayout layout;
@@ -145,22 +165,19 @@ EdgeVectorQuery *edge_vector_query_create(const Graph *graph, CappedMeasure capp
     scratch_init(&query->scratch);
     query->vectors = edge_vectors(&layout, graph, &query->scratch);
     block_query_init(&query->blocks, &query->vectors.set, GROUND_L1, capped);
+    query->coded.codes = NULL;
+    if (capped.cap < INFINITY && !layout.has_categories)
+        code_query(query, capped.cap);
     return query;
 }
 
 void edge_vector_query_free(EdgeVectorQuery *query)
 {
+    if (query->coded.codes)
+        coded_edges_free(&query->coded);
     block_query_free(&query->blocks);
     scratch_release(&query->scratch);
     host_free(query);
-}
-
-void add_edge_costs(const EdgeVectorQuery *query, int number, const EdgeVectors *vectors,
-                    CostBlock *block)
-{
-    add_float_costs(&query->blocks, number, &vectors->set, block);
-    for (int lane = 0; lane < BLOCK_LANES; lane++)
-        block->errors[lane] += query->vectors.error + vectors->error;
 }
 
 typedef struct EdgeSource {
@@ -169,11 +186,13 @@ typedef struct EdgeSource {
     const EdgeVectors *vectors;
 } EdgeSource;
 
-static void fill_from_edges(const BlockSource *source, int number, CostBlock *block)
+static void fill_from_edges(const BlockSource *source, int number, double cutoff, CostBlock *block)
 {
     const EdgeSource *self = (const EdgeSource *) source;
 
-    add_edge_costs(self->query, number, self->vectors, block);
+    add_float_costs(&self->query->blocks, number, &self->vectors->set, block);
+    for (int lane = 0; lane < BLOCK_LANES; lane++)
+        block->errors[lane] += self->query->vectors.error + self->vectors->error;
 }
 
 double edge_vector_bound(const EdgeVectorQuery *query, const EdgeVectors *vectors, double cutoff)

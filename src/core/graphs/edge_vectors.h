@@ -7,12 +7,9 @@
 
 #include "core/base/bytes.h"
 #include "core/base/scratch.h"
+#include "core/graphs/coded_edges.h"
 #include "core/graphs/graph.h"
 #include "core/sets/set_blocks.h"
-
-/* Graphs with more columns than this in a table are often sparse, and vectors would waste time. */
-#define MOST_COLUMNS 64
-#define MOST_EDGE_DIMENSIONS (3 * MOST_COLUMNS) /* of the edge itself and its two ends */
 
 /* Where the numbers of a graph, and of all with the same attributes, go in a vector. */
 typedef struct EdgeLayout {
@@ -52,16 +49,13 @@ typedef struct EdgeVectorQuery {
     EdgeLayout layout;
     EdgeVectors vectors;
     BlockQuery blocks;
+    CodedEdges coded; /* it has no codes unless the measure has a cap, and the graph no category */
     Scratch scratch;
 } EdgeVectorQuery;
 
 /* Returns NULL where edge_layout_init() fails. The graph must outlive the result. */
 EdgeVectorQuery *edge_vector_query_create(const Graph *graph, CappedMeasure capped);
 void edge_vector_query_free(EdgeVectorQuery *query);
-
-/* Adds the costs of the vectors to a block of the query, like add_float_costs(). */
-void add_edge_costs(const EdgeVectorQuery *query, int number, const EdgeVectors *vectors,
-                    CostBlock *block);
 
 /* Returns a lower bound of the query's measure. It stops early once that exceeds `cutoff`. */
 double edge_vector_bound(const EdgeVectorQuery *query, const EdgeVectors *vectors, double cutoff);

@@ -104,7 +104,7 @@ static void find_nearest(const ElementPair *elements, bool of_query, NearestCost
  */
 static double try_vectors(const EdgeVectorQuery *query, EdgePair *pair, double cutoff)
 {
-    bool may_be_sparse = query->blocks.capped.cap < INFINITY && !query->layout.has_categories;
+    bool may_be_sparse = query->coded.codes != NULL;
     SideCosts sizes = {.query_count = pair->elements.query_count,
                        .value_count = pair->elements.value_count};
     double bound = element_bound(query->blocks.capped.measure, &sizes);

@@ -7,13 +7,15 @@
 typedef struct GraphQuery {
     CappedMeasure capped;
     const Graph *graph;
-    EdgeVectorQuery *edges; /* NULL if the graph has no vectors */
+    EdgeVectorQuery
+        *edges; /* NULL for the edge matching distance, or if the graph has no vectors */
 } GraphQuery;
 
 static inline GraphQuery graph_query(const Graph *graph, CappedMeasure capped)
 {
-    return (GraphQuery) {
-        .capped = capped, .graph = graph, .edges = edge_vector_query_create(graph, capped)};
+    return (GraphQuery) {.capped = capped,
+                         .graph = graph,
+                         .edges = capped.measure ? edge_vector_query_create(graph, capped) : NULL};
 }
 
 /* Returns the distance. If that exceeds `cutoff`, it may return a lower bound above the cutoff. */

@@ -13,7 +13,7 @@
 
 #include "core/base/record.h"
 #include "core/elements/element_measure.h"
-#include "core/graphs/graph.h"
+#include "core/graphs/graph_elements.h"
 #include "core/tiles/chunk_list.h"
 
 #define MAX_GRAPH_CHUNK_ROWS 1024
@@ -72,6 +72,6 @@ static inline size_t entries_offset(const FeatureChunk *chunk)
 uint32_t graph_summary_encode(Bytes *out, Record *records, uint32_t count, size_t most_bytes);
 
 /* The measure is NULL for the edge matching distance. */
-ChunkQuery *graph_summary_query(const Graph *graph, CappedMeasure capped);
+ChunkQuery *graph_summary_query(const GraphQuery *prepared);
 
 #endif

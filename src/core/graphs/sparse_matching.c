@@ -3,8 +3,11 @@
 #include "core/base/host.h"
 #include "core/base/simd.h"
 
-/* If over 1 / SPARSE_SHARE of the pairs are candidates, the dense solver is quicker. */
+/* If over 1 / SPARSE_SHARE of the pairs cost less than the cap, the dense solver is quicker. */
 #define SPARSE_SHARE 8
+
+/* The other graph's edges are taken so many at a time, which bounds the working memory. */
+#define BATCH_EDGES 16
 
 ALWAYS_INLINE double class_cost(const EdgeLayout *layout, Domain domain, const EdgeVectors *a,
                                 int of_a, const EdgeVectors *b, int of_b)
@@ -32,67 +35,102 @@ static double edge_cost(const EdgeLayout *layout, const EdgeVectors *a, int i, c
     return class_cost(layout, EDGES, a, x.own, b, y.own) + ends;
 }
 
-/*
- * Returns a mask of lanes for each block of the query and each of the vectors. It marks the
- * candidates: the pairs whose cost in single precision does not prove that they reach the cap.
- */
-static uint32_t *find_candidates(const EdgeVectorQuery *query, const EdgeVectors *vectors,
-                                 size_t *candidate_count, Scratch *scratch)
-{
-    int count = vectors->set.count;
-    int blocks = query_blocks(query->vectors.set.count);
-    uint32_t *candidates = SCRATCH_ARRAY(scratch, uint32_t, (size_t) blocks *count);
-    CostBlock block = {.ground = GROUND_L1, .costs = cost_block_space(scratch, count)};
-    float limits[BLOCK_LANES];
+typedef struct Finder {
+    const EdgeVectorQuery *query;
+    const EdgeVectors *vectors;
+    bool query_is_rows;
+    ClosePair *close;
+    uint64_t *marks; /* a bit for each of the query's edges; all are clear between uses */
+    SparsePair *pairs;
+    size_t count;
+    size_t capacity;
+    Scratch *scratch;
+} Finder;
 
-    for (int number = 0; number < blocks; number++) {
-        cost_block_begin(&block, lanes_in_block(query->vectors.set.count, number));
-        add_edge_costs(query, number, vectors, &block);
-        for (int lane = 0; lane < BLOCK_LANES; lane++)
-            limits[lane] = (float) ((query->blocks.capped.cap + block.errors[lane]) /
-                                    (BLOCK_SLACK * BLOCK_SLACK));
-        *candidate_count +=
-            kernels.find_candidates(&block, limits, candidates + (size_t) number * count);
+/* Lists the pairs of the query with these edges whose codes do not prove that they reach the cap.
+ */
+static int find_candidates(Finder *finder, int first, int edges)
+{
+    const CodedEdges *coded = &finder->query->coded;
+    size_t size = (size_t) CODE_WORD * coded->words;
+    uint8_t codes[BATCH_EDGES * MOST_EDGE_DIMENSIONS];
+    float error = 0;
+
+    memset(codes, 0, size * edges);
+    for (int j = 0; j < edges; j++)
+        error = (float) max_double(
+            error, quantise_edge(&coded->quantiser, set_vector(&finder->vectors->set, first + j),
+                                 codes + size * j));
+    return kernels.close_pairs(
+        coded, codes, edges,
+        differences_within(coded, finder->query->blocks.capped.cap, error + finder->vectors->error),
+        finder->close, edges * coded->count);
+}
+
+static void add_pair(Finder *finder, int own, int other)
+{
+    const EdgeVectorQuery *query = finder->query;
+    double cost = edge_cost(&query->layout, &query->vectors, own, finder->vectors, other);
+
+    if (!(cost < query->blocks.capped.cap))
+        return;
+    if (finder->count == finder->capacity) {
+        finder->capacity *= 2;
+        finder->pairs = memcpy(SCRATCH_ARRAY(finder->scratch, SparsePair, finder->capacity),
+                               finder->pairs, sizeof(SparsePair) * finder->count);
     }
-    return candidates;
+    finder->pairs[finder->count++] = (SparsePair){.row = finder->query_is_rows ? own : other,
+                                                  .column = finder->query_is_rows ? other : own,
+                                                  .cost = cost};
+}
+
+/* The pairs are put in the order of the edges, so the result is the same whichever is the query. */
+static void add_candidates(Finder *finder, int first, int count)
+{
+    const CodedEdges *coded = &finder->query->coded;
+
+    for (int i = 0; i < count; i++) {
+        int own = coded->numbers[finder->close[i].position];
+        int other = finder->close[i].edge;
+
+        finder->marks[own / 64] |= 1ULL << own % 64;
+        if (i + 1 < count && finder->close[i + 1].edge == other)
+            continue;
+        for (int word = 0; word * 64 < coded->count; word++)
+            for (uint64_t *bits = &finder->marks[word]; *bits; *bits &= *bits - 1)
+                add_pair(finder, word * 64 + __builtin_ctzll(*bits), first + other);
+    }
 }
 
 bool find_sparse_pairs(const EdgeVectorQuery *query, const EdgeVectors *vectors,
                        SparseAssignment *problem, Scratch *scratch)
 {
-    const EdgeVectors *own = &query->vectors;
+    int own_count = query->vectors.set.count;
     int count = vectors->set.count;
-    int blocks = query_blocks(own->set.count);
-    size_t candidate_count = 0;
-    const uint32_t *candidates = find_candidates(query, vectors, &candidate_count, scratch);
+    Finder finder = {.query = query,
+                     .vectors = vectors,
+                     .query_is_rows =
+                         own_count != count
+                             ? own_count < count
+                             : graph_compare_content(query->vectors.graph, vectors->graph) < 0,
+                     .close = SCRATCH_ARRAY(scratch, ClosePair, (size_t) own_count * BATCH_EDGES),
+                     .marks = SCRATCH_ZEROS(scratch, uint64_t, own_count / 64 + 1),
+                     .pairs = SCRATCH_ARRAY(scratch, SparsePair, count),
+                     .capacity = count,
+                     .scratch = scratch};
 
-    assert(!query->layout.has_categories);
-    if (candidate_count > (size_t) own->set.count * count / SPARSE_SHARE)
-        return false;
-
-    bool is_rows = own->set.count != count ? own->set.count < count
-                                           : graph_compare_content(own->graph, vectors->graph) < 0;
-    SparsePair *pairs = SCRATCH_ARRAY(scratch, SparsePair, candidate_count);
-    size_t found = 0;
-
-    *problem = (SparseAssignment){.rows = min_int(own->set.count, count),
-                                  .columns = max_int(own->set.count, count),
-                                  .cap = query->blocks.capped.cap,
-                                  .pairs = pairs};
-
-    for (int number = 0; number < blocks; number++) {
-        for (int j = 0; j < count; j++) {
-            for (uint32_t lanes = *candidates++; lanes; lanes &= lanes - 1) {
-                int i = number * BLOCK_LANES + __builtin_ctz(lanes);
-
-                pairs[found] = (SparsePair){.row = is_rows ? i : j,
-                                            .column = is_rows ? j : i,
-                                            .cost = edge_cost(&query->layout, own, i, vectors, j)};
-                found += pairs[found].cost < problem->cap;
-            }
-        }
+    assert(query->coded.codes);
+    for (int first = 0; first < count; first += BATCH_EDGES) {
+        add_candidates(&finder, first,
+                       find_candidates(&finder, first, min_int(count - first, BATCH_EDGES)));
+        if (finder.count > (size_t) own_count * count / SPARSE_SHARE)
+            return false;
         host_check_interrupts();
     }
-    problem->count = found;
+    *problem = (SparseAssignment){.rows = min_int(own_count, count),
+                                  .columns = max_int(own_count, count),
+                                  .cap = query->blocks.capped.cap,
+                                  .pairs = finder.pairs,
+                                  .count = finder.count};
     return true;
 }

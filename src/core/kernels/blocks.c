@@ -199,7 +199,8 @@ ALWAYS_INLINE void code_costs_by(const CodeBlock *query, const char *items, int 
     for (int count; left > 0; left -= count, items += count * size, block->vectors += count) {
         count = next_group(left);
         ahead = prefetch_on(ahead, count * size);
-        for (int lane = 0; lane < block->lanes; lane += MOST_REGISTERS * INT_LANES) {
+        for (int lane = block->first_lane; lane < block->lanes;
+             lane += MOST_REGISTERS * INT_LANES) {
 #define CODE_GROUP(vectors, registers)                                                             \
     code_group(query, items, size, block, lane, vectors, registers, ground)
             WITH_SHAPE(count, block->lanes - lane > INT_LANES, CODE_GROUP)
@@ -215,4 +216,17 @@ void KERNEL(code_costs)(const CodeBlock *query, const void *vectors, int count, 
         code_costs_by(query, vectors, count, ahead, block, GROUND_DOT);
     else
         code_costs_by(query, vectors, count, ahead, block, GROUND_L2);
+}
+
+void KERNEL(copy_costs)(const float *costs, const int *rows, int count, CostBlock *block)
+{
+    for (int lane = 0; lane < block->lanes; lane += INT_LANES) {
+        Singles least = load_singles(block->least + lane);
+
+        for (int i = 0; i < count; i++)
+            store_costs(block, i, lane, load_singles(costs + (size_t) rows[i] * BLOCK_LANES + lane),
+                        &least);
+        *(StoredSingles *) (block->least + lane) = least;
+    }
+    block->vectors += count;
 }

@@ -1,19 +1,48 @@
-/* Sums of absolute differences between the codes of edges (core/graphs/summary/edge_codes.h). */
-#include "core/graphs/summary/edge_codes.h"
-
+/* Sums of absolute differences between the codes of edges (core/graphs/coded_edges.h). */
 #include "core/base/host.h"
 #include "core/kernels/integers.h"
 #include "core/kernels/kernels.h"
 
-/* A register of 16-bit sums holds this many edges of the query. */
-#define EDGE_LANES (4 * LANES)
-
-/* This many of the row's edges share each load of the query. */
-#define TOGETHER 2
+/* A step takes four registers of the query's edges, whose sums fill one register of 16 bits. */
+#define PARTS 4
+#define EDGE_LANES (PARTS * LANES)
 
 #define EDGES_BETWEEN_INTERRUPTS 512
 
 IN_MEMORY(uint16_t, StoredHalves, EDGE_LANES);
+
+/* NOLINTBEGIN(bugprone-macro-parentheses): the argument is a macro */
+/* Calls `step` with a constant for the usual numbers of words, so that their loop is unrolled. */
+#define WITH_WORDS(words, step)                                                                    \
+    ((words) == 1 ? step(1) : (words) == 2 ? step(2) : (words) == 3 ? step(3) : step(words))
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+ALWAYS_INLINE Octets repeat_word(const uint8_t *codes)
+{
+    int64_t bytes;
+
+    memcpy(&bytes, codes, CODE_WORD);
+    return (Octets) (bytes - (LaneBits){});
+}
+
+/* The sums of one edge of the row against a register of the query's edges. */
+ALWAYS_INLINE LaneBits sum_differences(const uint8_t *query, size_t stride, const Octets *edge,
+                                       int words)
+{
+    LaneBits sums = {};
+
+    for (int word = 0; word < words; word++)
+        sums += word_differences(edge[word], *(const StoredOctets *) (query + stride * word));
+    return sums;
+}
+
+ALWAYS_INLINE void load_edge(const uint8_t *codes, int number, int words, Octets *edge)
+{
+    for (int word = 0; word < words; word++)
+        edge[word] = repeat_word(codes + CODE_WORD * ((size_t) number * words + word));
+    if (number % EDGES_BETWEEN_INTERRUPTS == EDGES_BETWEEN_INTERRUPTS - 1)
+        host_check_interrupts();
+}
 
 ALWAYS_INLINE uint16_t halves_least(Halves x)
 {
@@ -26,78 +55,103 @@ ALWAYS_INLINE uint16_t halves_least(Halves x)
     return least;
 }
 
-/* The sums of one edge of the row against the query's edges from `first` on. */
-ALWAYS_INLINE Halves sum_differences(const uint8_t *query, int first, int words,
-                                     const uint8_t *codes)
+ALWAYS_INLINE void least_differences_by(const CodedEdges *query, const uint8_t *codes, int edges,
+                                        uint16_t *restrict of_query, uint16_t *restrict of_row,
+                                        int words)
 {
-    const uint8_t *group = query + query_word_at(words, first, 0);
-    Halves all = {};
+    const CodedEdges own = {.count = query->count, .stride = query->stride, .codes = query->codes};
+    uint16_t shuffled[MAX_ELEMENTS];
 
-    UNROLLED
-    for (int part = 0; part < 4; part++) {
-        LaneBits sums = {};
+    for (int first = 0; first < own.count; first += EDGE_LANES)
+        *(StoredHalves *) (shuffled + first) = UINT16_MAX - (Halves){};
+    for (int number = 0; number < edges; number++) {
+        Octets edge[MOST_EDGE_DIMENSIONS / CODE_WORD];
+        Halves least = UINT16_MAX - (Halves){};
 
-        for (int word = 0; word < words; word++) {
-            int64_t bytes;
-
-            memcpy(&bytes, codes + CODE_WORD * word, CODE_WORD);
-            sums += word_differences(
-                (Octets) (bytes - (LaneBits){}),
-                *(const StoredOctets *) (group + query_word_at(words, part, word)));
-        }
-        all |= (Halves) (sums << 16 * part);
-    }
-    return all;
-}
-
-ALWAYS_INLINE void least_differences_by(const uint8_t *query, int query_edges, int words,
-                                        const uint8_t *restrict codes, int edges,
-                                        uint16_t *restrict of_query, uint16_t *restrict of_row)
-{
-    for (int first = 0; first < query_edges; first += EDGE_LANES)
-        *(StoredHalves *) (of_query + first) = UINT16_MAX - (Halves){};
-    for (int edge = 0; edge < edges; edge += TOGETHER) {
-        uint8_t own[TOGETHER][MOST_EDGE_DIMENSIONS];
-        Halves least[TOGETHER];
-
-        UNROLLED
-        for (int i = 0; i < TOGETHER; i++) {
-            memcpy(own[i], codes + (size_t) min_int(edge + i, edges - 1) * CODE_WORD * words,
-                   (size_t) CODE_WORD * words);
-            least[i] = UINT16_MAX - (Halves){};
-        }
-        for (int first = 0; first < query_edges; first += EDGE_LANES) {
-            Halves of_lanes = *(StoredHalves *) (of_query + first);
+        load_edge(codes, number, words, edge);
+        for (int first = 0; first < own.count; first += EDGE_LANES) {
+            StoredHalves *of_lanes = (StoredHalves *) (shuffled + first);
+            Halves sums = {};
 
             UNROLLED
-            for (int i = 0; i < TOGETHER; i++) {
-                Halves sums = sum_differences(query, first, words, own[i]);
-
-                least[i] = halves_min(least[i], sums);
-                of_lanes = halves_min(of_lanes, sums);
-            }
-            *(StoredHalves *) (of_query + first) = of_lanes;
+            for (int part = 0; part < PARTS; part++)
+                sums |= (Halves) (sum_differences(own.codes + CODE_WORD * (first + part * LANES),
+                                                  own.stride, edge, words)
+                                  << 16 * part);
+            least = halves_min(least, sums);
+            *of_lanes = halves_min(*of_lanes, sums);
         }
-        UNROLLED
-        for (int i = 0; i < TOGETHER; i++)
-            of_row[min_int(edge + i, edges - 1)] = halves_least(least[i]);
-        if (edge % EDGES_BETWEEN_INTERRUPTS == EDGES_BETWEEN_INTERRUPTS - TOGETHER)
-            host_check_interrupts();
+        of_row[number] = halves_least(least);
     }
+    for (int i = 0; i < own.count; i++)
+        of_query[i] = shuffled[(i & -EDGE_LANES) + i % LANES * PARTS + i % EDGE_LANES / LANES];
 }
 
-void KERNEL(least_differences)(const uint8_t *query, int query_edges, int words,
-                               const uint8_t *codes, int edges, uint16_t *of_query,
-                               uint16_t *of_row)
+void KERNEL(least_differences)(const CodedEdges *query, const uint8_t *codes, int edges,
+                               uint16_t *of_query, uint16_t *of_row)
 {
-#define BY_WORDS(count)                                                                            \
-    least_differences_by(query, query_edges, count, codes, edges, of_query, of_row)
-    if (words == 1)
-        BY_WORDS(1);
-    else if (words == 2)
-        BY_WORDS(2);
-    else if (words == 3)
-        BY_WORDS(3);
-    else
-        BY_WORDS(words);
+#define LEAST_DIFFERENCES(words) least_differences_by(query, codes, edges, of_query, of_row, words)
+    WITH_WORDS(query->words, LEAST_DIFFERENCES);
+}
+
+ALWAYS_INLINE int close_pairs_by(const CodedEdges *query, const uint8_t *codes, int edges,
+                                 int limit, ClosePair *pairs, int room, int words)
+{
+    const uint8_t *own = query->codes;
+    size_t stride = query->stride;
+    Halves beyond = (Halves) (limit + 1 - (LaneBits){});
+    int found = 0;
+
+    for (int number = 0; number < edges; number++) {
+        Octets edge[MOST_EDGE_DIMENSIONS / CODE_WORD];
+        LaneBits keys = {};
+
+        load_edge(codes, number, words, edge);
+        for (int word = 0; word < words; word++)
+            keys += word_differences(edge[word], repeat_word(query->corner + CODE_WORD * word));
+
+        int key = (int) keys[0];
+        int first = query->level_starts[max_int(key - limit, 0) >> query->key_shift];
+        int end = query->level_starts[min_int(((key + limit) >> query->key_shift) + 1, KEY_LEVELS)];
+
+        for (; first < end; first += EDGE_LANES) {
+            LaneBits sums[PARTS];
+            Halves least = beyond;
+
+            UNROLLED
+            for (int part = 0; part < PARTS; part++) {
+                sums[part] =
+                    sum_differences(own + CODE_WORD * (first + part * LANES), stride, edge, words);
+                least = halves_min(least, (Halves) sums[part]);
+            }
+            if (__builtin_expect(!octets_at_most_bits(1 - (Octets){}, (Octets) (least ^ beyond)),
+                                 1))
+                continue;
+
+            unsigned close = 0;
+
+            UNROLLED
+            for (int part = 0; part < PARTS; part++)
+                close |= mask_bits(lanes_less((Lanes) (sums[part] | 1LL << 62),
+                                              (Lanes) ((LaneBits) beyond | 1LL << 62)))
+                         << part * LANES;
+            for (; close && first + __builtin_ctz(close) < end; close &= close - 1) {
+                int lane = __builtin_ctz(close);
+
+                if (found == room)
+                    return -1;
+                pairs[found++] = (ClosePair){.position = first + lane,
+                                             .edge = number,
+                                             .differences = sums[lane / LANES][lane % LANES]};
+            }
+        }
+    }
+    return found;
+}
+
+int KERNEL(close_pairs)(const CodedEdges *query, const uint8_t *codes, int edges, int limit,
+                        ClosePair *pairs, int room)
+{
+#define CLOSE_PAIRS(words) close_pairs_by(query, codes, edges, limit, pairs, room, words)
+    return WITH_WORDS(query->words, CLOSE_PAIRS);
 }

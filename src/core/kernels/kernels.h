@@ -48,6 +48,8 @@ TileSides KERNEL(tile_sides);
 AddMinima KERNEL(add_minima);
 MatchingBounds KERNEL(matching_bounds);
 LeastDifferences KERNEL(least_differences);
+ClosePairs KERNEL(close_pairs);
+CopyCosts KERNEL(copy_costs);
 EvenCells KERNEL(even_cells);
 CountInRanges KERNEL(count_in_ranges);
 CellDistance KERNEL(cell_distance);

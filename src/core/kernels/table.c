@@ -1,6 +1,8 @@
+#include "core/kernels/integers.h"
 #include "core/kernels/kernels.h"
 
 const Kernels KERNEL(table) = {
+    .float_lanes = INT_LANES,
     .solve_assignment = KERNEL(solve_assignment),
     .assignment_bound = KERNEL(assignment_bound),
     .ground_costs = KERNEL(ground_costs),
@@ -41,6 +43,8 @@ const Kernels KERNEL(table) = {
     .add_minima = KERNEL(add_minima),
     .matching_bounds = KERNEL(matching_bounds),
     .least_differences = KERNEL(least_differences),
+    .close_pairs = KERNEL(close_pairs),
+    .copy_costs = KERNEL(copy_costs),
     .even_cells = KERNEL(even_cells),
     .count_in_ranges = KERNEL(count_in_ranges),
     .cell_distance = KERNEL(cell_distance),

@@ -131,20 +131,64 @@ int32_t KERNEL(row_product)(const int8_t *query, const uint8_t *codes, int count
 /*
  * The most that the inner product can be, apart from the axis. If the codes meet at an angle of
  * cosine c, and rounding has turned the two vectors by `a` in all, then their own angle has a
- * cosine of at most c + a * sin + max(-c, 0) * a^2 / 2.
+ * cosine of at most c + a * sin + max(-c, 0) * a^2 / 2. The quick form takes the sine for 1.
  */
-ALWAYS_INLINE Singles most_product(const VectorTerms *query, const VectorGroup *rows, int first,
-                                   Ints products)
+ALWAYS_INLINE Singles most_product(const VectorProbe *probe, const VectorGroup *rows, int first,
+                                   Ints products, bool is_quick)
 {
-    Singles cosine = ints_to_singles(products) *
+    const VectorTerms *query = &probe->terms;
+    Singles cosine = ints_to_singles(products - probe->offset) *
                      (load_singles(rows->per_code_norm + first) * query->per_code_norm);
-    Singles sine = rough_sqrt(subtract_product(singles_of(1 + 0x1p-18F), cosine, cosine));
     Singles angle = load_singles(rows->angle + first) + query->angle;
-    Singles slope = add_product(sine, singles_max(-cosine, (Singles){}), angle * 0.5F);
+    Singles slope =
+        is_quick
+            ? add_product(singles_of(1), angle, singles_of(0.5F))
+            : add_product(rough_sqrt(subtract_product(singles_of(1 + 0x1p-18F), cosine, cosine)),
+                          singles_max(-cosine, (Singles){}), angle * 0.5F);
 
     cosine = singles_min(add_product(cosine, slope, angle), singles_of(1));
     return add_product(load_singles(rows->residual + first) * query->residual,
                        load_singles(rows->norm + first) * query->norm, cosine);
+}
+
+/* The squared length of the rows, apart from the axis. */
+ALWAYS_INLINE Singles rest_squares(const VectorGroup *rows, int first)
+{
+    Singles norm = load_singles(rows->norm + first);
+    Singles residual = load_singles(rows->residual + first);
+
+    return add_product(norm * norm, residual, residual);
+}
+
+/* A lower bound of the squared distance, but for the rounding that along_error() covers. */
+ALWAYS_INLINE Singles least_squares(const VectorProbe *probe, const VectorGroup *rows, int first,
+                                    Singles most)
+{
+    const VectorTerms *query = &probe->terms;
+    Singles gap = load_singles(rows->along + first) - query->along;
+    Singles total = add_product(rest_squares(rows, first) +
+                                    (query->norm * query->norm + query->residual * query->residual),
+                                gap, gap);
+
+    return total * (1 - probe->coding_slack) - 2 * most;
+}
+
+ALWAYS_INLINE Singles along_error(const VectorProbe *probe, const VectorGroup *rows, int first)
+{
+    return add_product(singles_of(fabsf(probe->terms.along) * 0x1p-22F + (float) UNDERFLOW_ERROR),
+                       singles_abs(load_singles(rows->along + first)), singles_of(0x1p-22F));
+}
+
+/* Without AVX-512 square roots are slow, and most rows can be ruled out with none. */
+ALWAYS_INLINE bool are_all_beyond(const VectorProbe *probe, const VectorGroup *rows, int first,
+                                  Ints products, float threshold)
+{
+    Singles most = most_product(probe, rows, first, products, true);
+    Singles reach =
+        (threshold + along_error(probe, rows, first)) * (ROOT_SLACK + 2 * probe->distance_slack);
+
+    return singles_at_most_bits(add_product(singles_of(FLT_MIN), reach, reach),
+                                least_squares(probe, rows, first, most)) == (1U << INT_LANES) - 1;
 }
 
 /* A row whose `along` is NaN gets NaN. */
@@ -153,20 +197,14 @@ ALWAYS_INLINE Singles register_bounds(const VectorProbe *probe, const VectorGrou
 {
     const VectorTerms *query = &probe->terms;
     Singles along = load_singles(rows->along + first);
-    Singles norm = load_singles(rows->norm + first);
-    Singles residual = load_singles(rows->residual + first);
-    Singles squares = add_product(norm * norm, residual, residual);
-    Singles most = most_product(query, rows, first, products - probe->offset);
+    Singles squares = rest_squares(rows, first);
+    Singles most = most_product(probe, rows, first, products, false);
 
-    if (metric == METRIC_L2) {
-        Singles gap = along - query->along;
-        Singles total = add_product(
-            squares + (query->norm * query->norm + query->residual * query->residual), gap, gap);
-
-        total = singles_max(total * (1 - probe->coding_slack) - 2 * most, singles_of(FLT_MIN));
-        return rough_sqrt(total) * (1 / ROOT_SLACK - probe->distance_slack) -
-               (singles_abs(along) + fabsf(query->along)) * 0x1p-22F - (float) UNDERFLOW_ERROR;
-    }
+    if (metric == METRIC_L2)
+        return rough_sqrt(
+                   singles_max(least_squares(probe, rows, first, most), singles_of(FLT_MIN))) *
+                   (1 / ROOT_SLACK - probe->distance_slack) -
+               along_error(probe, rows, first);
 
     Singles length = rough_sqrt(add_product(squares + 0x1p-100F, along, along));
     float slack = probe->coding_slack + probe->distance_slack;
@@ -189,10 +227,14 @@ ALWAYS_INLINE void bound_groups(const VectorProbe *probe, const VectorGroup *gro
         ahead = prefetch_on(ahead, sizeof(VectorGroup));
         for (int first = 0; first < GROUP_ROWS; first += INT_LANES) {
             int at = group * GROUP_ROWS + first;
-            Singles bound =
-                singles_max(register_bounds(probe, &groups[group], first,
-                                            *(const StoredInts *) (products + at), metric),
-                            singles_of(-INFINITY));
+            Ints own = *(const StoredInts *) (products + at);
+
+            if (LANES < 8 && metric == METRIC_L2 &&
+                are_all_beyond(probe, &groups[group], first, own, threshold))
+                continue;
+
+            Singles bound = singles_max(register_bounds(probe, &groups[group], first, own, metric),
+                                        singles_of(-INFINITY));
 
             *(StoredSingles *) (bounds + at) = bound;
             rows |= singles_at_most_bits(bound, singles_of(threshold)) << first;

@@ -176,7 +176,8 @@ static double add_blocks(Totals *totals, CostBlock *block, double cutoff, Scratc
         float least[BLOCK_LANES];
 
         cost_block_begin(block, lanes_in_block(query->set.count, number));
-        totals->source->fill(totals->source, number, block);
+        totals->source->fill(totals->source, number,
+                             number == blocks - 1 ? cutoff - totals->of_query : INFINITY, block);
         kernels.lane_minima(block, least);
         add_query_side(totals, number, least, block->lanes);
         bound = current_bound(totals, false);

@@ -29,12 +29,15 @@ double side_of_costs(const BlockQuery *query, const float *costs, int count);
 /* Whether every vector of a set of that size has to have a partner, so that its cost counts. */
 bool counts_value_side(const BlockQuery *query, int count);
 
-/* A set, stored in any form. `fill` computes its costs against one block of the query. */
+/*
+ * A set, stored in any form. `fill` computes its costs against one block of the query. With inner
+ * products it may give mere lower bounds as the least costs, if their sum is above `cutoff`.
+ */
 typedef struct BlockSource BlockSource;
 struct BlockSource {
     int count;
     double least_norm; /* of its vectors, under the ground; only the matching distance reads it */
-    void (*fill)(const BlockSource *source, int number, CostBlock *block);
+    void (*fill)(const BlockSource *source, int number, double cutoff, CostBlock *block);
 };
 
 /* Returns a lower bound of the distance. It stops early once that exceeds `cutoff`. */

@@ -1,6 +1,7 @@
 /* Scanning the chunks of core/sets/set_codes.h. */
 #include "core/base/host.h"
 #include "core/base/simd.h"
+#include "core/sets/cost_cache.h"
 #include "core/sets/set_codes.h"
 #include "core/sets/set_groups.h"
 
@@ -28,6 +29,7 @@ struct CodeScan {
     const BlockQuery *query;
     int slots;
     CodedQuery coded[MOST_CODED_QUERIES];
+    CostCache *cache; /* or NULL */
     bool uses_sums;
     float sum[MAX_SUMMED_DIMENSIONS];
     Bytes sets;
@@ -42,6 +44,9 @@ CodeScan *code_scan_create(const BlockQuery *query)
 
     *scan = (CodeScan){.query = query,
                        .slots = min_int(1 + CODED_QUERY_BYTES / size, MOST_CODED_QUERIES)};
+    /* For the matching distance, the chunks of different segments come in turn. */
+    if (query->capped.measure && query->ground != GROUND_L1)
+        scan->cache = cost_cache_create(&query->set);
     scan->uses_sums =
         !query->capped.measure && sum_as_floats(&query->set, MAX_SUMMED_DIMENSIONS, scan->sum);
     return scan;
@@ -140,6 +145,7 @@ typedef struct CodeSource {
     size_t first_at;
     size_t first_vector; /* of the set, within its chunk */
     const CodedSet *set;
+    bool uses_cache;
 } CodeSource;
 
 /* Manhattan costs are not inner products, so they are computed from the decoded floats. */
@@ -185,25 +191,85 @@ static void set_errors(const CodeSource *self, const QueryBlock *query, CostBloc
             errors[lane] = sqrtf((float) self->coded->axis.dimensions) * set.error / BLOCK_SLACK;
 }
 
-static void fill_from_codes(const BlockSource *source, int number, CostBlock *block)
+/* Computes the costs in the lanes from `first` to `end`. */
+static void fill_lanes(const CodeSource *self, int number, int first, int end, CostBlock *block)
 {
-    const CodeSource *self = (const CodeSource *) source;
-    const QueryBlock *query = &self->coded->blocks[number];
+    const CodeBlock *query = &self->coded->blocks[number].codes;
     size_t size = coded_vector_size(self->coded->axis.dimensions);
+    int lanes = block->lanes;
 
-    while (block->vectors < source->count) {
-        int count = source->count - block->vectors;
+    block->first_lane = first;
+    block->lanes = end;
+    for (block->vectors = 0; block->vectors < self->source.count;) {
+        int count = min_int(self->source.count - block->vectors,
+                            self->uses_cache ? CACHED_AT_ONCE : MAX_ELEMENTS);
         const void *items = self->stream->view_items(
             self->stream,
             coded_vector_at(self->first_at, size, self->first_vector + block->vectors), size,
             &count);
+        const char *ahead = number == 0 && first == 0 ? self->stream->ahead : NULL;
 
         if (block->ground == GROUND_L1)
             add_decoded_costs(self, number, items, count, block);
+        else if (self->uses_cache)
+            cost_cache_add(self->scan->cache, query, number, items, count, ahead, block);
         else
-            kernels.code_costs(&query->codes, items, count, self->stream->ahead, block);
+            kernels.code_costs(query, items, count, ahead, block);
     }
-    set_errors(self, query, block);
+    block->lanes = lanes;
+}
+
+static float sum_of_lanes(const float *values, int first, int end)
+{
+    float sum = 0;
+
+    for (int lane = first; lane < end; lane++)
+        sum += values[lane];
+    return sum;
+}
+
+/*
+ * Drops a row once its remaining query vectors cannot save it, since no inner product is above the
+ * product of the norms. It takes two registers of lanes, and then just one more if the costs so far
+ * suggest that this will be enough.
+ */
+static void fill_inner_products(const CodeSource *self, int number, double cutoff, CostBlock *block)
+{
+    const float *norms = self->coded->blocks[number].norms;
+    float largest = self->set->largest_norm;
+    int step = kernels.float_lanes;
+    int lanes = block->lanes;
+    int done = 0;
+
+    set_errors(self, &self->coded->blocks[number], block);
+    for (int end = min_int(2 * step, lanes); done < lanes;) {
+        fill_lanes(self, number, done, end, block);
+        done = end;
+
+        double so_far = sum_of_lanes(block->least, 0, done) - sum_of_lanes(block->errors, 0, done);
+
+        if (so_far - largest * sum_of_lanes(norms, done, lanes) -
+                sum_of_lanes(block->errors, done, lanes) >
+            cutoff)
+            break;
+        end = min_int(done + step, lanes);
+        if (!(so_far * end / done - largest * sum_of_lanes(norms, end, lanes) > cutoff))
+            end = lanes;
+    }
+    for (int lane = done; lane < lanes; lane++)
+        block->least[lane] = -largest * norms[lane];
+}
+
+static void fill_from_codes(const BlockSource *source, int number, double cutoff, CostBlock *block)
+{
+    const CodeSource *self = (const CodeSource *) source;
+
+    if (block->ground == GROUND_DOT && !self->uses_cache) {
+        fill_inner_products(self, number, cutoff, block);
+        return;
+    }
+    fill_lanes(self, number, 0, block->lanes, block);
+    set_errors(self, &self->coded->blocks[number], block);
 }
 
 /*
@@ -262,6 +328,7 @@ void code_chunk_scan(CodeScan *scan, Stream *stream, const BoundedChunk *chunk, 
     for (uint32_t i = 0; i < header.rows; i++, row.first_vector += row.set++->count) {
         row.source.count = (int) row.set->count;
         row.source.least_norm = row.set->least_norm;
+        row.uses_cache = scan->cache && cost_cache_open(scan->cache, chunk->segment);
         if (sink_wants(sink, i) && !(bounds[i] > sink->threshold))
             sink_offer(sink, chunk->first_row + i,
                        bound_by_blocks(scan->query, &row.source, sink->threshold));

@@ -135,7 +135,7 @@ typedef struct FloatSource {
     const VectorSet *set;
 } FloatSource;
 
-static void fill_from_floats(const BlockSource *source, int number, CostBlock *block)
+static void fill_from_floats(const BlockSource *source, int number, double cutoff, CostBlock *block)
 {
     const FloatSource *self = (const FloatSource *) source;
 

@@ -59,30 +59,22 @@ static int take_sample(const Graph *model, const EdgeLayout *layout, const Recor
 static EdgeQuantiser fit_quantiser(const Graph *model, const EdgeLayout *layout,
                                    const Record *records, int rows)
 {
-    EdgeQuantiser quantiser = {.dimensions = layout->dimensions};
     double *sample = host_alloc(sizeof(double) * SAMPLE * layout->dimensions);
     int count = take_sample(model, layout, records, rows, sample);
     int clamped = CLAMPED * count / SAMPLE;
-    double middles[MOST_EDGE_DIMENSIONS];
-    double range = 0x1p-100;
+    double least[MOST_EDGE_DIMENSIONS];
+    double most[MOST_EDGE_DIMENSIONS];
 
     for (int k = 0; k < layout->dimensions; k++) {
         double *values = sample + (size_t) k * SAMPLE;
 
         for (int i = count; i < SAMPLE; i++)
             values[i] = INFINITY;
-
-        double least = kernels.nth_smallest(values, count, 1 + clamped);
-        double most = kernels.nth_smallest(values, count, count - clamped);
-
-        middles[k] = (least + most) / 2;
-        range = max_double(range, most - least);
+        least[k] = kernels.nth_smallest(values, count, 1 + clamped);
+        most[k] = kernels.nth_smallest(values, count, count - clamped);
     }
-    quantiser.step = (float) (range / UINT8_MAX);
-    for (int k = 0; k < layout->dimensions; k++)
-        quantiser.origin[k] = (float) (middles[k] - range / 2);
     host_free(sample);
-    return quantiser;
+    return edge_quantiser(least, most, layout->dimensions, 0);
 }
 
 static size_t count_edges(const Record *records, int rows, size_t *record_bytes)

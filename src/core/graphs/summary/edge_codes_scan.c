@@ -3,59 +3,36 @@
 #include "core/base/simd.h"
 #include "core/graphs/summary/edge_codes.h"
 
+/* Listing the close pairs pays while they are at most 1 / CLOSE_SHARE of all. */
+#define CLOSE_SHARE 32
+#define MOST_CLOSE_PAIRS 8192
+
 struct EdgeCodeScan {
-    EdgeVectorQuery *query;
-    int words;
+    const EdgeVectorQuery *query;
     Bytes description;
-    uint8_t *codes;
-    float *errors; /* of the query's edges */
-    float largest_error;
+    int sparse_rows; /* those with few close pairs so far, less those with many */
     /* These describe the chunk that is open. */
-    float step;
+    CodedEdges coded;
     Bytes row_errors;
     size_t codes_at;
-    /* For each edge of the query, and then of the row */
+    /* These are for one row. The costs are each edge's least, on the query's side and the row's. */
+    float own_costs[MAX_ELEMENTS];
+    float row_costs[MAX_ELEMENTS];
     uint16_t least[2 * MAX_ELEMENTS];
-    float costs[MAX_ELEMENTS];
+    ClosePair close[MOST_CLOSE_PAIRS];
 };
 
-EdgeCodeScan *edge_code_scan_create(const Graph *graph, CappedMeasure capped)
+EdgeCodeScan *edge_code_scan_create(const EdgeVectorQuery *query)
 {
-    EdgeVectorQuery *query = edge_vector_query_create(graph, capped);
-
-    if (!query)
-        return NULL;
-
     EdgeCodeScan *scan = host_alloc(sizeof(EdgeCodeScan));
-    size_t lanes = (size_t) query_blocks(graph->header->edges) * BLOCK_LANES;
 
     scan->query = query;
-    scan->words = edge_code_words(query->layout.dimensions);
     scan->description = scan->row_errors = (Bytes){};
-    scan->codes = SCRATCH_ARRAY(&query->scratch, uint8_t, lanes * CODE_WORD * scan->words);
-    scan->errors = SCRATCH_ARRAY(&query->scratch, float, lanes);
-    describe_attributes(graph, &scan->description);
+    scan->sparse_rows = CLOSE_SHARE;
+    coded_edges_init(&scan->coded, &query->vectors.set);
+    describe_attributes(query->vectors.graph, &scan->description);
     bytes_align(&scan->description, CODE_WORD);
     return scan;
-}
-
-static void encode_query(EdgeCodeScan *scan, const EdgeQuantiser *quantiser)
-{
-    const EdgeVectors *vectors = &scan->query->vectors;
-    uint8_t codes[MOST_EDGE_DIMENSIONS] = {};
-
-    scan->largest_error = 0;
-    /* The last edge fills the spare lanes. */
-    for (int i = 0; i < query_blocks(vectors->set.count) * BLOCK_LANES; i++) {
-        if (i < vectors->set.count) {
-            scan->errors[i] =
-                quantise_edge(quantiser, set_vector(&vectors->set, i), codes) + vectors->error;
-            scan->largest_error = (float) max_double(scan->largest_error, scan->errors[i]);
-        }
-        for (int word = 0; word < scan->words; word++)
-            memcpy(scan->codes + query_word_at(scan->words, i, word),
-                   codes + (size_t) CODE_WORD * word, CODE_WORD);
-    }
 }
 
 bool edge_codes_open(EdgeCodeScan *scan, Stream *stream, size_t offset, int rows)
@@ -76,9 +53,9 @@ bool edge_codes_open(EdgeCodeScan *scan, Stream *stream, size_t offset, int rows
     memcpy(quantiser.origin, numbers, sizeof(float) * quantiser.dimensions);
     scan->row_errors.size = 0;
     bytes_append(&scan->row_errors, numbers + quantiser.dimensions, sizeof(float) * rows);
-    scan->step = header.step;
     scan->codes_at = offset + size;
-    encode_query(scan, &quantiser);
+    coded_edges_fill(&scan->coded, &quantiser, &scan->query->vectors.set,
+                     scan->query->vectors.error);
     return true;
 }
 
@@ -90,30 +67,69 @@ static float lowered_cost(uint16_t differences, float step, float error)
     return cost > 0 ? cost : 0;
 }
 
+/* Under a cap only the close pairs count. Returns false if there are too many to list. */
+static bool costs_of_close_pairs(EdgeCodeScan *scan, const uint8_t *codes, int edges, float error)
+{
+    const CodedEdges *own = &scan->coded;
+    double cap = scan->query->blocks.capped.cap;
+
+    if (cap == INFINITY || scan->sparse_rows < 0)
+        return false;
+
+    int count =
+        kernels.close_pairs(own, codes, edges, differences_within(own, cap, error), scan->close,
+                            min_int(own->count * edges / CLOSE_SHARE + 1, MOST_CLOSE_PAIRS));
+
+    scan->sparse_rows += count < 0 ? -1 : 1;
+    if (count < 0)
+        return false;
+    for (int i = 0; i < padded(own->count); i++)
+        scan->own_costs[i] = INFINITY;
+    for (int i = 0; i < padded(edges); i++)
+        scan->row_costs[i] = INFINITY;
+    for (const ClosePair *pair = scan->close; pair < scan->close + count; pair++) {
+        float cost = lowered_cost(pair->differences, own->quantiser.step * BLOCK_SLACK,
+                                  own->errors[pair->position] + error);
+        float *of_query = &scan->own_costs[pair->position];
+        float *of_row = &scan->row_costs[pair->edge];
+
+        *of_query = cost < *of_query ? cost : *of_query;
+        *of_row = cost < *of_row ? cost : *of_row;
+    }
+    return true;
+}
+
+static void costs_of_all_pairs(EdgeCodeScan *scan, const uint8_t *codes, int edges, float error)
+{
+    const CodedEdges *own = &scan->coded;
+    float step = own->quantiser.step * BLOCK_SLACK;
+    uint16_t *of_row = scan->least + MAX_ELEMENTS;
+
+    kernels.least_differences(own, codes, edges, scan->least, of_row);
+    for (int i = 0; i < own->count; i++)
+        scan->own_costs[i] = lowered_cost(scan->least[i], step, own->errors[i] + error);
+    for (int i = 0; i < edges; i++)
+        scan->row_costs[i] = lowered_cost(of_row[i], step, own->largest_error + error);
+}
+
 double edge_codes_bound(EdgeCodeScan *scan, Stream *stream, int row, size_t first_edge, int edges)
 {
     const BlockQuery *query = &scan->query->blocks;
-    size_t size = (size_t) CODE_WORD * scan->words;
+    size_t size = (size_t) CODE_WORD * scan->coded.words;
     float error = ((const float *) scan->row_errors.data)[row];
-    float step = scan->step * BLOCK_SLACK;
     SideCosts sides = {.query_count = query->set.count, .value_count = edges};
-    uint16_t *of_row = scan->least + MAX_ELEMENTS;
 
     if (edges == 0 || error == INFINITY)
         return element_bound(query->capped.measure, &sides);
     stream->prefetch(stream, scan->codes_at + (first_edge + edges) * size,
                      min_int((int) (edges * size), 4096));
-    kernels.least_differences(
-        scan->codes, query->set.count, scan->words,
-        stream->view(stream, scan->codes_at + first_edge * size, edges * size), edges, scan->least,
-        of_row);
-    for (int i = 0; i < query->set.count; i++)
-        scan->costs[i] = lowered_cost(scan->least[i], step, scan->errors[i] + error);
-    sides.of_query = side_of_costs(query, scan->costs, query->set.count);
-    if (counts_value_side(query, edges)) {
-        for (int i = 0; i < edges; i++)
-            scan->costs[i] = lowered_cost(of_row[i], step, scan->largest_error + error);
-        sides.of_value = side_of_costs(query, scan->costs, edges);
-    }
+
+    const uint8_t *codes = stream->view(stream, scan->codes_at + first_edge * size, edges * size);
+
+    if (!costs_of_close_pairs(scan, codes, edges, error))
+        costs_of_all_pairs(scan, codes, edges, error);
+    sides.of_query = side_of_costs(query, scan->own_costs, query->set.count);
+    if (counts_value_side(query, edges))
+        sides.of_value = side_of_costs(query, scan->row_costs, edges);
     return element_bound(query->capped.measure, &sides);
 }

@@ -253,8 +253,10 @@ static double weight_of_feature(const ElementMeasure *measure, const Feature *fe
     return feature->kind == FEATURE_NUMBER && measure->partners == SHARED_MASS;
 }
 
-ChunkQuery *graph_summary_query(const Graph *graph, CappedMeasure capped)
+ChunkQuery *graph_summary_query(const GraphQuery *prepared)
 {
+    const Graph *graph = prepared->graph;
+    CappedMeasure capped = prepared->capped;
     SummaryQuery *query = host_alloc(sizeof(SummaryQuery));
     double *shares = host_alloc(sizeof(double) * (graph->tables[VERTICES].attribute_count +
                                                   graph->tables[EDGES].attribute_count));
@@ -267,7 +269,7 @@ ChunkQuery *graph_summary_query(const Graph *graph, CappedMeasure capped)
     query->chunks = (ChunkQuery){.bound = chunk_bound, .scan = scan_chunk};
     /* A smaller cap counts the same for words, but dividing by it would lose precision. */
     query->capped = (CappedMeasure){.measure = capped.measure, .cap = max_double(capped.cap, 1)};
-    query->codes = capped.measure ? edge_code_scan_create(graph, capped) : NULL;
+    query->codes = prepared->edges ? edge_code_scan_create(prepared->edges) : NULL;
     query->edges = graph->header->edges;
     query->is_whole = !capped.measure;
     query->terms = host_alloc(sizeof(Term) * count);
