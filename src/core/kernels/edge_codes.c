@@ -94,12 +94,44 @@ void KERNEL(least_differences)(const CodedEdges *query, const uint8_t *codes, in
     WITH_WORDS(query->words, LEAST_DIFFERENCES);
 }
 
+/* Returns a bit for each sum up to the limit. With this exponent, they compare as doubles. */
+ALWAYS_INLINE unsigned lanes_within(LaneBits sums, int limit)
+{
+    constexpr int64_t exponent = INT64_C(1) << 62;
+
+    return mask_bits(
+        lanes_less((Lanes) (sums | exponent), (Lanes) (exponent + limit + 1 - (LaneBits){})));
+}
+
+/* Lists the close ones among `count` pairs from `first` on. Returns false if there is no room. */
+ALWAYS_INLINE bool list_pairs(const LaneBits sums[PARTS], int limit, ClosePair first, int count,
+                              ClosePair *pairs, int *found, int room)
+{
+    int64_t values[EDGE_LANES];
+    unsigned close = 0;
+
+    UNROLLED
+    for (int part = 0; part < PARTS; part++) {
+        LaneBits own = sums[part];
+
+        memcpy(values + part * LANES, &own, sizeof(own));
+        close |= lanes_within(own, limit) << part * LANES;
+    }
+    for (; close && __builtin_ctz(close) < count; close &= close - 1) {
+        if (*found == room)
+            return false;
+        pairs[(*found)++] = (ClosePair){.position = first.position + __builtin_ctz(close),
+                                        .edge = first.edge,
+                                        .differences = values[__builtin_ctz(close)]};
+    }
+    return true;
+}
+
 ALWAYS_INLINE int close_pairs_by(const CodedEdges *query, const uint8_t *codes, int edges,
                                  int limit, ClosePair *pairs, int room, int words)
 {
     const uint8_t *own = query->codes;
     size_t stride = query->stride;
-    Halves beyond = (Halves) (limit + 1 - (LaneBits){});
     int found = 0;
 
     for (int number = 0; number < edges; number++) {
@@ -116,34 +148,19 @@ ALWAYS_INLINE int close_pairs_by(const CodedEdges *query, const uint8_t *codes, 
 
         for (; first < end; first += EDGE_LANES) {
             LaneBits sums[PARTS];
-            Halves least = beyond;
-
-            UNROLLED
-            for (int part = 0; part < PARTS; part++) {
-                sums[part] =
-                    sum_differences(own + CODE_WORD * (first + part * LANES), stride, edge, words);
-                least = halves_min(least, (Halves) sums[part]);
-            }
-            if (__builtin_expect(!octets_at_most_bits(1 - (Octets){}, (Octets) (least ^ beyond)),
-                                 1))
-                continue;
-
-            unsigned close = 0;
 
             UNROLLED
             for (int part = 0; part < PARTS; part++)
-                close |= mask_bits(lanes_less((Lanes) (sums[part] | 1LL << 62),
-                                              (Lanes) ((LaneBits) beyond | 1LL << 62)))
-                         << part * LANES;
-            for (; close && first + __builtin_ctz(close) < end; close &= close - 1) {
-                int lane = __builtin_ctz(close);
+                sums[part] =
+                    sum_differences(own + CODE_WORD * (first + part * LANES), stride, edge, words);
 
-                if (found == room)
-                    return -1;
-                pairs[found++] = (ClosePair){.position = first + lane,
-                                             .edge = number,
-                                             .differences = sums[lane / LANES][lane % LANES]};
-            }
+            Halves least = halves_min(halves_min((Halves) sums[0], (Halves) sums[1]),
+                                      halves_min((Halves) sums[2], (Halves) sums[3]));
+
+            if (__builtin_expect(lanes_within((LaneBits) least, limit) != 0, 0) &&
+                !list_pairs(sums, limit, (ClosePair){.position = first, .edge = number},
+                            end - first, pairs, &found, room))
+                return -1;
         }
     }
     return found;
