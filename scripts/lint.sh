@@ -1,12 +1,16 @@
 # shellcheck shell=bash
 # The linters and the formatters.
 
+CLANG_VERSION=22
+
 files_named() {
     find "$ROOT/src" "$ROOT/test" -name "$1" | sort
 }
 
 tidy() {
     local flags=(-std=gnu23 -D_GNU_SOURCE -I"$ROOT/src" -isystem "$(pg_config --includedir-server)")
+    # With its default budget the analyser spends minutes on the paths through unrolled loops.
+    flags+=(-Xclang -analyzer-config -Xclang max-nodes=20000)
     [[ -e /usr/include/stdio.h ]] || flags+=(--sysroot="$(gcc -print-sysroot)")
     # A kernel is checked as the baseline, which every processor has.
     files_named '*.c' | xargs --delimiter='\n' --max-procs="$(nproc)" -I{} \

@@ -7,7 +7,6 @@ CACHE=${SIMILARITY_CACHE:-/var/tmp/similarity-$(id -u)}
 TOOLS=$CACHE/tools
 
 GCC_VERSION=16
-CLANG_VERSION=22
 
 say() { printf '%s\n' "$*" >&2; }
 

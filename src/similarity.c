@@ -13,6 +13,7 @@
 
 PG_MODULE_MAGIC;
 
+/* NOLINTNEXTLINE(misc-use-internal-linkage): the server looks it up by its name */
 PGDLLEXPORT void _PG_init(void);
 
 bool debug_pauses;

@@ -75,6 +75,7 @@ int plan_build_workers(Relation table, Relation index)
     return Min(workers, MAX_WORKERS);
 }
 
+/* NOLINTNEXTLINE(misc-use-internal-linkage): the server looks it up by its name */
 PGDLLEXPORT void similarity_build_worker(dsm_segment *segment, shm_toc *contents);
 
 void similarity_build_worker(dsm_segment *segment, shm_toc *contents)

@@ -53,11 +53,12 @@ static uint32 segment_dimensions(Layout *layout, const Segment *segment, Inquiry
     uint32 dimensions = 0;
 
     for (uint32 i = 0; i < segment->values && dimensions == 0; i++) {
-        Datum value;
+        if (!row_is_live(&entries[i]) || !row_decides(inquiry, entries[i].tid, segment->dimensions))
+            continue;
 
-        if (row_is_live(&entries[i]) && row_decides(inquiry, entries[i].tid, segment->dimensions) &&
-            (value = table_reader_value(&inquiry->table)) &&
-            layout->kind->measures[0]->dimensions(value) != 0)
+        Datum value = table_reader_value(&inquiry->table);
+
+        if (value && layout->kind->measures[0]->dimensions(value) != 0)
             dimensions = segment->dimensions;
         CHECK_FOR_INTERRUPTS();
     }
@@ -70,9 +71,11 @@ static uint32 layout_dimensions(Layout *layout, Inquiry *inquiry)
     uint32 dimensions = 0;
     Bytes batch = {};
 
-    FOR_EACH_TAIL_PIECE (position, layout, &batch)
-        if ((dimensions = batch_dimensions(layout->kind, &batch, inquiry)) != 0)
+    FOR_EACH_TAIL_PIECE (position, layout, &batch) {
+        dimensions = batch_dimensions(layout->kind, &batch, inquiry);
+        if (dimensions != 0)
             break;
+    }
     bytes_free(&batch);
     for (int i = layout->count - 1; i >= 0 && dimensions == 0; i--)
         if (layout->segments[i].dimensions != 0 && layout->segments[i].dimensions != INCOMPARABLE)

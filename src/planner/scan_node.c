@@ -20,7 +20,7 @@ static Node *use_known_distance(Node *node, void *distances)
 {
     if (node && list_member(distances, node))
         return (Node *) makeVar(INNER_VAR, 1, FLOAT8OID, -1, InvalidOid, 0);
-    return expression_tree_mutator(node, use_known_distance, distances);
+    return MutateExpression(node, use_known_distance, distances);
 }
 
 static RowContents contents_for(List *targets, Index relid)

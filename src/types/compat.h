@@ -10,11 +10,15 @@
 #include "nodes/miscnodes.h"
 #include "varatt.h"
 #define RelationLocator(relation) ((relation)->rd_locator)
+#define MutateExpression expression_tree_mutator
 #define JsonActionResult JsonParseErrorType
 #define JsonActionOutcome(is_done) ((is_done) ? JSON_SUCCESS : JSON_SEM_ACTION_FAILED)
 #else
 #define RelationLocator(relation) ((relation)->rd_node)
 #define object_ownercheck(catalog, relation, role) pg_class_ownercheck(relation, role)
+/* Before 16 the callback is declared without a prototype, which C23 takes for no arguments. */
+#define MutateExpression(node, mutator, context)                                                   \
+    expression_tree_mutator(node, (Node * (*) (void) )(pg_funcptr_t) (mutator), context)
 /* Before 16 every input error is thrown. */
 #define ereturn(context, value, ...) ereport(ERROR, __VA_ARGS__)
 #define DirectInputFunctionCallSafe(function, text, ioparam, typmod, context, result)              \

@@ -24,10 +24,11 @@ void *host_alloc(size_t size)
 
 void *host_realloc(void *memory, size_t size)
 {
-    memory = realloc(memory, size);
-    if (!memory)
+    void *moved = realloc(memory, size);
+
+    if (!moved)
         abort();
-    return memory;
+    return moved;
 }
 
 void host_free(void *memory)

@@ -10,6 +10,7 @@ static double by_subsets(int size, double cost[MAX_REFERENCE][MAX_REFERENCE])
 {
     double best[1 << MAX_BY_SUBSETS] = {};
 
+    assert(size >= 0 && size <= MAX_BY_SUBSETS);
     for (unsigned used = 1; used < 1U << size; used++) {
         int row = __builtin_popcount(used) - 1;
 

@@ -41,7 +41,7 @@ def draw_mesh(triangles: Any, colour: tuple[float, ...]) -> Any:
             ((b[0] - a[0]) * (y - a[1]) - (b[1] - a[1]) * (x - a[0])) / normal[2]
             for a, b in (triangle[[1, 2]], triangle[[2, 0]], triangle[[0, 1]])
         ]
-        z = sum(share * corner[2] for share, corner in zip(shares, triangle, strict=True))
+        z = np.tensordot(triangle[:, 2], shares, 1)
         seen = (np.min(shares, axis=0) >= 0) & (z > depth[window])
         depth[window][seen] = z[seen]
         image[window][seen] = np.multiply(

@@ -54,7 +54,10 @@ void speculation_begin(Speculation *speculation, const MatchLevels *exact, doubl
 
 void speculation_advance(Speculation *speculation, int rows)
 {
-    if (speculation->early_rows < 0 || (speculation->early_rows -= rows) >= 0 ||
+    if (speculation->early_rows < 0)
+        return;
+    speculation->early_rows -= rows;
+    if (speculation->early_rows >= 0 ||
         speculation->levels.rankings[0].k == full_length(speculation))
         return;
     for (int n = speculation->levels.n0; n <= speculation->levels.n1; n++) {

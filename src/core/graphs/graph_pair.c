@@ -54,6 +54,7 @@ static Groups groups_of(GraphPair *pair, const Graph *graph)
     else
         for (int i = 0; i < groups.count; i++)
             groups.group[i] = (EdgeGroup){.own = i, .count = graph->class_size[i]};
+    assert(pair->matched < DOMAINS);
     for (Domain domain = VERTICES; domain <= pair->matched; domain++)
         groups.rank[domain] = SCRATCH_ARRAY(&pair->scratch, int, graph->tables[domain].classes);
     return groups;

@@ -1,9 +1,9 @@
 /* Scanning the chunks of core/sets/set_codes.h. */
 #include "core/base/host.h"
 #include "core/base/simd.h"
-#include "core/sets/cost_cache.h"
 #include "core/sets/set_codes.h"
 #include "core/sets/set_groups.h"
+#include "core/sets/vector_cache.h"
 
 /* Chunks of different segments come in turn, so the query is kept coded for several axes. */
 #define MOST_CODED_QUERIES 64
@@ -29,7 +29,7 @@ struct CodeScan {
     const BlockQuery *query;
     int slots;
     CodedQuery coded[MOST_CODED_QUERIES];
-    CostCache *cache; /* or NULL */
+    VectorCache *cache; /* or NULL */
     bool uses_sums;
     float sum[MAX_SUMMED_DIMENSIONS];
     Bytes sets;
@@ -46,7 +46,7 @@ CodeScan *code_scan_create(const BlockQuery *query)
                        .slots = min_int(1 + CODED_QUERY_BYTES / size, MOST_CODED_QUERIES)};
     /* For the matching distance, the chunks of different segments come in turn. */
     if (query->capped.measure && query->ground != GROUND_L1)
-        scan->cache = cost_cache_create(&query->set);
+        scan->cache = vector_cache_create(&query->set);
     scan->uses_sums =
         !query->capped.measure && sum_as_floats(&query->set, MAX_SUMMED_DIMENSIONS, scan->sum);
     return scan;
@@ -212,7 +212,7 @@ static void fill_lanes(const CodeSource *self, int number, int first, int end, C
         if (block->ground == GROUND_L1)
             add_decoded_costs(self, number, items, count, block);
         else if (self->uses_cache)
-            cost_cache_add(self->scan->cache, query, number, items, count, ahead, block);
+            vector_cache_add(self->scan->cache, query, number, items, count, ahead, block);
         else
             kernels.code_costs(query, items, count, ahead, block);
     }
@@ -328,7 +328,7 @@ void code_chunk_scan(CodeScan *scan, Stream *stream, const BoundedChunk *chunk, 
     for (uint32_t i = 0; i < header.rows; i++, row.first_vector += row.set++->count) {
         row.source.count = (int) row.set->count;
         row.source.least_norm = row.set->least_norm;
-        row.uses_cache = scan->cache && cost_cache_open(scan->cache, chunk->segment);
+        row.uses_cache = scan->cache && vector_cache_open(scan->cache, chunk->segment);
         if (sink_wants(sink, i) && !(bounds[i] > sink->threshold))
             sink_offer(sink, chunk->first_row + i,
                        bound_by_blocks(scan->query, &row.source, sink->threshold));

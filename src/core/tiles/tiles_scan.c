@@ -153,7 +153,7 @@ static void offer_by_sides(const TileScan *scan, const char *tile, int first, in
 static void scan_tiles(const TileScan *scan, Stream *stream, size_t offset)
 {
     size_t size = tile_size(&scan->chunk);
-    int tiles = (int) (scan->chunk.rows + TILE_ROWS - 1) / TILE_ROWS;
+    int tiles = (scan->chunk.rows + TILE_ROWS - 1) / TILE_ROWS;
 
     for (int done = 0, count; done < tiles; done += count, offset += count * size) {
         count = place_tiles(&offset, size, min_int(tiles - done, MAX_TILES));

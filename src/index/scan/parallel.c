@@ -65,7 +65,7 @@ int64 next_item(Search *search, Phase phase, Progress *progress, int64 end)
 static Node *replace_parameters(Node *node, void *context)
 {
     if (!node || !IsA(node, Param))
-        return expression_tree_mutator(node, replace_parameters, context);
+        return MutateExpression(node, replace_parameters, context);
 
     const Param *parameter = (const Param *) node;
     bool is_null;

@@ -32,10 +32,9 @@ static void check_stats(bool condition, const char *name)
 static const double *read_figures(const Json *entry, const char *member, const char *name,
                                   int *count)
 {
-    const Json *value = entry->kind == JSON_OBJECT ? json_member(entry, member) : NULL;
+    check_stats(entry->kind == JSON_OBJECT && json_member(entry, member), name);
 
-    check_stats(value != NULL, name);
-
+    const Json *value = json_member(entry, member);
     const double *figures = value->kind == JSON_ARRAY ? json_numbers(value) : &value->number;
 
     *count = value->kind == JSON_ARRAY ? value->size : 1;

@@ -29,7 +29,8 @@ class TextFormField(forms.CharField):
     widget = forms.Textarea
 
     def __init__(self, *, sql_type: str, **options: Any) -> None:
-        super().__init__(**{"empty_value": None} | options)
+        options.setdefault("empty_value", None)
+        super().__init__(**options)
         self.sql_type = sql_type
 
     def prepare_value(self, value: Any) -> Any:

@@ -108,8 +108,9 @@ static void add_list(SummaryQuery *query, Stream *stream, const Term *term, int 
     }
 
     const Posting *first = stream->view(stream, term->at, term->size);
+    size_t count = term->size / sizeof(Posting);
 
-    for (const Posting *posting = first; posting < first + term->size / sizeof(Posting); posting++)
+    for (const Posting *posting = first; posting < first + count; posting++)
         query->met[posting->row] +=
             term->weight *
             (float) min_double(query->scales[posting->row] * posting->value, term->value);

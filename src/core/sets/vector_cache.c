@@ -1,4 +1,4 @@
-#include "core/sets/cost_cache.h"
+#include "core/sets/vector_cache.h"
 
 #include "core/base/host.h"
 #include "core/base/simd.h"
@@ -15,7 +15,7 @@
 #define TRIAL_LOOKUPS 256
 #define LEAST_HIT_SHARE 8
 
-struct CostCache {
+struct VectorCache {
     size_t size; /* of a vector */
     int capacity;
     int count;
@@ -28,14 +28,14 @@ struct CostCache {
     uint16_t slots[1 << SLOT_BITS]; /* an entry's number plus 1; a collision replaces it */
 };
 
-static void forget_entries(CostCache *cache)
+static void forget_entries(VectorCache *cache)
 {
     cache->count = 0;
     memset(cache->computed, 0, sizeof(cache->computed));
     memset(cache->slots, 0, sizeof(cache->slots));
 }
 
-CostCache *cost_cache_create(const VectorSet *query)
+VectorCache *vector_cache_create(const VectorSet *query)
 {
     size_t blocks = query_blocks(query->count);
     size_t size = coded_vector_size(query->dimensions);
@@ -46,7 +46,8 @@ CostCache *cost_cache_create(const VectorSet *query)
         return NULL;
     assert(capacity >= CACHED_AT_ONCE);
 
-    CostCache *cache = host_alloc(sizeof(CostCache) + CACHE_LINE + (size + costs_size) * capacity);
+    VectorCache *cache =
+        host_alloc(sizeof(VectorCache) + CACHE_LINE + (size + costs_size) * capacity);
 
     cache->size = size;
     cache->capacity = (int) capacity;
@@ -56,7 +57,7 @@ CostCache *cost_cache_create(const VectorSet *query)
     return cache;
 }
 
-bool cost_cache_open(CostCache *cache, uint32_t segment)
+bool vector_cache_open(VectorCache *cache, uint32_t segment)
 {
     if (cache->segment != segment) {
         cache->segment = segment;
@@ -67,7 +68,7 @@ bool cost_cache_open(CostCache *cache, uint32_t segment)
 }
 
 /* A vector's first two floats depend on all its values, so they serve as its hash. */
-static int find_or_add(CostCache *cache, const char *vector)
+static int find_or_add(VectorCache *cache, const char *vector)
 {
     uint64_t floats;
 
@@ -83,8 +84,8 @@ static int find_or_add(CostCache *cache, const char *vector)
     return *slot - 1;
 }
 
-void cost_cache_add(CostCache *cache, const CodeBlock *query, int number, const char *vectors,
-                    int count, const char *ahead, CostBlock *block)
+void vector_cache_add(VectorCache *cache, const CodeBlock *query, int number, const char *vectors,
+                      int count, const char *ahead, CostBlock *block)
 {
     float *costs = cache->costs + (size_t) number * cache->capacity * BLOCK_LANES;
     int entries[CACHED_AT_ONCE];
