@@ -10,7 +10,6 @@ task_versions() {
 
 # Beside its assertions, such a server overwrites freed memory and checks the end of each allocation.
 task_cassert() {
-    need_python_tools
     POSTGRES=cassert open_work_folder
     start_server assertions
     is_true "SELECT current_setting('debug_assertions')::boolean" || fail "the server has no assertions"

@@ -42,6 +42,7 @@ use_root() {
 }
 
 # once MARK COMMAND...: runs the command unless it has succeeded before, one process at a time.
+# Commands with different values of LOCK may run at once.
 once() {
     local mark=$CACHE/done-$1
     shift
@@ -51,7 +52,7 @@ once() {
             "$@"
             touch "$mark"
         fi
-    ) 9>"$CACHE/lock"
+    ) 9>"$CACHE/lock${LOCK:+-$LOCK}"
 }
 
 private_apt() {
@@ -175,7 +176,7 @@ fetch_conda() {
 # need_conda NAME PACKAGE...: an environment from conda-forge, in $CACHE/NAME.
 need_conda() {
     command -v micromamba >/dev/null || fail "this task takes $1 from conda-forge; install micromamba first"
-    once "${1##*/}-$(cksum <<<"$*" | cut -d' ' -f1)" fetch_conda "$CACHE/$1" "${@:2}"
+    LOCK=conda once "${1##*/}-$(cksum <<<"$*" | cut -d' ' -f1)" fetch_conda "$CACHE/$1" "${@:2}"
 }
 
 # Debian's own Python, whole, so that neither the system's nor one on the PATH plays a part.
@@ -220,7 +221,7 @@ need_pip() {
     local name
     name=$1-$(cksum <<<"$*" | cut -d' ' -f1)
     need_python
-    once "pip-$name" fetch_with_pip "$CACHE/$name" "${@:2}"
+    LOCK=pip once "pip-$name" fetch_with_pip "$CACHE/$name" "${@:2}"
     export PYTHON_TOOLS=$CACHE/$name/bin
 }
 

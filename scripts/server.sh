@@ -52,6 +52,8 @@ stop_servers() {
 }
 
 close_work_folder() {
+    # After a failure, tests may still be running in the background.
+    wait
     stop_servers
     rm -rf "$WORK"
 }
@@ -94,9 +96,9 @@ make_cluster_folder() {
     give_to_server_user "$WORK/$1"
 }
 
-# configure NAME [SETTING=VALUE...]
+# configure NAME [SETTING=VALUE...]. With the JIT, making random test data takes ten times as long.
 configure() {
-    printf '%s\n' "listen_addresses=''" "unix_socket_directories='$WORK/$1'" fsync=off "${@:2}" \
+    printf '%s\n' "listen_addresses=''" "unix_socket_directories='$WORK/$1'" fsync=off jit=off "${@:2}" \
         >>"$WORK/$1/data/postgresql.conf"
 }
 

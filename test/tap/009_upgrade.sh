@@ -17,7 +17,8 @@ build_old_version() {
     rm -rf "$old"
     mkdir "$old"
     git -C "$ROOT" archive "$old_commit" | tar --extract --directory="$old"
-    quietly fresh_make --jobs="$(nproc)" --directory="$old"
+    # Its speed does not matter here, and optimising it would take a minute. These flags come last.
+    quietly fresh_make --jobs="$(nproc)" --directory="$old" TARGET_ARCH=-Og
 }
 
 # Not by its `make install`, which might rebuild in the cache that tasks share.
