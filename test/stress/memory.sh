@@ -2,7 +2,7 @@
 # A build keeps to maintenance_work_mem (with 1 MB for the catalog's caches),
 # and a join's memory does not grow with its rows.
 
-start_server memory shared_buffers=16MB jit=off
+start_server memory shared_buffers=16MB
 sql --command='CREATE EXTENSION similarity'
 sql <<<"CREATE TABLE items AS SELECT i AS id, ARRAY[[random(), random()], [random(), random()]]::vecset AS shape,
             ARRAY[random(), random(), random(), random()]::real[] AS p FROM generate_series(1, 1000000) i;

@@ -3,23 +3,13 @@
 # and after ALTER EXTENSION UPDATE. The updated extension is the one that CREATE EXTENSION makes.
 
 old_version=0.1.0
-old_commit=08fd9901c5c237bb94242231791ba414e582b139
-if ! git -C "$ROOT" cat-file -e "$old_commit^{commit}" 2>/dev/null; then
+if ! has_release; then
     report ok "# SKIP version $old_version is built from the git history, which is not here"
     return
 fi
 
-# A library fits only the build of PostgreSQL whose headers it was compiled with.
-old_name=release-$old_commit-$(pg_config --version --configure | cksum | cut -d' ' -f1)
-old=$CACHE/$old_name
-
-build_old_version() {
-    rm -rf "$old"
-    mkdir "$old"
-    git -C "$ROOT" archive "$old_commit" | tar --extract --directory="$old"
-    # Its speed does not matter here, and optimising it would take a minute. These flags come last.
-    quietly fresh_make --jobs="$(nproc)" --directory="$old" TARGET_ARCH=-Og
-}
+need_release
+old=$(release_folder)
 
 # Not by its `make install`, which might rebuild in the cache that tasks share.
 install_old_version() {
@@ -88,7 +78,6 @@ make_database() {
     [[ -n ${2:-} ]] || sql <<<'CREATE SCHEMA sim; CREATE EXTENSION similarity SCHEMA sim'
 }
 
-once "$old_name" build_old_version
 # Some servers are installed into in place, so even a failure must not leave the old version behind.
 trap 'stop_servers; install_new_version' EXIT
 install_old_version

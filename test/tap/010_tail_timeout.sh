@@ -2,7 +2,7 @@
 # statement_timeout stops a search while it computes the distances of rows in the index's tail.
 # PostgreSQL takes no interrupt under a buffer lock, so the search must hold none then.
 
-start_server timeout jit=off
+start_server timeout
 sql <<'SQL' >/dev/null
 CREATE EXTENSION similarity;
 SELECT setseed(0.5);

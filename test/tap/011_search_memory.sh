@@ -8,7 +8,7 @@ if [[ -n ${ASAN_OPTIONS:-} ]]; then
 fi
 
 # Workers would take a share of the memory out of the backend that is measured.
-start_server memory jit=off max_parallel_workers=0 autovacuum=off
+start_server memory max_parallel_workers=0 autovacuum=off
 sql --command='CREATE EXTENSION similarity'
 
 # Prints the statement's rows, and then the most that it has added to the backend's address space, in kB.

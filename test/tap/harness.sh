@@ -138,3 +138,29 @@ run_tap_tests() {
         for data in "$WORK"/*/data; do rm -rf "${data%/data}"; done
     done
 }
+
+# The last release, from which the upgrade test starts.
+RELEASE_COMMIT=08fd9901c5c237bb94242231791ba414e582b139
+
+has_release() {
+    git -C "$ROOT" cat-file -e "$RELEASE_COMMIT^{commit}" 2>/dev/null
+}
+
+# A library fits only the build of PostgreSQL whose headers it was compiled with.
+release_folder() {
+    echo "$CACHE/release-$RELEASE_COMMIT-$(pg_config --version --configure | cksum | cut -d' ' -f1)"
+}
+
+build_release() {
+    rm -rf "$1"
+    mkdir "$1"
+    git -C "$ROOT" archive "$RELEASE_COMMIT" | tar --extract --directory="$1"
+    # Its speed does not matter here, and optimising it would take a minute. These flags come last.
+    quietly fresh_make --jobs="$(nproc)" --directory="$1" TARGET_ARCH=-Og
+}
+
+need_release() {
+    local folder
+    folder=$(release_folder)
+    once "${folder##*/}" build_release "$folder"
+}
