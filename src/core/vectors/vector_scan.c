@@ -4,7 +4,7 @@
 #include "core/vectors/vector_box.h"
 #include "core/vectors/vector_summary.h"
 
-#define FINE_ROWS_AHEAD 4
+#define FINE_ROWS_AHEAD 8
 
 /* The query as one segment codes it. The probes' codes follow it in memory. */
 typedef struct SegmentQuery {
@@ -117,15 +117,17 @@ static double bound_chunk(const ChunkQuery *chunks, const Span *spans, int stati
                : -INFINITY;
 }
 
-/* The scan of one chunk. Its arrays have an entry for each row. */
+/* The scan of one chunk. The products and the bounds are by row. */
 typedef struct ChunkScan {
     const SegmentQuery *query;
     Stream *stream;
     BoundSink *sink;
-    uint32_t first_row;
     ChunkParts at;
     int32_t products[MAX_VECTOR_CHUNK_ROWS];
     float bounds[MAX_VECTOR_CHUNK_ROWS];
+    int survivors[MAX_VECTOR_CHUNK_ROWS]; /* the wanted rows whose bounds are within the threshold
+                                           */
+    int survivor_count;
 } ChunkScan;
 
 /* Rounding keeps the order, so no bound within the threshold is above this float. */
@@ -141,17 +143,17 @@ static void prefetch_fine_row(const ChunkScan *scan, int row)
     scan->stream->prefetch(scan->stream, scan->at.fine_rows + size * row, size);
 }
 
-/* Raises the bounds of the rows by their fine codes. */
-static void tighten_bounds(ChunkScan *scan, const int *rows, int count)
+/* Raises the bounds of the survivors by their fine codes. The first have been prefetched. */
+static void tighten_bounds(ChunkScan *scan)
 {
+    const int *rows = scan->survivors;
+    int count = scan->survivor_count;
     const VectorProbe *probe = &scan->query->fine_probe;
     size_t size = fine_row_size(scan->query->coding);
     VectorGroup group = {};
     int32_t products[GROUP_ROWS] = {};
     float bounds[GROUP_ROWS];
 
-    for (int i = 0; i < min_int(count, FINE_ROWS_AHEAD); i++)
-        prefetch_fine_row(scan, rows[i]);
     for (int first = 0; first < count; first += GROUP_ROWS) {
         int end = min_int(first + GROUP_ROWS, count);
 
@@ -168,29 +170,24 @@ static void tighten_bounds(ChunkScan *scan, const int *rows, int count)
         }
         kernels.vector_bounds(probe, &group, 1, products, INFINITY, NULL, bounds, &(uint16_t){});
         for (int i = first; i < end; i++)
-            scan->bounds[rows[i]] = fmaxf(scan->bounds[rows[i]], bounds[i - first]);
+            scan->bounds[rows[i]] = (float) max_double(scan->bounds[rows[i]], bounds[i - first]);
     }
 }
 
 /* `within` has the bits of the rows from `first` to `end`. */
-static void offer_rows(ChunkScan *scan, int first, int end, const uint16_t *within)
+static void add_survivors(ChunkScan *scan, int first, int end, const uint16_t *within)
 {
-    int rows[MAX_VECTOR_CHUNK_ROWS];
-    int count = 0;
-
     for (int start = first; start < end; start += GROUP_ROWS) {
         for (unsigned bits = *within++; bits; bits &= bits - 1) {
             int row = start + __builtin_ctz(bits);
 
-            if (row < end && sink_wants(scan->sink, row))
-                rows[count++] = row;
+            if (row >= end || !sink_wants(scan->sink, row))
+                continue;
+            if (scan->survivor_count < FINE_ROWS_AHEAD && scan->query->coding.has_fine_rows)
+                prefetch_fine_row(scan, row);
+            scan->survivors[scan->survivor_count++] = row;
         }
     }
-    if (count > 0 && scan->query->coding.has_fine_rows)
-        tighten_bounds(scan, rows, count);
-    for (int i = 0; i < count; i++)
-        sink_offer(scan->sink, scan->first_row + rows[i], scan->bounds[rows[i]]);
-    scan->sink->pause(scan->sink, end - first);
 }
 
 /* What follows a chunk with a box is not what is read next. */
@@ -213,7 +210,7 @@ static void scan_chunk(ChunkQuery *chunks, Stream *stream, const BoundedChunk *c
     scan.query = query;
     scan.stream = stream;
     scan.sink = sink;
-    scan.first_row = chunk->first_row;
+    scan.survivor_count = 0;
     scan.at = chunk_parts(chunk->offset, rows, query->coding);
     for (int done = 0, count; done < groups * query->probe.lines; done += count) {
         size_t offset = scan.at.lines + done * LINE_BYTES;
@@ -236,8 +233,13 @@ static void scan_chunk(ChunkQuery *chunks, Stream *stream, const BoundedChunk *c
         kernels.vector_bounds(&query->probe, terms, count, scan.products + first,
                               float_threshold(sink), ahead_of(&scan, offset), scan.bounds + first,
                               within);
-        offer_rows(&scan, first, min_int(first + count * GROUP_ROWS, rows), within);
+        add_survivors(&scan, first, min_int(first + count * GROUP_ROWS, rows), within);
     }
+    if (scan.survivor_count > 0 && query->coding.has_fine_rows)
+        tighten_bounds(&scan);
+    for (int i = 0; i < scan.survivor_count; i++)
+        sink_offer(sink, chunk->first_row + scan.survivors[i], scan.bounds[scan.survivors[i]]);
+    sink->pause(sink, rows);
 }
 
 static void offer_all(ChunkQuery *chunks, Stream *stream, const BoundedChunk *chunk,
