@@ -72,11 +72,11 @@ static void fill_vectors(int count, int dimensions, int style)
 static void write_any_coding(Bytes *out, const VectorRecords *rows)
 {
     static float sample[MAX_RANK * MAX_TEST_DIMENSIONS];
-    static float components[2 * BLOCK_LANES * MAX_TEST_DIMENSIONS];
     VectorCoding coding = {.dimensions = rows->dimensions, .bits = random_below(2) ? 4 : 7};
     VectorSet set = {.count = min_int((int) rows->count, MAX_RANK),
                      .dimensions = rows->dimensions,
                      .values = sample};
+    ComponentFinder finder = {};
     Axis axis;
 
     axis_init(&axis, rows->dimensions);
@@ -92,9 +92,13 @@ static void write_any_coding(Bytes *out, const VectorRecords *rows)
         }
         coding.components = BLOCK_LANES * (1 + random_below(2));
         coding.has_fine_rows = random_below(2);
-        find_components(&set, coding.components, components);
+        component_finder_init(&finder, &set);
+        while (finder.count < coding.components)
+            find_more_components(&finder);
     }
-    vector_summary_write(out, rows, coding, &axis, components);
+    vector_summary_write(out, rows, coding, &axis, finder.components);
+    if (finder.components)
+        component_finder_free(&finder);
     axis_free(&axis);
 }
 

@@ -9,6 +9,8 @@
 /* A smaller segment is not worth clustering: it is quick to scan, and will be merged anyway. */
 #define MIN_CLUSTERED_ROWS 16384
 
+#define ROWS_AHEAD 16
+
 static uint32_t end_of_ties(const KeyedRow *sorted, uint32_t first, uint32_t count)
 {
     uint32_t end = first + 1;
@@ -196,6 +198,10 @@ void columns_encode(Bytes *out, Record *records, const ColumnShape *shape, bool 
             Point point = record_point(&records[row], shape);
             double value = point_value(&point, dimension);
 
+            /* After clustering, the records lie in no order. */
+            if (row + ROWS_AHEAD < shape->rows)
+                __builtin_prefetch((const char *) records[row + ROWS_AHEAD].data +
+                                   value_size(shape) * dimension);
             rows[info.present] =
                 (KeyedRow){.key = key_of_value(value, shape->is_single), .row = row};
             info.present += is_finite(value);

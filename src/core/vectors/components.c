@@ -17,17 +17,19 @@ static float *lane_of(float *components, int dimensions, int number)
     return components + (size_t) (number & -BLOCK_LANES) * dimensions + number % BLOCK_LANES;
 }
 
-/* Gram-Schmidt, in double precision. `basis` has room for all components, padded with zeros. */
-static void orthonormalize(float *components, int count, int dimensions, double *basis)
+/* Gram-Schmidt on the newest block, in double precision. */
+static void orthonormalize(const ComponentFinder *finder)
 {
+    int dimensions = finder->sample.dimensions;
     size_t stride = padded(dimensions);
+    double *basis = finder->basis;
 
-    for (int i = 0; i < count; i++) {
-        float *lane = lane_of(components, dimensions, i);
+    for (int i = finder->count - BLOCK_LANES; i < finder->count; i++) {
+        float *lane = lane_of(finder->components, dimensions, i);
         double *restrict own = basis + i * stride;
 
-        for (int k = 0; k < dimensions; k++)
-            own[k] = lane[(size_t) k * BLOCK_LANES];
+        for (size_t k = 0; k < stride; k++)
+            own[k] = (int) k < dimensions ? lane[k * BLOCK_LANES] : 0;
 
         double before = sqrt(kernels.inner_product(own, own, dimensions));
 
@@ -49,33 +51,53 @@ static void orthonormalize(float *components, int count, int dimensions, double 
     }
 }
 
-void find_components(const VectorSet *sample, int count, float *components)
+void component_finder_init(ComponentFinder *finder, const VectorSet *sample)
 {
     int dimensions = sample->dimensions;
-    size_t basis_size = sizeof(double) * count * padded(dimensions);
-    double *basis = memset(host_alloc(basis_size), 0, basis_size);
     float *products = host_alloc(sizeof(float) * sample->count * (BLOCK_LANES + dimensions));
     float *transposed = products + (size_t) sample->count * BLOCK_LANES;
-    VectorSet by_dimension = {
-        .count = dimensions, .dimensions = sample->count, .values = transposed};
 
+    *finder = (ComponentFinder){
+        .sample = *sample,
+        .by_dimension = {.count = dimensions, .dimensions = sample->count, .values = transposed},
+        .products = products,
+        .basis = host_alloc(1),
+        .components = host_alloc(1)};
     for (int i = 0; i < sample->count; i++)
         for (int k = 0; k < dimensions; k++)
             transposed[(size_t) k * sample->count + i] = set_vector(sample, i)[k];
-    for (int i = 0; i < count; i++)
-        for (int k = 0; k < dimensions; k++)
-            lane_of(components, dimensions, i)[(size_t) k * BLOCK_LANES] =
-                set_vector(sample, i % sample->count)[k];
-    for (int iteration = 0; iteration < ITERATIONS; iteration++) {
-        for (int first = 0; first < count; first += BLOCK_LANES) {
-            float *block = lane_of(components, dimensions, first);
+}
 
-            /* The two products multiply the block by the sample's covariance matrix. */
-            project_on_block(block, BLOCK_LANES, sample, products);
-            project_on_block(products, BLOCK_LANES, &by_dimension, block);
-        }
-        orthonormalize(components, count, dimensions, basis);
+void component_finder_free(ComponentFinder *finder)
+{
+    host_free(finder->products);
+    host_free(finder->basis);
+    host_free(finder->components);
+}
+
+void find_more_components(ComponentFinder *finder)
+{
+    const VectorSet *sample = &finder->sample;
+    int dimensions = sample->dimensions;
+    int first = finder->count;
+
+    finder->count += BLOCK_LANES;
+    assert(finder->count <= MAX_COMPONENTS);
+    finder->basis =
+        host_realloc(finder->basis, sizeof(double) * finder->count * padded(dimensions));
+    finder->components =
+        host_realloc(finder->components, sizeof(float) * finder->count * dimensions);
+
+    float *block = lane_of(finder->components, dimensions, first);
+
+    for (int lane = 0; lane < BLOCK_LANES; lane++)
+        for (int k = 0; k < dimensions; k++)
+            block[(size_t) k * BLOCK_LANES + lane] =
+                set_vector(sample, (first + lane) % sample->count)[k];
+    for (int iteration = 0; iteration < ITERATIONS; iteration++) {
+        /* The two products multiply the block by the sample's covariance matrix. */
+        project_on_block(block, BLOCK_LANES, sample, finder->products);
+        project_on_block(finder->products, BLOCK_LANES, &finder->by_dimension, block);
+        orthonormalize(finder);
     }
-    host_free(products);
-    host_free(basis);
 }

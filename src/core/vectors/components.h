@@ -4,11 +4,24 @@
 
 #include "core/codes/cost_block.h"
 
-/*
- * Fills `count` components as [block][dimension][lane], roughly by falling variance. They are
- * orthonormal to the precision of a float, except that those beyond the sample's rank are zero.
- * `count` is a multiple of BLOCK_LANES, and the sample's vectors have length 1 at most.
- */
-void find_components(const VectorSet *sample, int count, float *components);
+typedef struct ComponentFinder {
+    VectorSet sample;
+    VectorSet by_dimension; /* the sample, transposed */
+    float *products;
+    double *basis; /* the components in double precision, each padded with zeros */
+    /*
+     * These are [block][dimension][lane], roughly by falling variance. They are orthonormal to the
+     * precision of a float, except that those beyond the sample's rank are zero.
+     */
+    float *components;
+    int count;
+} ComponentFinder;
+
+/* The sample's vectors have length 1 at most, and must last while components are found. */
+void component_finder_init(ComponentFinder *finder, const VectorSet *sample);
+void component_finder_free(ComponentFinder *finder);
+
+/* Finds the next BLOCK_LANES components, up to MAX_COMPONENTS in all. */
+void find_more_components(ComponentFinder *finder);
 
 #endif

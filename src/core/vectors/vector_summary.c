@@ -14,7 +14,7 @@
 #define LEAST_ROWS_FOR_TRIAL 256
 
 #define TRIAL_ROWS 256
-#define TRIAL_QUERIES BLOCK_LANES
+#define TRIAL_QUERIES 16
 #define COMPONENT_SAMPLE 1024
 
 /* These are in nanoseconds. Records are read at random, so their bytes cost more. */
@@ -30,7 +30,7 @@
 typedef struct Trial {
     const VectorRecords *rows;
     Axis axis;
-    float *components;
+    ComponentFinder finder; /* its components are NULL until a projection is tried */
     Record sample[TRIAL_ROWS];
     float *queries;
     double thresholds[TRIAL_QUERIES];
@@ -85,7 +85,8 @@ static void find_thresholds(Trial *trial)
             &(VectorSet){.count = GROUP_ROWS, .dimensions = rows->dimensions, .values = values},
             &costs);
         for (int i = 0; i < GROUP_ROWS * BLOCK_LANES; i++)
-            if (squares[i] > 0 && squares[i] < trial->thresholds[i % BLOCK_LANES])
+            if (i % BLOCK_LANES < TRIAL_QUERIES && squares[i] > 0 &&
+                squares[i] < trial->thresholds[i % BLOCK_LANES])
                 trial->thresholds[i % BLOCK_LANES] = squares[i];
         host_check_interrupts();
     }
@@ -116,7 +117,7 @@ static double surviving_share(Trial *trial, VectorCoding coding)
 
     sample.records = trial->sample;
     sample.count = TRIAL_ROWS;
-    vector_summary_write(&summary.bytes, &sample, coding, &trial->axis, trial->components);
+    vector_summary_write(&summary.bytes, &sample, coding, &trial->axis, trial->finder.components);
     for (int i = 0; i < TRIAL_QUERIES; i++) {
         ChunkQuery *query = vector_summary_query(trial->queries + (size_t) i * coding.dimensions,
                                                  coding.dimensions, METRIC_L2);
@@ -165,7 +166,7 @@ static void consider(Trial *trial, VectorCoding coding, double share)
     }
 }
 
-static void train_components(Trial *trial, int components)
+static VectorSet sample_for_components(Trial *trial)
 {
     const VectorRecords *rows = trial->rows;
     int count = min_int((int) rows->count / 4, COMPONENT_SAMPLE);
@@ -182,29 +183,30 @@ static void train_components(Trial *trial, int components)
         for (int k = 0; k < rows->dimensions; k++)
             vector[k] = norm > 0 ? (float) (trial->axis.rest[k] / norm) : 0;
     }
-    trial->components = host_alloc(sizeof(float) * components * rows->dimensions);
-    find_components(&(VectorSet){.count = count, .dimensions = rows->dimensions, .values = values},
-                    components, trial->components);
-    host_free(values);
+    return (VectorSet){.count = count, .dimensions = rows->dimensions, .values = values};
+}
+
+/* A projection can only win if reading it takes less than the best coding does in all. */
+static bool may_win(const Trial *trial, VectorCoding coding)
+{
+    return coding.components <= min_int(coding.dimensions / 2, MAX_COMPONENTS) &&
+           reading_cost(trial, coding) < 0.8 * trial->best_cost;
 }
 
 static void try_projections(Trial *trial)
 {
-    VectorCoding coding = {.dimensions = trial->rows->dimensions, .bits = 7};
-    int most = 0;
+    VectorCoding coding = {
+        .dimensions = trial->rows->dimensions, .components = BLOCK_LANES, .bits = 7};
 
-    /* A projection can only win if reading it takes less than the best coding does in all. */
-    for (coding.components = BLOCK_LANES;
-         coding.components <= min_int(coding.dimensions / 2, MAX_COMPONENTS) &&
-         reading_cost(trial, coding) < 0.8 * trial->best_cost;
-         coding.components += BLOCK_LANES)
-        most = coding.components;
-    if (most == 0)
+    if (!may_win(trial, coding))
         return;
-    train_components(trial, most);
-    for (coding.components = BLOCK_LANES;
-         coding.components <= most && reading_cost(trial, coding) < trial->best_cost;
-         coding.components += BLOCK_LANES) {
+
+    VectorSet sample = sample_for_components(trial);
+
+    component_finder_init(&trial->finder, &sample);
+    for (; may_win(trial, coding); coding.components += BLOCK_LANES) {
+        find_more_components(&trial->finder);
+
         double share = surviving_share(trial, coding);
         VectorCoding with_fine_rows = coding;
 
@@ -212,6 +214,7 @@ static void try_projections(Trial *trial)
         consider(trial, coding, share);
         consider(trial, with_fine_rows, share);
     }
+    host_free((void *) sample.values);
 }
 
 void vector_summary_encode(Bytes *out, const VectorRecords *rows)
@@ -233,8 +236,8 @@ void vector_summary_encode(Bytes *out, const VectorRecords *rows)
         try_projections(&trial);
         host_free(trial.queries);
     }
-    vector_summary_write(out, rows, trial.best, &trial.axis, trial.components);
-    if (trial.components)
-        host_free(trial.components);
+    vector_summary_write(out, rows, trial.best, &trial.axis, trial.finder.components);
+    if (trial.finder.components)
+        component_finder_free(&trial.finder);
     axis_free(&trial.axis);
 }

@@ -11,6 +11,8 @@
 #define BOXED_CHUNKS 32
 #define LEAST_BOXED_ROWS 256
 
+#define PREFETCHED_BYTES 1024
+
 typedef struct Writer {
     Bytes *out;
     const VectorRecords *rows;
@@ -25,6 +27,12 @@ typedef struct Writer {
     float projected[GROUP_ROWS][MAX_COMPONENTS];
 } Writer;
 
+static void prefetch_record(const Record *record)
+{
+    for (int at = 0; at < min_int((int) record->size, PREFETCHED_BYTES); at += CACHE_LINE)
+        __builtin_prefetch((const char *) record->data + at);
+}
+
 static void read_group(Writer *writer, uint32_t first_row, int count, int components)
 {
     size_t dimensions = writer->coding.dimensions;
@@ -34,6 +42,9 @@ static void read_group(Writer *writer, uint32_t first_row, int count, int compon
     for (int i = 0; i < count; i++) {
         float *vector = writer->vectors + i * dimensions;
 
+        /* After clustering, the records lie in no order. */
+        if (first_row + i + 1 < writer->rows->count)
+            prefetch_record(&writer->rows->records[first_row + i + 1]);
         writer->rows->read(&writer->rows->records[first_row + i], vector);
         if (components > 0) {
             writer->splits[i] = axis_split(writer->axis, vector);
