@@ -17,7 +17,9 @@ task_cassert() {
     run_suite COPT=-Werror
 }
 
-SANITIZERS='-g -O1 -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all'
+# The optimisation level is given as TARGET_ARCH, since that comes after the Makefile's own.
+SANITIZED=(TARGET_ARCH=-O1
+    COPT='-g1 -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all')
 
 # The server itself is not instrumented, so the runtime has to be loaded ahead of it. Debian's build
 # deadlocks on that as it starts.
@@ -42,14 +44,14 @@ check_no_findings() {
 
 task_sanitize() {
     open_sanitized_folder
-    run_suite COPT="$SANITIZERS"
+    run_suite "${SANITIZED[@]}"
     check_no_findings
 }
 
 task_fuzz() {
     local parser fuzzers=()
     open_sanitized_folder
-    install_extension COPT="$SANITIZERS"
+    install_extension "${SANITIZED[@]}"
     start_server fuzz
     cd "$ROOT" || exit
     sql <<<'CREATE EXTENSION similarity'

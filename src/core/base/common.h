@@ -14,7 +14,12 @@
 
 #define CACHE_LINE 64
 
+/* With the sanitizers' checks in every copy, the inlined kernels would take minutes to compile. */
+#ifdef __SANITIZE_ADDRESS__
+#define ALWAYS_INLINE static inline
+#else
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
+#endif
 
 /* A varlena with a short header is not aligned, and these types let it be read in place. */
 typedef float PackedFloat __attribute__((aligned(1)));
