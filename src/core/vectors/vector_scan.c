@@ -13,14 +13,25 @@ typedef struct SegmentQuery {
     VectorProbe fine_probe;
 } SegmentQuery;
 
+/*
+ * Projected chunks come by their bounds, so the query stays coded for each of their segments. The
+ * chunks of any other segment come together, and one coded query serves those segments in turn.
+ */
+typedef struct OpenSegment {
+    size_t coding_at;
+    SegmentQuery *projected; /* or NULL */
+} OpenSegment;
+
 typedef struct VectorQuery {
     ChunkQuery chunks;
     const float *values;
     VectorMetric metric;
     Axis axis;
     float *rest;
-    ReducedVector reduced; /* for the segment that was opened last */
-    Bytes segments;        /* a pointer to a SegmentQuery for each segment's number, or NULL */
+    ReducedVector reduced;     /* for the segment that was opened last */
+    Bytes segments;            /* of OpenSegment, by the segment's number */
+    SegmentQuery *unprojected; /* or NULL */
+    uint32_t unprojected_segment;
 } VectorQuery;
 
 /* The components are read where they are, a page at a time. */
@@ -71,26 +82,14 @@ static VectorProbe code_query(VectorQuery *query, VectorCoding coding, SplitVect
     return probe;
 }
 
-static SegmentQuery **segment_queries(const VectorQuery *query)
+static SegmentQuery *code_for_segment(VectorQuery *query, Stream *stream, size_t coding_at)
 {
-    return (SegmentQuery **) query->segments.data;
-}
-
-static void open_segment(ChunkQuery *chunks, Stream *stream, uint32_t segment, size_t coding_at)
-{
-    VectorQuery *query = (VectorQuery *) chunks;
     VectorCoding coding = *(const VectorCoding *) stream->view(stream, coding_at, sizeof(coding));
     int codes = padded(coded_dimensions(coding));
     SegmentQuery *own = host_alloc(sizeof(SegmentQuery) + codes + fine_row_size(coding));
     float projected[MAX_COMPONENTS] = {};
 
     assert(coding.dimensions == query->axis.dimensions);
-    if (query->segments.size <= sizeof(SegmentQuery *) * segment)
-        bytes_extend(&query->segments,
-                     sizeof(SegmentQuery *) * (segment + 1) - query->segments.size);
-    if (segment_queries(query)[segment])
-        host_free(segment_queries(query)[segment]);
-    segment_queries(query)[segment] = own;
     own->coding = coding;
     axis_load(&query->axis,
               stream->view(stream, axis_offset(coding_at), sizeof(float) * coding.dimensions));
@@ -106,6 +105,39 @@ static void open_segment(ChunkQuery *chunks, Stream *stream, uint32_t segment, s
         query->reduced = reduce_vector(split, projected, coding.dimensions);
     }
     own->probe = code_query(query, coding, split, projected, (int8_t *) (own + 1));
+    return own;
+}
+
+static void open_segment(ChunkQuery *chunks, Stream *stream, uint32_t number, size_t coding_at)
+{
+    VectorQuery *query = (VectorQuery *) chunks;
+    const VectorCoding *coding = stream->view(stream, coding_at, sizeof(VectorCoding));
+    size_t size = sizeof(OpenSegment) * (number + 1);
+
+    if (query->segments.size < size)
+        bytes_extend(&query->segments, size - query->segments.size);
+
+    OpenSegment *segment = (OpenSegment *) query->segments.data + number;
+
+    segment->coding_at = coding_at;
+    if (segment->projected)
+        host_free(segment->projected);
+    segment->projected = coding->components > 0 ? code_for_segment(query, stream, coding_at) : NULL;
+}
+
+static const SegmentQuery *query_for(VectorQuery *query, Stream *stream, uint32_t number)
+{
+    const OpenSegment *segment = (const OpenSegment *) query->segments.data + number;
+
+    if (segment->projected)
+        return segment->projected;
+    if (query->unprojected && query->unprojected_segment == number)
+        return query->unprojected;
+    if (query->unprojected)
+        host_free(query->unprojected);
+    query->unprojected = code_for_segment(query, stream, segment->coding_at);
+    query->unprojected_segment = number;
+    return query->unprojected;
 }
 
 static double bound_chunk(const ChunkQuery *chunks, const Span *spans, int statistics)
@@ -125,8 +157,7 @@ typedef struct ChunkScan {
     ChunkParts at;
     int32_t products[MAX_VECTOR_CHUNK_ROWS];
     float bounds[MAX_VECTOR_CHUNK_ROWS];
-    int survivors[MAX_VECTOR_CHUNK_ROWS]; /* the wanted rows whose bounds are within the threshold
-                                           */
+    int survivors[MAX_VECTOR_CHUNK_ROWS]; /* wanted rows with a bound within the threshold */
     int survivor_count;
 } ChunkScan;
 
@@ -201,7 +232,7 @@ static const char *ahead_of(const ChunkScan *scan, size_t offset)
 static void scan_chunk(ChunkQuery *chunks, Stream *stream, const BoundedChunk *chunk,
                        BoundSink *sink)
 {
-    const SegmentQuery *query = segment_queries((VectorQuery *) chunks)[chunk->segment];
+    const SegmentQuery *query = query_for((VectorQuery *) chunks, stream, chunk->segment);
     int rows = (int) (chunk->end_row - chunk->first_row);
     int groups = (rows + GROUP_ROWS - 1) / GROUP_ROWS;
     uint16_t within[MAX_VECTOR_CHUNK_ROWS / GROUP_ROWS];
@@ -269,10 +300,13 @@ ChunkQuery *vector_summary_query(const float *values, int dimensions, VectorMetr
 void vector_summary_query_free(ChunkQuery *chunks)
 {
     VectorQuery *query = (VectorQuery *) chunks;
+    const OpenSegment *segments = (const OpenSegment *) query->segments.data;
 
-    for (size_t i = 0; i < query->segments.size / sizeof(SegmentQuery *); i++)
-        if (segment_queries(query)[i])
-            host_free(segment_queries(query)[i]);
+    for (size_t i = 0; i * sizeof(OpenSegment) < query->segments.size; i++)
+        if (segments[i].projected)
+            host_free(segments[i].projected);
+    if (query->unprojected)
+        host_free(query->unprojected);
     bytes_free(&query->segments);
     axis_free(&query->axis);
     host_free(query->rest);

@@ -1,6 +1,6 @@
 /*
- * Chooses a segment's coding. Projection suits images and fails on text, and how many bits are
- * enough depends on how near the neighbours are. So a sample of the rows is summarised in each
+ * Chooses a segment's coding. Projection suits images and fails on word vectors, and how many bits
+ * are enough depends on how near the neighbours are. So a sample of the rows is summarised in each
  * coding, and searched for some other rows. The coding with the least estimated time wins.
  */
 #include "core/vectors/vector_summary.h"
