@@ -49,9 +49,9 @@ CHANGES: dict[str, Callable[[Floats], Floats]] = {
 
 
 def views_of(database: Database, triangles: Floats) -> str:
-    return str(
-        database.run("SELECT view_vecset(%b)", meshes.Triangles(triangles.astype(float)))[0][0]
-    )
+    # Without the cast it would come as an array, once another benchmark has registered the type.
+    mesh = meshes.Triangles(triangles.astype(float))
+    return str(database.run("SELECT view_vecset(%b)::text", mesh)[0][0])
 
 
 def load_turned(database: Database, folder: Path) -> dict[int, Floats]:
