@@ -53,6 +53,7 @@ static uint32 segment_dimensions(Layout *layout, const Segment *segment, Inquiry
     uint32 dimensions = 0;
 
     for (uint32 i = 0; i < segment->values && dimensions == 0; i++) {
+        CHECK_FOR_INTERRUPTS();
         if (!row_is_live(&entries[i]) || !row_decides(inquiry, entries[i].tid, segment->dimensions))
             continue;
 
@@ -60,7 +61,6 @@ static uint32 segment_dimensions(Layout *layout, const Segment *segment, Inquiry
 
         if (value && layout->kind->measures[0]->dimensions(value) != 0)
             dimensions = segment->dimensions;
-        CHECK_FOR_INTERRUPTS();
     }
     pfree(entries);
     return dimensions;
