@@ -94,6 +94,7 @@ typedef struct CodeBlock {
     float along[BLOCK_LANES];
     float step[BLOCK_LANES];
     float squares[BLOCK_LANES];
+    float margins[BLOCK_LANES]; /* an inner product is raised by this, times the other's step */
 } CodeBlock;
 
 #endif

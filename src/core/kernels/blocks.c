@@ -158,14 +158,15 @@ ALWAYS_INLINE Singles decoded_cost(const CodeBlock *query, int lane, const Coded
 {
     Singles along = load_singles(query->along + lane);
     Singles step = load_singles(query->step + lane);
-    Singles across = ints_to_singles(product) * vector->step;
+    Singles products = ints_to_singles(product);
 
     if (ground == GROUND_DOT)
-        return subtract_product(-along * vector->along, step, across);
+        return subtract_product(-along * vector->along, singles_of(vector->step),
+                                add_product(load_singles(query->margins + lane), products, step));
     along -= vector->along;
     return subtract_product(
         add_product(load_singles(query->squares + lane) + vector->squares, along, along),
-        step + step, across);
+        step + step, products * vector->step);
 }
 
 ALWAYS_INLINE void code_group(const CodeBlock *query, const char *items, size_t size,

@@ -53,10 +53,19 @@ Encoded encode_vector(Axis *axis, const PackedFloat *values, int most_code, Code
                               split.norm * FLOAT_ERROR + UNDERFLOW_ERROR};
 }
 
-static void note_vector(CodedSet *set, const Encoded *encoded)
+/* The result is positive, so that its product with an infinite error is infinite too. */
+static float greater_excess(float excess, double value, double allowed)
+{
+    return (float) max_double(excess, max_double(value - allowed, UNDERFLOW_ERROR));
+}
+
+static void note_vector(CodedSet *set, const Encoded *encoded, double step, int dimensions)
 {
     set->error = (float) max_double(set->error, encoded->error);
-    set->rest_norm = (float) max_double(set->rest_norm, encoded->split.rest_norm);
+    set->excess_error =
+        greater_excess(set->excess_error, encoded->error, step * error_per_step(dimensions));
+    set->excess_rest_norm = greater_excess(set->excess_rest_norm, encoded->split.rest_norm,
+                                           step * rest_norm_per_step(dimensions));
     set->largest_norm = (float) max_double(set->largest_norm, encoded->split.norm);
     set->least_norm = (float) min_double(
         set->least_norm, max_double(encoded->split.norm * (1 - FLOAT_ERROR) - UNDERFLOW_ERROR, 0));
@@ -106,7 +115,7 @@ void code_chunk_encode(Bytes *out, Axis *axis, size_t axis_at, const VectorSet *
 
             for (int k = 0, end = 4 * quad_count(axis->dimensions); k < end; k++)
                 vector->codes[k] = (uint8_t) ((int) codes[k] + CODE_ZERO);
-            note_vector(set, &encoded);
+            note_vector(set, &encoded, vector->step, axis->dimensions);
             host_check_interrupts();
         }
     }

@@ -21,16 +21,33 @@ typedef struct CodeChunk {
 
 static_assert(sizeof(CodeChunk) == 16, "CodeChunk is stored");
 
+/*
+ * A vector's error and the norm of its rest are nearly proportional to its step. The bound of an
+ * inner product allows for these multiples of each vector's own step, which is much tighter than
+ * the set's worst case if its vectors differ in length.
+ */
+static inline double error_per_step(int dimensions)
+{
+    return sqrt(dimensions / 12.0) + 0.25;
+}
+
+static inline double rest_norm_per_step(int dimensions)
+{
+    return 19 * sqrt(dimensions);
+}
+
 /* Each float is the worst case over the vectors of the set. */
 typedef struct CodedSet {
     uint32_t count;
     float error; /* the distance of a vector from its codes; infinite if it was too long to code */
-    float rest_norm;
+    /* By how much the error and the norm of the rest exceed their multiples of the step */
+    float excess_error;
+    float excess_rest_norm;
     float largest_norm;
     float least_norm;
 } CodedSet;
 
-static_assert(sizeof(CodedSet) == 20, "CodedSet is stored");
+static_assert(sizeof(CodedSet) == 24, "CodedSet is stored");
 
 /* These two are offsets from the start of the chunk. */
 static inline size_t code_chunk_sums_at(const CodeChunk *chunk)

@@ -116,6 +116,11 @@ static void encode_query(CodedQuery *coded, const VectorSet *set)
         block->errors[lane] = (float) encoded.error;
         block->coded_norms[lane] = (float) (encoded.split.rest_norm + encoded.error);
         block->norms[lane] = (float) encoded.split.norm;
+
+        double margin = block->coded_norms[lane] * error_per_step(set->dimensions) +
+                        encoded.error * rest_norm_per_step(set->dimensions);
+
+        block->codes.margins[lane] = is_finite(margin) ? (float) (margin / BLOCK_SLACK) : 0;
     }
 }
 
@@ -178,8 +183,8 @@ static void set_errors(const CodeSource *self, const QueryBlock *query, CostBloc
 
     if (block->ground == GROUND_DOT)
         for (int lane = 0; lane < BLOCK_LANES; lane++)
-            errors[lane] = (query->coded_norms[lane] * set.error +
-                            query->errors[lane] * (set.rest_norm + (float) UNDERFLOW_ERROR) +
+            errors[lane] = (query->coded_norms[lane] * set.excess_error +
+                            query->errors[lane] * set.excess_rest_norm +
                             query->norms[lane] * (set.largest_norm * 0x1p-20F + 0x1p-100F) +
                             (float) UNDERFLOW_ERROR * set.largest_norm) *
                            (1 / BLOCK_SLACK);
