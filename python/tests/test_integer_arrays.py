@@ -4,12 +4,14 @@ import numpy as np
 import pytest
 
 BRACES = str.maketrans("[]", "{}")
+# The metapage, the directory and the cells weigh more in a small table.
 CASES = [
-    ("smallint", 16, 6000, 255),
-    ("smallint", 200, 3000, 2**15 - 1),
-    ("integer", 64, 6000, 10**5),
-    ("integer", 1100, 600, 2**31 - 1),
-    ("bigint", 1100, 600, 10**6),
+    ("smallint", 16, 6000, 255, 1.75),
+    ("smallint", 100, 17000, 1000, 1.5),
+    ("smallint", 200, 3000, 2**15 - 1, 1.75),
+    ("integer", 64, 6000, 10**5, 1.75),
+    ("integer", 1100, 600, 2**31 - 1, 1.75),
+    ("bigint", 1100, 600, 10**6, 1),
 ]
 
 
@@ -31,8 +33,8 @@ def check_searches(database, rows, queries):
             assert [distance for (distance,) in found] == np.sort(differences)[:10].tolist()
 
 
-@pytest.mark.parametrize(("element", "length", "count", "largest"), CASES)
-def test_size_and_answers(database, element, length, count, largest):
+@pytest.mark.parametrize(("element", "length", "count", "largest", "most_share"), CASES)
+def test_size_and_answers(database, element, length, count, largest, most_share):
     random = np.random.default_rng(length)
     rows = np.ma.array(random.integers(-largest, largest, (count, length), endpoint=True))
     rows[0, 0], rows[1, 0] = -largest - 1, largest
@@ -43,8 +45,7 @@ def test_size_and_answers(database, element, length, count, largest):
     insert(database, rows)
     database.execute("CREATE INDEX items_index ON items USING similarity (value)")
     share = "SELECT pg_indexes_size('items')::float8 / sum(pg_column_size(value)) FROM items"
-    # The metapage, the directory and the cells weigh more in a table as small as this.
-    assert database.execute(share).fetchone()[0] < 1.75
+    assert database.execute(share).fetchone()[0] < most_share
     check_searches(database, rows.astype(float), queries)
 
     insert(database, rows[::3])

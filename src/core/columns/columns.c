@@ -5,6 +5,7 @@
 #include "core/base/radix.h"
 #include "core/base/simd.h"
 #include "core/base/split.h"
+#include "core/columns/packed.h"
 
 /* A smaller segment is not worth clustering: it is quick to scan, and will be merged anyway. */
 #define MIN_CLUSTERED_ROWS 16384
@@ -161,7 +162,7 @@ static double single_at(const Splitter *splitter, const Record *record, int dime
 
 static double double_at(const Splitter *splitter, const Record *record, int dimension)
 {
-    return ((const double *) record->data)[dimension];
+    return record_value(record, dimension, false);
 }
 
 static void cluster_rows(Record *records, const ColumnShape *shape)
@@ -192,16 +193,15 @@ void columns_encode(Bytes *out, Record *records, const ColumnShape *shape, bool 
     bytes_extend(out, lists_at);
     memset(out->data + block_at(shape, 0), MISSING_CODE, lists_at - block_at(shape, 0));
     for (int dimension = 0; dimension < shape->dimensions; dimension++) {
+        size_t place = (size_t) records->size * dimension / shape->dimensions;
         ColumnInfo info = {};
 
         for (uint32_t row = 0; row < shape->rows; row++) {
-            Point point = record_point(&records[row], shape);
-            double value = point_value(&point, dimension);
+            double value = record_value(&records[row], dimension, shape->is_single);
 
             /* After clustering, the records lie in no order. */
             if (row + ROWS_AHEAD < shape->rows)
-                __builtin_prefetch((const char *) records[row + ROWS_AHEAD].data +
-                                   value_size(shape) * dimension);
+                __builtin_prefetch((const char *) records[row + ROWS_AHEAD].data + place);
             rows[info.present] =
                 (KeyedRow){.key = key_of_value(value, shape->is_single), .row = row};
             info.present += is_finite(value);

@@ -45,7 +45,7 @@ static_assert(sizeof(ColumnInfo) == 12, "ColumnInfo is stored");
  * The directory entry of a run. The data at offset `at` is the row numbers as uint16, then each key
  * (core/base/radix.h) minus `first_key`. These deltas take as many bytes as the largest needs, and
  * are stored as all lowest bytes, then all second bytes, and so on. Bits that the row numbers leave
- * free hold the deltas' highest bits, which may save a byte. The keys of whole numbers end in zero
+ * free hold the deltas' highest bits, which may save a byte. The keys of integers end in zero
  * bits. If leaving those out saves bytes, one more byte at the end of the data gives their number.
  */
 typedef struct __attribute__((packed)) Run {
@@ -132,7 +132,7 @@ static inline void store_value(void *values, size_t index, double value, bool is
         ((double *) values)[index] = value;
 }
 
-/* Writes the summary to the empty `out`, and may reorder the records. Each is a plain array. */
+/* Writes the summary to the empty `out`, and may reorder the records. They may be packed. */
 void columns_encode(Bytes *out, Record *records, const ColumnShape *shape, bool has_lists);
 
 /* Reads the vectors back into the records, with NaN where missing. Skips those with NULL data. */

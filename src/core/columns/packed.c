@@ -2,44 +2,67 @@
 
 bool pack_point(const Point *point, Bytes *out)
 {
-    double largest = 0;
+    double least = INT32_MAX;
+    double most = INT32_MIN;
 
     for (int k = 0; k < point->dimensions; k++) {
         double value = point_value(point, k);
 
         if (!is_finite(value))
             continue;
-        largest = max_double(fabs(value), largest);
-        if (largest > INT32_MAX || (int32_t) value != value)
+        if (fabs(value) > INT32_MAX || (int32_t) value != value)
             return false;
+        least = min_double(value, least);
+        most = max_double(value, most);
     }
 
-    size_t width = largest <= INT16_MAX ? sizeof(int16_t) : sizeof(int32_t);
-    uint64_t *header = bytes_extend(out, sizeof(uint64_t) + width * point->dimensions);
-    void *numbers = header + 1;
+    uint64_t bits = 64 - __builtin_clzll((uint64_t) max_double(most - least, 0) + 1);
+    PackedHeader *header =
+        bytes_extend(out, sizeof(PackedHeader) + (bits * point->dimensions + 7) / 8);
+    uint8_t *next = (uint8_t *) (header + 1);
+    uint64_t pending = 0;
+    uint64_t pending_bits = 0;
 
-    *header = PACKED_MARK | width << 16 | point->dimensions;
+    *header = (PackedHeader){.mark = PACKED_MARK | bits << 16 | point->dimensions,
+                             .least = (int32_t) least};
     for (int k = 0; k < point->dimensions; k++) {
         double value = point_value(point, k);
 
-        if (width == sizeof(int16_t))
-            ((int16_t *) numbers)[k] = is_finite(value) ? (int16_t) value : INT16_MIN;
-        else
-            ((int32_t *) numbers)[k] = is_finite(value) ? (int32_t) value : INT32_MIN;
+        pending |= (is_finite(value) ? (uint32_t) (value - least) : (1ULL << bits) - 1)
+                   << pending_bits;
+        for (pending_bits += bits; pending_bits >= 8; pending_bits -= 8, pending >>= 8)
+            *next++ = (uint8_t) pending;
     }
+    if (pending_bits > 0)
+        *next = (uint8_t) pending;
     return true;
 }
 
-void unpack_values(const Record *record, int first, int count, double *values)
+/* Reads the eight bytes that end with the value's last, which the header keeps within the record.
+ */
+ALWAYS_INLINE double value_at(PackedHeader header, const uint8_t *numbers, size_t dimension)
 {
-    const void *numbers = (const uint64_t *) record->data + 1;
-    const int16_t *shorts = numbers;
-    const int32_t *longs = numbers;
+    size_t bits = (uint32_t) header.mark >> 16;
+    size_t end = (bits * (dimension + 1) + 7) / 8;
+    uint64_t missing = (1ULL << bits) - 1;
+    uint64_t word;
 
-    if ((uint32_t) packed_header(record) >> 16 == sizeof(int16_t))
-        for (int k = first; k < first + count; k++)
-            *values++ = shorts[k] == INT16_MIN ? NAN : (double) shorts[k];
-    else
-        for (int k = first; k < first + count; k++)
-            *values++ = longs[k] == INT32_MIN ? NAN : (double) longs[k];
+    memcpy(&word, numbers + end - sizeof(word), sizeof(word));
+    word = word >> (64 + bits * dimension - 8 * end) & missing;
+    return word == missing ? NAN : (double) ((int64_t) word + header.least);
+}
+
+double packed_value(const Record *record, int dimension)
+{
+    const PackedHeader *header = packed_header(record);
+
+    return value_at(*header, (const uint8_t *) (header + 1), dimension);
+}
+
+void unpack_values(const Record *record, double *values)
+{
+    const PackedHeader *header = packed_header(record);
+
+    for (size_t k = 0, dimensions = packed_dimensions(record); k < dimensions; k++)
+        values[k] = value_at(*header, (const uint8_t *) (header + 1), k);
 }

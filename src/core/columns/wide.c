@@ -22,13 +22,8 @@ static void fit_cells(const Record *records, const ColumnShape *shape, int dimen
     int count = 0;
 
     for (int i = 0; i < sampled; i++) {
-        const Record *record = &records[(size_t) i * shape->rows / sampled];
-        Point point = record_point(record, shape);
-
-        if (is_packed(record, shape->is_single))
-            unpack_values(record, dimension, 1, &values[count]);
-        else
-            values[count] = point_value(&point, dimension);
+        values[count] =
+            record_value(&records[(size_t) i * shape->rows / sampled], dimension, shape->is_single);
         count += is_finite(values[count]);
     }
     for (int i = count; i < padded(count); i++)
@@ -64,7 +59,7 @@ void wide_encode(Bytes *out, const Record *records, const ColumnShape *shape)
         double unpacked[MAX_DIMENSIONS];
 
         if (is_packed(&records[row], shape->is_single)) {
-            unpack_values(&records[row], 0, shape->dimensions, unpacked);
+            unpack_values(&records[row], unpacked);
             point.values = unpacked;
         }
         kernels.even_cells(&point, cells, cells + size, codes + size * row);

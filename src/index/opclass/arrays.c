@@ -15,6 +15,9 @@
 /* The record of an array that no query can be compared with. It is shorter than one number. */
 #define INCOMPARABLE_RECORD_SIZE 1
 
+/* Lists and codes take up to four bytes for a smallint, which is too much for longer arrays. */
+#define MOST_LISTED_SMALLINTS 16
+
 static size_t number_size(bool is_single)
 {
     return is_single ? sizeof(float) : sizeof(double);
@@ -75,7 +78,7 @@ static Datum array_of(const Record *record, Bytes *space, bool is_single)
     SET_VARSIZE(array, space->size);
     ARR_DIMS(array)[0] = dimensions;
     if (is_packed(record, is_single))
-        unpack_values(record, 0, dimensions, (double *) ARR_DATA_PTR(array));
+        unpack_values(record, (double *) ARR_DATA_PTR(array));
     else
         memcpy(ARR_DATA_PTR(array), record->data, size);
     return PointerGetDatum(array);
@@ -142,6 +145,4 @@ static uint32 summarize(Bytes *summary, const SummaryRequest *request, bool is_s
 
 ARRAY_KIND(float4, true, MOST_LISTED_DIMENSIONS)
 ARRAY_KIND(float8, false, MOST_LISTED_DIMENSIONS)
-
-/* Lists and codes take over three bytes for a smallint, which is too much for long arrays. */
-ARRAY_KIND(int2, false, MOST_NARROW_DIMENSIONS)
+ARRAY_KIND(int2, false, MOST_LISTED_SMALLINTS)
