@@ -134,6 +134,7 @@ static const struct {
     {.name = "next below", .run = test_next_below},
     {.name = "row set", .run = test_row_set},
     {.name = "ranking", .run = test_ranking},
+    {.name = "radix sort", .run = test_radix_sort},
     {.name = "set measures", .run = test_set_measures},
     {.name = "graph measures", .run = test_graph_measures},
     {.name = "wide summaries", .run = test_wide_summaries},

@@ -70,5 +70,6 @@ void test_long_arrays(void);
 void test_next_below(void);
 void test_row_set(void);
 void test_ranking(void);
+void test_radix_sort(void);
 
 #endif

@@ -1,9 +1,10 @@
-/* Rankings and row sets against brute force, and next_below() against the C library. */
+/* Rankings, row sets and sorting against brute force, and next_below() against the C library. */
 #include "harness.h"
 
 #include <stdlib.h>
 
 #include "core/base/host.h"
+#include "core/base/radix.h"
 #include "core/base/ranking.h"
 
 #define MAX_ROWS 200
@@ -179,5 +180,31 @@ void test_ranking(void)
         int k = 1 + random_below(round % 4 ? 6 : 70);
 
         check_ranking(rules[round % 3], k, random_below(MAX_ROWS + 1), round % NUMBER_STYLES);
+    }
+}
+
+#define MOST_SORTED 20000
+
+void test_radix_sort(void)
+{
+    static KeyedRow rows[2 * MOST_SORTED];
+    static uint64_t keys[MOST_SORTED];
+
+    for (int round = 0; round < 200; round++) {
+        int count = 1 + random_below(round % 4 ? 300 : MOST_SORTED);
+        uint64_t varying = mix_bits(round) << random_below(64) >> random_below(64);
+
+        for (int i = 0; i < count; i++) {
+            keys[i] = mix_bits(random_below(count)) & varying;
+            rows[i] = (KeyedRow){.key = keys[i], .row = i};
+        }
+
+        const KeyedRow *sorted = radix_sort(rows, rows + count, count);
+
+        for (int i = 0; i < count; i++) {
+            CHECK(sorted[i].key == keys[sorted[i].row]);
+            CHECK(i == 0 || sorted[i - 1].key < sorted[i].key ||
+                  (sorted[i - 1].key == sorted[i].key && sorted[i - 1].row < sorted[i].row));
+        }
     }
 }

@@ -90,14 +90,14 @@ static void write_any_coding(Bytes *out, const VectorRecords *rows)
             for (int k = 0; k < rows->dimensions; k++)
                 sample[i * rows->dimensions + k] = norm > 0 ? (float) (axis.rest[k] / norm) : 0;
         }
-        coding.components = BLOCK_LANES * (1 + random_below(2));
-        coding.has_fine_rows = random_below(2);
+        coding.components = BLOCK_LANES * (1 + random_below(rows->dimensions / (2 * BLOCK_LANES)));
+        coding.has_second_stage = random_below(2);
         component_finder_init(&finder, &set);
         while (finder.count < coding.components)
             find_more_components(&finder);
     }
-    vector_summary_write(out, rows, coding, &axis, finder.components);
-    if (finder.components)
+    vector_summary_write(out, rows, coding, &axis, found_components(&finder));
+    if (finder.count > 0)
         component_finder_free(&finder);
     axis_free(&axis);
 }

@@ -88,6 +88,19 @@ static inline uint64_t mix_bits(uint64_t bits)
     return bits ^ bits >> 31;
 }
 
+/*
+ * Prefetches `size` bytes at `ahead`, unless that is NULL, and returns their end. Prefetching a
+ * little with each item hides the memory latency behind the arithmetic.
+ */
+ALWAYS_INLINE const char *prefetch_on(const char *ahead, size_t size)
+{
+    if (!ahead)
+        return NULL;
+    for (size_t offset = 0; offset < size; offset += CACHE_LINE)
+        __builtin_prefetch(ahead + offset);
+    return ahead + size;
+}
+
 #define THREE_WAY(a, b) (((a) > (b)) - ((a) < (b)))
 
 static inline int compare_doubles(const void *a, const void *b)

@@ -14,4 +14,14 @@ typedef struct Record {
     uint32_t row; /* how the owner finds the row after the records have been reordered */
 } Record;
 
+/* Clustering leaves the records in no order, so a loop over them calls this at each position. */
+static inline void prefetch_later_record(const Record *records, size_t position, size_t count)
+{
+    constexpr size_t ahead = 12;
+
+    if (position + ahead < count)
+        prefetch_on((const char *) records[position + ahead].data,
+                    min_int((int) records[position + ahead].size + CACHE_LINE - 1, 4 * CACHE_LINE));
+}
+
 #endif

@@ -4,6 +4,7 @@
 #include "core/base/radix.h"
 
 #define SAMPLE 48
+#define KEY_BITS 16
 
 /* Each side of a cut gets at least about 1 / MAX_IMBALANCE of the rows, which bounds the depth. */
 #define MAX_IMBALANCE 16
@@ -65,13 +66,33 @@ static uint32_t choose_cut(const Splitter *splitter, const uint64_t *keys, uint3
     return even;
 }
 
+/* Keeps only the upper bits of the keys' range, which takes the radix sort fewer passes. */
+static void shorten_keys(uint64_t *keys, uint32_t count)
+{
+    uint64_t least = UINT64_MAX;
+    uint64_t most = 0;
+
+    for (uint32_t i = 0; i < count; i++) {
+        least = keys[i] < least ? keys[i] : least;
+        most = keys[i] > most ? keys[i] : most;
+    }
+
+    int shift = max_int(64 - __builtin_clzll((most - least) | 1) - KEY_BITS, 0);
+
+    for (uint32_t i = 0; i < count; i++)
+        keys[i] = (keys[i] - least) >> shift;
+}
+
 /* Sorts the records along their widest dimension, and returns where to cut them. */
 static uint32_t halve(const Splitter *splitter, Record *records, uint64_t *keys, uint32_t count)
 {
     int dimension = widest_dimension(splitter, records, count);
 
-    for (uint32_t i = 0; i < count; i++)
+    for (uint32_t i = 0; i < count; i++) {
+        prefetch_later_record(records, i, count);
         keys[i] = key_of_value(splitter->coordinate(splitter, &records[i], dimension), true);
+    }
+    shorten_keys(keys, count);
     sort_records(records, keys, count);
     return choose_cut(splitter, keys, count);
 }

@@ -20,7 +20,7 @@ typedef struct Axis {
     /* These arrays are padded with zeros. */
     double *direction; /* of length 1, or all zeros */
     double *rest;      /* of the vector that was split last */
-    double *codes;     /* whole numbers, from the last rounding */
+    double *codes;     /* integers, from the last rounding */
 } Axis;
 
 void axis_init(Axis *axis, int dimensions);

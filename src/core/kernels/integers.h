@@ -27,19 +27,6 @@ IN_MEMORY(uint8_t, OctetsForWords, 2 * INT_LANES);
 IN_MEMORY(uint8_t, OctetsForInts, INT_LANES);
 IN_MEMORY(uint16_t, WordsForInts, INT_LANES);
 
-/*
- * Prefetches `size` bytes at `ahead`, unless that is NULL, and returns their end. Prefetching a
- * little with each item hides the memory latency behind the arithmetic.
- */
-ALWAYS_INLINE const char *prefetch_on(const char *ahead, size_t size)
-{
-    if (!ahead)
-        return NULL;
-    for (size_t offset = 0; offset < size; offset += CACHE_LINE)
-        __builtin_prefetch(ahead + offset);
-    return ahead + size;
-}
-
 /* These two prefetch one cache line at a time, at a fixed distance from what is being read. */
 ALWAYS_INLINE ptrdiff_t distance_ahead(const void *memory, const char *ahead)
 {

@@ -162,7 +162,7 @@ ALWAYS_INLINE LaneMask lanes_before(int first, int count)
 
 /*
  * The order of the additions depends on the instruction set, so use this only for bounds and for
- * whole numbers.
+ * integers.
  */
 ALWAYS_INLINE double lanes_sum(Lanes x)
 {

@@ -83,6 +83,7 @@ static void write_chunk(SummaryWriter *writer, uint32_t chunk, uint32_t first, i
     int largest = 0;
 
     for (int i = 0; i < rows; i++) {
+        prefetch_later_record(writer->records, first + i, writer->count);
         writer->sets[i] = writer->set_of(&writer->records[first + i]);
         largest = max_int(largest, writer->sets[i].count);
     }

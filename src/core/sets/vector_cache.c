@@ -97,8 +97,7 @@ void vector_cache_add(VectorCache *cache, const CodeBlock *query, int number, co
     int known = cache->count;
 
     for (int i = 0; i < count; i++) {
-        for (size_t at = 0; ahead && at < cache->size; at += CACHE_LINE)
-            __builtin_prefetch(ahead + cache->size * i + at);
+        ahead = prefetch_on(ahead, cache->size);
         entries[i] = find_or_add(cache, vectors + cache->size * i);
     }
     /* Later blocks find all of a row's vectors, which says nothing about the segment. */

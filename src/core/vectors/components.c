@@ -12,9 +12,10 @@
  */
 #define LEAST_NEW_SHARE 1e-4
 
-static float *lane_of(float *components, int dimensions, int number)
+static float *lane_of(const ComponentFinder *finder, int number)
 {
-    return components + (size_t) (number & -BLOCK_LANES) * dimensions + number % BLOCK_LANES;
+    return found_components(finder) + (size_t) (number & -BLOCK_LANES) * finder->sample.dimensions +
+           number % BLOCK_LANES;
 }
 
 /* Gram-Schmidt on the newest block, in double precision. */
@@ -22,10 +23,10 @@ static void orthonormalize(const ComponentFinder *finder)
 {
     int dimensions = finder->sample.dimensions;
     size_t stride = padded(dimensions);
-    double *basis = finder->basis;
+    double *basis = (double *) finder->basis.data;
 
     for (int i = finder->count - BLOCK_LANES; i < finder->count; i++) {
-        float *lane = lane_of(finder->components, dimensions, i);
+        float *lane = lane_of(finder, i);
         double *restrict own = basis + i * stride;
 
         for (size_t k = 0; k < stride; k++)
@@ -60,9 +61,7 @@ void component_finder_init(ComponentFinder *finder, const VectorSet *sample)
     *finder = (ComponentFinder){
         .sample = *sample,
         .by_dimension = {.count = dimensions, .dimensions = sample->count, .values = transposed},
-        .products = products,
-        .basis = host_alloc(1),
-        .components = host_alloc(1)};
+        .products = products};
     for (int i = 0; i < sample->count; i++)
         for (int k = 0; k < dimensions; k++)
             transposed[(size_t) k * sample->count + i] = set_vector(sample, i)[k];
@@ -71,8 +70,8 @@ void component_finder_init(ComponentFinder *finder, const VectorSet *sample)
 void component_finder_free(ComponentFinder *finder)
 {
     host_free(finder->products);
-    host_free(finder->basis);
-    host_free(finder->components);
+    bytes_free(&finder->basis);
+    bytes_free(&finder->components);
 }
 
 void find_more_components(ComponentFinder *finder)
@@ -83,12 +82,10 @@ void find_more_components(ComponentFinder *finder)
 
     finder->count += BLOCK_LANES;
     assert(finder->count <= MAX_COMPONENTS);
-    finder->basis =
-        host_realloc(finder->basis, sizeof(double) * finder->count * padded(dimensions));
-    finder->components =
-        host_realloc(finder->components, sizeof(float) * finder->count * dimensions);
+    bytes_extend(&finder->basis, sizeof(double) * BLOCK_LANES * padded(dimensions));
+    bytes_extend(&finder->components, sizeof(float) * BLOCK_LANES * dimensions);
 
-    float *block = lane_of(finder->components, dimensions, first);
+    float *block = lane_of(finder, first);
 
     for (int lane = 0; lane < BLOCK_LANES; lane++)
         for (int k = 0; k < dimensions; k++)

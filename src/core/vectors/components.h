@@ -2,20 +2,27 @@
 #ifndef SIMILARITY_CORE_VECTORS_COMPONENTS_H
 #define SIMILARITY_CORE_VECTORS_COMPONENTS_H
 
+#include "core/base/bytes.h"
 #include "core/codes/cost_block.h"
 
 typedef struct ComponentFinder {
     VectorSet sample;
     VectorSet by_dimension; /* the sample, transposed */
     float *products;
-    double *basis; /* the components in double precision, each padded with zeros */
+    Bytes basis; /* the components in double precision, each padded with zeros */
     /*
-     * These are [block][dimension][lane], roughly by falling variance. They are orthonormal to the
-     * precision of a float, except that those beyond the sample's rank are zero.
+     * These are floats, [block][dimension][lane], roughly by falling variance. They are orthonormal
+     * to the precision of a float, except that those beyond the sample's rank are zero.
      */
-    float *components;
+    Bytes components;
     int count;
 } ComponentFinder;
+
+/* NULL until some have been found. */
+static inline float *found_components(const ComponentFinder *finder)
+{
+    return (float *) finder->components.data;
+}
 
 /* The sample's vectors have length 1 at most, and must last while components are found. */
 void component_finder_init(ComponentFinder *finder, const VectorSet *sample);

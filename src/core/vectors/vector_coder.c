@@ -8,10 +8,14 @@
 
 void rest_as_floats(const Axis *axis, SplitVector split, float *rest)
 {
-    bool is_coded = split.norm <= LONGEST_CODED_VECTOR;
+    const double *restrict values = axis->rest;
+    int dimensions = axis->dimensions;
 
-    for (int k = 0; k < axis->dimensions; k++)
-        rest[k] = is_coded ? (float) axis->rest[k] : 0;
+    if (split.norm > LONGEST_CODED_VECTOR)
+        memset(rest, 0, sizeof(float) * dimensions);
+    else
+        for (int k = 0; k < dimensions; k++)
+            rest[k] = (float) values[k];
 }
 
 void project_on_block(const float *block, int lanes, const VectorSet *vectors, float *products)
@@ -52,6 +56,28 @@ static Rounded round_best(Axis *axis, int count, double norm, int least_code, in
     return best;
 }
 
+/*
+ * The first components vary far more than the last, but all codes of a vector have one step. So the
+ * components are rotated by a Walsh-Hadamard transform, which gives each an equal share of both.
+ */
+static void spread_variance(const float *projected, int count, double *values)
+{
+    double factor = 1 / sqrt(BLOCK_LANES);
+
+    for (int k = 0; k < count; k++)
+        values[k] = projected[k] * factor;
+    for (int half = count / BLOCK_LANES; half < count; half *= 2) {
+        for (double *pair = values; pair < values + count; pair += (size_t) 2 * half) {
+            for (int k = 0; k < half; k++) {
+                double sum = pair[k] + pair[half + k];
+
+                pair[half + k] = pair[k] - pair[half + k];
+                pair[k] = sum;
+            }
+        }
+    }
+}
+
 VectorTerms code_vector(Axis *axis, VectorCoding coding, SplitVector split, const float *projected,
                         int least_code, int most_code)
 {
@@ -64,8 +90,7 @@ VectorTerms code_vector(Axis *axis, VectorCoding coding, SplitVector split, cons
         return (VectorTerms){.along = NAN};
     }
     if (coding.components > 0) {
-        for (int k = 0; k < count; k++)
-            axis->rest[k] = projected[k];
+        spread_variance(projected, count, axis->rest);
         norm = sqrt(kernels.inner_product(axis->rest, axis->rest, count));
         residual = sqrt(max_double(
             split.rest_norm * split.rest_norm * (1 + projection_slack(coding)) - norm * norm, 0));

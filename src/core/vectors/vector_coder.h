@@ -6,7 +6,7 @@
 #include "core/codes/axis.h"
 #include "core/vectors/vector_codes.h"
 
-#define MAX_COMPONENTS 128
+#define MAX_COMPONENTS 192
 
 /* The direction of a shorter vector is lost in underflow. */
 #define SHORTEST_DIRECTED_VECTOR 0x1p-40

@@ -3,16 +3,16 @@
  *
  * A vector is split into its coordinate along the segment's axis (core/codes/axis.h) and the rest.
  * The rest may be projected on the segment's principal components, and then leaves a residual, of
- * which only the length is kept. What remains is rounded to codes. The angle between it and its
- * codes is stored, so the triangle inequality of angles bounds the angle between a row and a query.
+ * which only the length is kept. What remains is quantised to codes. The angle between it and
+ * its codes is stored, so the triangle inequality bounds the angle between a row and a query.
  *
  * Projected rows are clustered, and each chunk of them has a box (core/vectors/vector_box.h). They
- * may also have finer codes of all their dimensions, which are read only for the rows that the
- * projection leaves in doubt.
+ * may also have a second stage of filtering: a 7-bit quantisation of all their dimensions, which is
+ * read only for the rows that the projection leaves in doubt.
  *
  * The summary is the chunk list, a VectorCoding, the axis, the components and then the chunks. A
  * chunk is the lines of codes of all its groups of rows, a VectorGroup for each group, and perhaps
- * a FineRow for each row.
+ * a SecondStageRow for each row.
  */
 #ifndef SIMILARITY_CORE_VECTORS_VECTOR_CODES_H
 #define SIMILARITY_CORE_VECTORS_VECTOR_CODES_H
@@ -27,7 +27,7 @@ typedef struct VectorCoding {
     uint16_t dimensions;
     uint16_t components; /* 0 if the vectors are not projected */
     uint16_t bits;       /* of a code: 4 or 7 */
-    uint16_t has_fine_rows;
+    uint16_t has_second_stage;
 } VectorCoding;
 
 static_assert(sizeof(VectorCoding) == 8, "VectorCoding is stored");
@@ -99,28 +99,30 @@ static inline void group_set_terms(VectorGroup *group, int lane, VectorTerms ter
     group->residual[lane] = terms.residual;
 }
 
-typedef struct FineRow {
+typedef struct SecondStageRow {
     VectorTerms terms;
     uint8_t codes[];
-} FineRow;
+} SecondStageRow;
 
-static_assert(sizeof(FineRow) == 20, "FineRow is stored");
+static_assert(sizeof(SecondStageRow) == 20, "SecondStageRow is stored");
 
 static inline VectorCoding fine_coding(VectorCoding coding)
 {
     return (VectorCoding) {.dimensions = coding.dimensions, .bits = 7};
 }
 
-static inline size_t fine_row_size(VectorCoding coding)
+static inline size_t second_stage_size(VectorCoding coding)
 {
-    return coding.has_fine_rows ? sizeof(FineRow) + align_up(coding.dimensions, sizeof(float)) : 0;
+    return coding.has_second_stage
+               ? sizeof(SecondStageRow) + align_up(coding.dimensions, sizeof(float))
+               : 0;
 }
 
 /* The offsets of a chunk's parts in the summary. */
 typedef struct ChunkParts {
     size_t lines;
     size_t terms;
-    size_t fine_rows;
+    size_t second_stage;
     size_t end;
 } ChunkParts;
 
@@ -130,8 +132,8 @@ static inline ChunkParts chunk_parts(size_t chunk_at, size_t rows, VectorCoding 
     ChunkParts at = {.lines = align_up(chunk_at, LINE_BYTES)};
 
     at.terms = at.lines + LINE_BYTES * lines_per_group(coding) * groups;
-    at.fine_rows = at.terms + sizeof(VectorGroup) * groups;
-    at.end = at.fine_rows + fine_row_size(coding) * rows;
+    at.second_stage = at.terms + sizeof(VectorGroup) * groups;
+    at.end = at.second_stage + second_stage_size(coding) * rows;
     return at;
 }
 

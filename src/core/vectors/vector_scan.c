@@ -4,7 +4,7 @@
 #include "core/vectors/vector_box.h"
 #include "core/vectors/vector_summary.h"
 
-#define FINE_ROWS_AHEAD 8
+#define ROWS_AHEAD 8
 
 /* The query as one segment codes it. The probes' codes follow it in memory. */
 typedef struct SegmentQuery {
@@ -86,7 +86,7 @@ static SegmentQuery *code_for_segment(VectorQuery *query, Stream *stream, size_t
 {
     VectorCoding coding = *(const VectorCoding *) stream->view(stream, coding_at, sizeof(coding));
     int codes = padded(coded_dimensions(coding));
-    SegmentQuery *own = host_alloc(sizeof(SegmentQuery) + codes + fine_row_size(coding));
+    SegmentQuery *own = host_alloc(sizeof(SegmentQuery) + codes + second_stage_size(coding));
     float projected[MAX_COMPONENTS] = {};
 
     assert(coding.dimensions == query->axis.dimensions);
@@ -96,7 +96,7 @@ static SegmentQuery *code_for_segment(VectorQuery *query, Stream *stream, size_t
 
     SplitVector split = axis_split(&query->axis, query->values);
 
-    if (coding.has_fine_rows)
+    if (coding.has_second_stage)
         own->fine_probe =
             code_query(query, fine_coding(coding), split, NULL, (int8_t *) (own + 1) + codes);
     if (coding.components > 0) {
@@ -167,11 +167,11 @@ static float float_threshold(const BoundSink *sink)
     return sink->threshold < FLT_MAX ? (float) max_double(sink->threshold, -FLT_MAX) : INFINITY;
 }
 
-static void prefetch_fine_row(const ChunkScan *scan, int row)
+static void prefetch_second_stage(const ChunkScan *scan, int row)
 {
-    size_t size = fine_row_size(scan->query->coding);
+    size_t size = second_stage_size(scan->query->coding);
 
-    scan->stream->prefetch(scan->stream, scan->at.fine_rows + size * row, size);
+    scan->stream->prefetch(scan->stream, scan->at.second_stage + size * row, size);
 }
 
 /* Raises the bounds of the survivors by their fine codes. The first have been prefetched. */
@@ -180,7 +180,7 @@ static void tighten_bounds(ChunkScan *scan)
     const int *rows = scan->survivors;
     int count = scan->survivor_count;
     const VectorProbe *probe = &scan->query->fine_probe;
-    size_t size = fine_row_size(scan->query->coding);
+    size_t size = second_stage_size(scan->query->coding);
     VectorGroup group = {};
     int32_t products[GROUP_ROWS] = {};
     float bounds[GROUP_ROWS];
@@ -189,11 +189,11 @@ static void tighten_bounds(ChunkScan *scan)
         int end = min_int(first + GROUP_ROWS, count);
 
         for (int i = first; i < end; i++) {
-            if (i + FINE_ROWS_AHEAD < count)
-                prefetch_fine_row(scan, rows[i + FINE_ROWS_AHEAD]);
+            if (i + ROWS_AHEAD < count)
+                prefetch_second_stage(scan, rows[i + ROWS_AHEAD]);
 
-            const FineRow *row =
-                scan->stream->view(scan->stream, scan->at.fine_rows + size * rows[i], size);
+            const SecondStageRow *row =
+                scan->stream->view(scan->stream, scan->at.second_stage + size * rows[i], size);
 
             group_set_terms(&group, i - first, row->terms);
             products[i - first] =
@@ -214,8 +214,8 @@ static void add_survivors(ChunkScan *scan, int first, int end, const uint16_t *w
 
             if (row >= end || !sink_wants(scan->sink, row))
                 continue;
-            if (scan->survivor_count < FINE_ROWS_AHEAD && scan->query->coding.has_fine_rows)
-                prefetch_fine_row(scan, row);
+            if (scan->survivor_count < ROWS_AHEAD && scan->query->coding.has_second_stage)
+                prefetch_second_stage(scan, row);
             scan->survivors[scan->survivor_count++] = row;
         }
     }
@@ -224,7 +224,7 @@ static void add_survivors(ChunkScan *scan, int first, int end, const uint16_t *w
 /* What follows a chunk with a box is not what is read next. */
 static const char *ahead_of(const ChunkScan *scan, size_t offset)
 {
-    return scan->query->coding.components == 0 || offset + USUAL_PAGE_BYTES < scan->at.fine_rows
+    return scan->query->coding.components == 0 || offset + USUAL_PAGE_BYTES < scan->at.second_stage
                ? scan->stream->ahead
                : NULL;
 }
@@ -266,7 +266,7 @@ static void scan_chunk(ChunkQuery *chunks, Stream *stream, const BoundedChunk *c
                               within);
         add_survivors(&scan, first, min_int(first + count * GROUP_ROWS, rows), within);
     }
-    if (scan.survivor_count > 0 && query->coding.has_fine_rows)
+    if (scan.survivor_count > 0 && query->coding.has_second_stage)
         tighten_bounds(&scan);
     for (int i = 0; i < scan.survivor_count; i++)
         sink_offer(sink, chunk->first_row + scan.survivors[i], scan.bounds[scan.survivors[i]]);

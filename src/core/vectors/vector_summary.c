@@ -15,12 +15,12 @@
 
 #define TRIAL_ROWS 256
 #define TRIAL_QUERIES 16
-#define COMPONENT_SAMPLE 1024
+#define COMPONENT_SAMPLE 2048
 
 /* These are in nanoseconds. Records are read at random, so their bytes cost more. */
 #define BYTE_COST 0.05
 #define COMPONENT_BYTE_COST 0.08
-#define FINE_ROW_COST 80.0
+#define SECOND_STAGE_COST 80.0
 #define REFINE_COST 600.0
 #define RECORD_BYTE_COST 0.12
 
@@ -30,7 +30,7 @@
 typedef struct Trial {
     const VectorRecords *rows;
     Axis axis;
-    ComponentFinder finder; /* its components are NULL until a projection is tried */
+    ComponentFinder finder; /* zeroed until a projection is tried */
     Record sample[TRIAL_ROWS];
     float *queries;
     double thresholds[TRIAL_QUERIES];
@@ -117,7 +117,8 @@ static double surviving_share(Trial *trial, VectorCoding coding)
 
     sample.records = trial->sample;
     sample.count = TRIAL_ROWS;
-    vector_summary_write(&summary.bytes, &sample, coding, &trial->axis, trial->finder.components);
+    vector_summary_write(&summary.bytes, &sample, coding, &trial->axis,
+                         found_components(&trial->finder));
     for (int i = 0; i < TRIAL_QUERIES; i++) {
         ChunkQuery *query = vector_summary_query(trial->queries + (size_t) i * coding.dimensions,
                                                  coding.dimensions, METRIC_L2);
@@ -146,21 +147,22 @@ static double reading_cost(const Trial *trial, VectorCoding coding)
 
 static bool is_small_enough(const Trial *trial, VectorCoding coding)
 {
-    return 4.0 * lines_per_group(coding) + (double) fine_row_size(coding) <=
+    return 4.0 * lines_per_group(coding) + (double) second_stage_size(coding) <=
            MOST_CODE_SHARE * trial->rows->records->size;
 }
 
-/* `share` is that of the rows which the coding leaves in doubt without its fine rows. */
+/* `share` is that of the rows which the coding leaves in doubt without a second stage. */
 static void consider(Trial *trial, VectorCoding coding, double share)
 {
     double cost = reading_cost(trial, coding);
 
-    if (coding.has_fine_rows) {
-        cost += share * (FINE_ROW_COST + RECORD_BYTE_COST * (double) fine_row_size(coding));
+    if (coding.has_second_stage) {
+        cost += share * (SECOND_STAGE_COST + RECORD_BYTE_COST * (double) second_stage_size(coding));
         share = min_double(share, trial->fine_share);
     }
     cost += share * (REFINE_COST + RECORD_BYTE_COST * trial->rows->records->size);
-    if (cost < trial->best_cost && (coding.bits == 4 || is_small_enough(trial, coding))) {
+    if (cost < trial->best_cost &&
+        ((coding.bits == 4 && !coding.has_second_stage) || is_small_enough(trial, coding))) {
         trial->best = coding;
         trial->best_cost = cost;
     }
@@ -169,7 +171,7 @@ static void consider(Trial *trial, VectorCoding coding, double share)
 static VectorSet sample_for_components(Trial *trial)
 {
     const VectorRecords *rows = trial->rows;
-    int count = min_int((int) rows->count / 4, COMPONENT_SAMPLE);
+    int count = min_int((int) rows->count / 8, COMPONENT_SAMPLE);
     float *values = host_alloc(sizeof(float) * count * rows->dimensions);
 
     for (int i = 0; i < count; i++) {
@@ -193,26 +195,37 @@ static bool may_win(const Trial *trial, VectorCoding coding)
            reading_cost(trial, coding) < 0.8 * trial->best_cost;
 }
 
+static void try_projection(Trial *trial, VectorCoding coding)
+{
+    double share = surviving_share(trial, coding);
+
+    consider(trial, coding, share);
+    coding.has_second_stage = true;
+    consider(trial, coding, share);
+}
+
 static void try_projections(Trial *trial)
 {
-    VectorCoding coding = {
-        .dimensions = trial->rows->dimensions, .components = BLOCK_LANES, .bits = 7};
+    VectorCoding coarse = {
+        .dimensions = trial->rows->dimensions, .components = BLOCK_LANES, .bits = 4};
 
-    if (!may_win(trial, coding))
+    if (!may_win(trial, coarse))
         return;
 
     VectorSet sample = sample_for_components(trial);
 
     component_finder_init(&trial->finder, &sample);
-    for (; may_win(trial, coding); coding.components += BLOCK_LANES) {
+    for (; may_win(trial, coarse); coarse.components += BLOCK_LANES) {
+        VectorCoding fine = coarse;
+
+        fine.bits = 7;
         find_more_components(&trial->finder);
-
-        double share = surviving_share(trial, coding);
-        VectorCoding with_fine_rows = coding;
-
-        with_fine_rows.has_fine_rows = true;
-        consider(trial, coding, share);
-        consider(trial, with_fine_rows, share);
+        try_projection(trial, coarse);
+        if (may_win(trial, fine))
+            try_projection(trial, fine);
+        /* Once more components have stopped paying, still more will not. */
+        if (trial->best.components > 0 && trial->best.components < coarse.components)
+            break;
     }
     host_free((void *) sample.values);
 }
@@ -236,8 +249,8 @@ void vector_summary_encode(Bytes *out, const VectorRecords *rows)
         try_projections(&trial);
         host_free(trial.queries);
     }
-    vector_summary_write(out, rows, trial.best, &trial.axis, trial.finder.components);
-    if (trial.finder.components)
+    vector_summary_write(out, rows, trial.best, &trial.axis, found_components(&trial.finder));
+    if (trial.finder.count > 0)
         component_finder_free(&trial.finder);
     axis_free(&trial.axis);
 }

@@ -90,8 +90,8 @@ static void store_row(const Sweep *sweep, OffsetNumber offset)
     ItemId item = PageGetItemId(page, offset);
 
     /* The next buffer often holds the next page. If it does not, a prefetch does no harm. */
-    for (uint32 at = 0; at < Min(ItemIdGetLength(item), 4 * CACHE_LINE); at += CACHE_LINE)
-        __builtin_prefetch((char *) PageGetItem(page, item) + BLCKSZ + at);
+    prefetch_on((char *) PageGetItem(page, item) + BLCKSZ,
+                Min(ItemIdGetLength(item), 4 * CACHE_LINE));
     ResetExprContext(table->context);
     tuple->t_data = (HeapTupleHeader) PageGetItem(page, item);
     tuple->t_len = ItemIdGetLength(item);

@@ -78,11 +78,8 @@ static void prefetch(const Stream *stream, size_t offset, size_t size)
     const Reader *reader = (const Reader *) stream;
 
     for (size_t part; size > 0; size -= part, offset += part) {
-        const char *bytes = probable_address(reader, offset);
-
         part = Min(size, left_in_page(offset));
-        for (size_t at = 0; bytes && at < part; at += CACHE_LINE)
-            __builtin_prefetch(bytes + at);
+        prefetch_on(probable_address(reader, offset), part);
     }
 }
 

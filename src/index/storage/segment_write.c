@@ -83,6 +83,8 @@ static bool write_extent(SegmentWriter *writer, Segment *segment, const Bytes *s
 
     extent_write(&out, summary->data, summary->size);
     for (uint32 i = 0; i < segment->rows; record_at += stored_size(segment, &records[i++])) {
+        prefetch_later_record(records, i, segment->rows);
+
         const BatchRow *row = (const BatchRow *) (rows->batch->data + records[i].row);
         RowEntry entry = {.tid = row->tid,
                           .record_at = segment->records == RECORDS_IN_LOG
