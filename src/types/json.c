@@ -179,7 +179,7 @@ const Json *json_member(const Json *object, const char *name)
 {
     Assert(object->kind == JSON_OBJECT);
     FOR_EACH_ITEM (member, object)
-        if (member->name[0] == name[0] && strcmp(member->name, name) == 0)
+        if (is_named(member, name))
             return member;
     return NULL;
 }

@@ -49,6 +49,12 @@ static inline bool json_is_true(const Json *json)
          (item)++)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
+/* Most names differ in their first letter, which spares the call. */
+static inline bool is_named(const Json *member, const char *name)
+{
+    return member->name[0] == name[0] && strcmp(member->name, name) == 0;
+}
+
 /* Returns NULL if the object lacks the member. */
 const Json *json_member(const Json *object, const char *name);
 

@@ -9,7 +9,7 @@
 #include "core/assignment/assignment.h"
 #include "core/codes/cost_block.h"
 #include "core/columns/filter.h"
-#include "core/graphs/coded_edges.h"
+#include "core/graphs/summary/edge_keys.h"
 #include "core/graphs/attribute_space.h"
 #include "core/graphs/graph_summary.h"
 #include "core/nmatch/nmatch.h"
@@ -191,18 +191,28 @@ typedef void MatchingBounds(const GraphTotals *rows, const float *shared, int co
                             double total, double rounding, double *bounds);
 
 /*
- * For each position of the query and each edge of a row, finds the least sum of absolute
- * differences from an edge of the other.
+ * Lowers each of `least` to the sum of absolute differences of that edge of the query from an edge
+ * in a block, and returns the least of those sums. `least` is padded to whole blocks.
  */
-typedef void LeastDifferences(const CodedEdges *query, const uint8_t *codes, int edges,
-                              uint16_t *of_query, uint16_t *of_row);
+typedef uint16_t LeastDifferences(const CodedEdges *query, const uint8_t *lane, uint16_t *least);
 
 /*
- * Lists the pairs whose sum of absolute differences is at most `limit`, by the row's edge. Returns
- * their number, or -1 if that is above `room`.
+ * Compares a block with the chosen `edges` of a batch of codes, and fills their entries of `found`.
+ * Returns those whose sum of absolute differences from some lane is at most `limit`.
  */
-typedef int ClosePairs(const CodedEdges *query, const uint8_t *codes, int edges, int limit,
-                       ClosePair *pairs, int room);
+typedef uint64_t FindCloseLanes(const uint8_t *block, const uint8_t *codes, int words,
+                                uint64_t edges, int limit, CloseLanes *found);
+
+/* Returns the edges of a batch whose keys are within `limit` of the box. */
+typedef uint64_t EdgesNearBox(const KeyBatch *keys, const KeyBox *box, int limit);
+
+/*
+ * Fills the codes of each edge's vector, and an upper bound of their distance from the vector once
+ * that is clamped to their range. Clamping adds no error, since it never moves two vectors apart.
+ * Returns the largest error. `errors` may be NULL.
+ */
+typedef float QuantiseEdges(const EdgeQuantiser *quantiser, const VectorSet *vectors,
+                            uint8_t *codes, float *errors);
 
 /* Adds to a block the costs of `count` vectors, which are those rows of `costs`. */
 typedef void CopyCosts(const float *costs, const int *rows, int count, CostBlock *block);
@@ -260,7 +270,9 @@ typedef struct Kernels {
     AddMinima *add_minima;
     MatchingBounds *matching_bounds;
     LeastDifferences *least_differences;
-    ClosePairs *close_pairs;
+    FindCloseLanes *close_lanes;
+    EdgesNearBox *edges_near_box;
+    QuantiseEdges *quantise_edges;
     CopyCosts *copy_costs;
     EvenCells *even_cells;
     CountInRanges *count_in_ranges;

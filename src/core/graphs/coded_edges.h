@@ -23,7 +23,7 @@ static inline int edge_code_words(int dimensions)
 typedef struct EdgeQuantiser {
     int dimensions;
     float step;
-    float origin[MOST_EDGE_DIMENSIONS];
+    float origin[MOST_EDGE_DIMENSIONS]; /* zero beyond the dimensions */
 } EdgeQuantiser;
 
 /* Centres the codes on each dimension's range, and spreads them over `least_range` at least. */
@@ -31,31 +31,33 @@ EdgeQuantiser edge_quantiser(const double *least, const double *most, int dimens
                              double least_range);
 
 /*
- * Fills the codes of an edge's vector, and returns an upper bound of their distance from the vector
- * once that is clamped to their range. Clamping adds no error, since it never moves two vectors
- * apart.
+ * A block holds the codes of BLOCK_LANES edges, as [word][place][CODE_WORD]. The lanes are dealt
+ * out to four parts, which lets a kernel merge the parts' sums into the order of the lanes.
  */
-float quantise_edge(const EdgeQuantiser *quantiser, const PackedFloat *values, uint8_t *codes);
+#define BLOCK_PARTS 4
 
-#define KEY_LEVELS 256
+static inline size_t edge_block_size(int words)
+{
+    return (size_t) CODE_WORD * BLOCK_LANES * words;
+}
 
-/*
- * The codes of a query's edges. An edge's key is the distance of its codes from a corner of their
- * range. Two edges are at least as far apart as their keys, so the edges are sorted by key, and
- * those near a given one lie in a band of that order.
- */
+static inline size_t lane_offset(int lane)
+{
+    return (size_t) CODE_WORD *
+           (lane % BLOCK_PARTS * (BLOCK_LANES / BLOCK_PARTS) + lane / BLOCK_PARTS);
+}
+
+void put_in_block(uint8_t *block, int lane, const uint8_t *codes, int words);
+
+/* The codes of a query's edges. */
 typedef struct CodedEdges {
     EdgeQuantiser quantiser;
     int count;
     int words;
-    size_t stride;     /* the bytes from one word of an edge to its next */
-    uint8_t *codes;    /* [word][position][CODE_WORD]; the last edge fills the spare positions */
-    uint16_t *numbers; /* of the edge at each position */
-    float *errors;     /* of the edge at each position */
+    uint8_t *blocks; /* the last edge fills the spare lanes */
+    uint8_t *codes;  /* the same, an edge at a time */
+    float *errors;   /* by edge */
     float largest_error;
-    uint8_t corner[MOST_EDGE_DIMENSIONS];
-    int key_shift;                         /* turns a key into its level */
-    uint16_t level_starts[KEY_LEVELS + 1]; /* the position of each level's first edge */
 } CodedEdges;
 
 void coded_edges_init(CodedEdges *coded, const VectorSet *vectors);
@@ -68,10 +70,25 @@ void coded_edges_fill(CodedEdges *coded, const EdgeQuantiser *quantiser, const V
 /* The greatest sum of differences at which a pair can cost less than the cap. */
 int differences_within(const CodedEdges *coded, double cap, float row_error);
 
-typedef struct ClosePair {
-    uint16_t position; /* of the query's edge */
-    uint16_t edge;     /* of the row */
-    uint16_t differences;
-} ClosePair;
+/* Edges are compared with a block so many at a time, and named by the bits of a uint64. */
+#define EDGE_BATCH 64
+
+static inline uint64_t leading_bits(int count)
+{
+    return UINT64_MAX >> (EDGE_BATCH - min_int(count, EDGE_BATCH));
+}
+
+/* The lanes of a block that are close to an edge. */
+typedef struct CloseLanes {
+    uint16_t differences[BLOCK_LANES];
+    uint64_t lanes; /* lane i has bit 2i, as a comparison of 16-bit numbers leaves it */
+} CloseLanes;
+
+#define ALL_LANES (UINT64_MAX / 3)
+
+static inline int first_lane(uint64_t lanes)
+{
+    return __builtin_ctzll(lanes) / 2;
+}
 
 #endif

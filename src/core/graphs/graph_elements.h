@@ -7,8 +7,8 @@
 typedef struct GraphQuery {
     CappedMeasure capped;
     const Graph *graph;
-    EdgeVectorQuery
-        *edges; /* NULL for the edge matching distance, or if the graph has no vectors */
+    /* This is NULL for the edge matching distance, or if the graph has no vectors. */
+    EdgeVectorQuery *edges;
 } GraphQuery;
 
 static inline GraphQuery graph_query(const Graph *graph, CappedMeasure capped)

@@ -6,9 +6,6 @@
 /* If over 1 / SPARSE_SHARE of the pairs cost less than the cap, the dense solver is quicker. */
 #define SPARSE_SHARE 8
 
-/* The other graph's edges are taken so many at a time, which bounds the working memory. */
-#define BATCH_EDGES 16
-
 ALWAYS_INLINE double class_cost(const EdgeLayout *layout, Domain domain, const EdgeVectors *a,
                                 int of_a, const EdgeVectors *b, int of_b)
 {
@@ -39,33 +36,11 @@ typedef struct Finder {
     const EdgeVectorQuery *query;
     const EdgeVectors *vectors;
     bool query_is_rows;
-    ClosePair *close;
-    uint64_t *marks; /* a bit for each of the query's edges; all are clear between uses */
     SparsePair *pairs;
     size_t count;
     size_t capacity;
     Scratch *scratch;
 } Finder;
-
-/* Lists the pairs of the query with these edges whose codes do not prove that they reach the cap.
- */
-static int find_candidates(Finder *finder, int first, int edges)
-{
-    const CodedEdges *coded = &finder->query->coded;
-    size_t size = (size_t) CODE_WORD * coded->words;
-    uint8_t codes[BATCH_EDGES * MOST_EDGE_DIMENSIONS];
-    float error = 0;
-
-    memset(codes, 0, size * edges);
-    for (int j = 0; j < edges; j++)
-        error = (float) max_double(
-            error, quantise_edge(&coded->quantiser, set_vector(&finder->vectors->set, first + j),
-                                 codes + size * j));
-    return kernels.close_pairs(
-        coded, codes, edges,
-        differences_within(coded, finder->query->blocks.capped.cap, error + finder->vectors->error),
-        finder->close, edges * coded->count);
-}
 
 static void add_pair(Finder *finder, int own, int other)
 {
@@ -84,21 +59,30 @@ static void add_pair(Finder *finder, int own, int other)
                                                   .cost = cost};
 }
 
-/* The pairs are put in the order of the edges, so the result is the same whichever is the query. */
-static void add_candidates(Finder *finder, int first, int count)
+/* Each edge meets its partners in their order, so the result is the same whichever is the query. */
+static void add_batch(Finder *finder, int first)
 {
     const CodedEdges *coded = &finder->query->coded;
+    VectorSet batch = {.count = min_int(finder->vectors->set.count - first, EDGE_BATCH),
+                       .dimensions = finder->vectors->set.dimensions,
+                       .values = set_vector(&finder->vectors->set, first)};
+    uint8_t codes[EDGE_BATCH * MOST_EDGE_DIMENSIONS];
+    float error = kernels.quantise_edges(&coded->quantiser, &batch, codes, NULL);
+    int limit =
+        differences_within(coded, finder->query->blocks.capped.cap, error + finder->vectors->error);
 
-    for (int i = 0; i < count; i++) {
-        int own = coded->numbers[finder->close[i].position];
-        int other = finder->close[i].edge;
+    for (int number = 0; number < query_blocks(coded->count); number++) {
+        uint64_t used = leading_bits(2 * lanes_in_block(coded->count, number));
+        CloseLanes found[EDGE_BATCH];
 
-        finder->marks[own / 64] |= 1ULL << own % 64;
-        if (i + 1 < count && finder->close[i + 1].edge == other)
-            continue;
-        for (int word = 0; word * 64 < coded->count; word++)
-            for (uint64_t *bits = &finder->marks[word]; *bits; *bits &= *bits - 1)
-                add_pair(finder, word * 64 + __builtin_ctzll(*bits), first + other);
+        for (uint64_t edges =
+                 kernels.close_lanes(coded->blocks + edge_block_size(coded->words) * number, codes,
+                                     coded->words, leading_bits(batch.count), limit, found);
+             edges; edges &= edges - 1)
+            for (uint64_t lanes = found[__builtin_ctzll(edges)].lanes & used; lanes;
+                 lanes &= lanes - 1)
+                add_pair(finder, number * BLOCK_LANES + first_lane(lanes),
+                         first + __builtin_ctzll(edges));
     }
 }
 
@@ -113,16 +97,13 @@ bool find_sparse_pairs(const EdgeVectorQuery *query, const EdgeVectors *vectors,
                          own_count != count
                              ? own_count < count
                              : graph_compare_content(query->vectors.graph, vectors->graph) < 0,
-                     .close = SCRATCH_ARRAY(scratch, ClosePair, (size_t) own_count * BATCH_EDGES),
-                     .marks = SCRATCH_ZEROS(scratch, uint64_t, own_count / 64 + 1),
                      .pairs = SCRATCH_ARRAY(scratch, SparsePair, count),
                      .capacity = count,
                      .scratch = scratch};
 
     assert(query->coded.codes);
-    for (int first = 0; first < count; first += BATCH_EDGES) {
-        add_candidates(&finder, first,
-                       find_candidates(&finder, first, min_int(count - first, BATCH_EDGES)));
+    for (int first = 0; first < count; first += EDGE_BATCH) {
+        add_batch(&finder, first);
         if (finder.count > (size_t) own_count * count / SPARSE_SHARE)
             return false;
         host_check_interrupts();

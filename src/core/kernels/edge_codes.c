@@ -1,13 +1,9 @@
-/* Sums of absolute differences between the codes of edges (core/graphs/coded_edges.h). */
-#include "core/base/host.h"
+/* Coding edges, and summing the differences of their codes (core/graphs/coded_edges.h). */
 #include "core/kernels/integers.h"
 #include "core/kernels/kernels.h"
 
-/* A step takes four registers of the query's edges, whose sums fill one register of 16 bits. */
-#define PARTS 4
-#define EDGE_LANES (PARTS * LANES)
-
-#define EDGES_BETWEEN_INTERRUPTS 512
+/* A step takes a register from each part of a block, whose sums fill one register of 16 bits. */
+#define EDGE_LANES (BLOCK_PARTS * LANES)
 
 IN_MEMORY(uint16_t, StoredHalves, EDGE_LANES);
 
@@ -25,23 +21,29 @@ ALWAYS_INLINE Octets repeat_word(const uint8_t *codes)
     return (Octets) (bytes - (LaneBits){});
 }
 
-/* The sums of one edge of the row against a register of the query's edges. */
-ALWAYS_INLINE LaneBits sum_differences(const uint8_t *query, size_t stride, const Octets *edge,
-                                       int words)
+/* `stride` is the number of bytes from one word of the edge to its next. */
+ALWAYS_INLINE void load_edge(const uint8_t *codes, size_t stride, int words, Octets *edge)
 {
-    LaneBits sums = {};
-
     for (int word = 0; word < words; word++)
-        sums += word_differences(edge[word], *(const StoredOctets *) (query + stride * word));
-    return sums;
+        edge[word] = repeat_word(codes + stride * word);
 }
 
-ALWAYS_INLINE void load_edge(const uint8_t *codes, int number, int words, Octets *edge)
+/* The sums of an edge against the lanes of a block from `first` on. */
+ALWAYS_INLINE Halves sum_differences(const uint8_t *block, int first, const Octets *edge, int words)
 {
-    for (int word = 0; word < words; word++)
-        edge[word] = repeat_word(codes + CODE_WORD * ((size_t) number * words + word));
-    if (number % EDGES_BETWEEN_INTERRUPTS == EDGES_BETWEEN_INTERRUPTS - 1)
-        host_check_interrupts();
+    Halves all = {};
+
+    UNROLLED
+    for (int part = 0; part < BLOCK_PARTS; part++) {
+        const uint8_t *lanes = block + lane_offset(part) + (size_t) first / BLOCK_PARTS * CODE_WORD;
+        LaneBits sums = {};
+
+        for (int word = 0; word < words; word++)
+            sums += word_differences(edge[word],
+                                     *(const StoredOctets *) (lanes + edge_block_size(word)));
+        all |= (Halves) (sums << 16 * part);
+    }
+    return all;
 }
 
 ALWAYS_INLINE uint16_t halves_least(Halves x)
@@ -55,120 +57,154 @@ ALWAYS_INLINE uint16_t halves_least(Halves x)
     return least;
 }
 
-ALWAYS_INLINE void least_differences_by(const CodedEdges *query, const uint8_t *codes, int edges,
-                                        uint16_t *restrict of_query, uint16_t *restrict of_row,
-                                        int words)
+ALWAYS_INLINE uint16_t least_differences_by(const CodedEdges *query, const uint8_t *lane,
+                                            uint16_t *restrict least, int words)
 {
-    const CodedEdges own = {.count = query->count, .stride = query->stride, .codes = query->codes};
-    uint16_t shuffled[MAX_ELEMENTS];
+    const uint8_t *blocks = query->blocks;
+    Octets edge[MOST_EDGE_DIMENSIONS / CODE_WORD];
+    Halves least_of_all = UINT16_MAX - (Halves){};
 
-    for (int first = 0; first < own.count; first += EDGE_LANES)
-        *(StoredHalves *) (shuffled + first) = UINT16_MAX - (Halves){};
-    for (int number = 0; number < edges; number++) {
-        Octets edge[MOST_EDGE_DIMENSIONS / CODE_WORD];
-        Halves least = UINT16_MAX - (Halves){};
+    load_edge(lane, edge_block_size(1), words, edge);
+    for (size_t first = 0, count = query->count; first < count; first += EDGE_LANES) {
+        Halves sums = sum_differences(blocks + edge_block_size(words) * (first / BLOCK_LANES),
+                                      (int) (first % BLOCK_LANES), edge, words);
 
-        load_edge(codes, number, words, edge);
-        for (int first = 0; first < own.count; first += EDGE_LANES) {
-            StoredHalves *of_lanes = (StoredHalves *) (shuffled + first);
-            Halves sums = {};
-
-            UNROLLED
-            for (int part = 0; part < PARTS; part++)
-                sums |= (Halves) (sum_differences(own.codes + CODE_WORD * (first + part * LANES),
-                                                  own.stride, edge, words)
-                                  << 16 * part);
-            least = halves_min(least, sums);
-            *of_lanes = halves_min(*of_lanes, sums);
-        }
-        of_row[number] = halves_least(least);
+        least_of_all = halves_min(least_of_all, sums);
+        *(StoredHalves *) (least + first) = halves_min(*(StoredHalves *) (least + first), sums);
     }
-    for (int i = 0; i < own.count; i++)
-        of_query[i] = shuffled[(i & -EDGE_LANES) + i % LANES * PARTS + i % EDGE_LANES / LANES];
+    return halves_least(least_of_all);
 }
 
-void KERNEL(least_differences)(const CodedEdges *query, const uint8_t *codes, int edges,
-                               uint16_t *of_query, uint16_t *of_row)
+uint16_t KERNEL(least_differences)(const CodedEdges *query, const uint8_t *lane, uint16_t *least)
 {
-#define LEAST_DIFFERENCES(words) least_differences_by(query, codes, edges, of_query, of_row, words)
-    WITH_WORDS(query->words, LEAST_DIFFERENCES);
+#define LEAST_DIFFERENCES(words) least_differences_by(query, lane, least, words)
+    return WITH_WORDS(query->words, LEAST_DIFFERENCES);
 }
 
-/* Returns a bit for each sum up to the limit. With this exponent, they compare as doubles. */
-ALWAYS_INLINE unsigned lanes_within(LaneBits sums, int limit)
+/* Returns two bits for each lane, which are both set if it is within the limit. */
+ALWAYS_INLINE uint64_t within_limit(Halves sums, Halves limit)
 {
-    constexpr int64_t exponent = INT64_C(1) << 62;
-
-    return mask_bits(
-        lanes_less((Lanes) (sums | exponent), (Lanes) (exponent + limit + 1 - (LaneBits){})));
+    return octets_at_most_bits((Octets) halves_excess(sums, limit), (Octets){});
 }
 
-/* Lists the close ones among `count` pairs from `first` on. Returns false if there is no room. */
-ALWAYS_INLINE bool list_pairs(const LaneBits sums[PARTS], int limit, ClosePair first, int count,
-                              ClosePair *pairs, int *found, int room)
+/* Turns the bits of within_limit() into those of CloseLanes. */
+ALWAYS_INLINE uint64_t lane_bits(uint64_t bits)
 {
-    int64_t values[EDGE_LANES];
-    unsigned close = 0;
+    return bits & bits >> 1 & ALL_LANES;
+}
+
+ALWAYS_INLINE uint64_t close_lanes_by(const uint8_t *block, const uint8_t *codes, uint64_t edges,
+                                      Halves limit, CloseLanes *found, int words)
+{
+    uint64_t close = 0;
+
+    for (; edges; edges &= edges - 1) {
+        size_t number = __builtin_ctzll(edges);
+        Octets edge[MOST_EDGE_DIMENSIONS / CODE_WORD];
+        uint64_t bits = 0;
+
+        load_edge(codes + number * CODE_WORD * words, CODE_WORD, words, edge);
+        UNROLLED
+        for (int first = 0; first < BLOCK_LANES; first += EDGE_LANES) {
+            Halves sums = sum_differences(block, first, edge, words);
+
+            *(StoredHalves *) (found[number].differences + first) = sums;
+            bits |= within_limit(sums, limit) << 2 * first;
+        }
+        found[number].lanes = lane_bits(bits);
+        close |= (uint64_t) (lane_bits(bits) != 0) << number;
+    }
+    return close;
+}
+
+uint64_t KERNEL(close_lanes)(const uint8_t *block, const uint8_t *codes, int words, uint64_t edges,
+                             int limit, CloseLanes *found)
+{
+#define CLOSE_LANES(words)                                                                         \
+    close_lanes_by(block, codes, edges, (uint16_t) limit - (Halves){}, found, words)
+    return WITH_WORDS(words, CLOSE_LANES);
+}
+
+ALWAYS_INLINE Halves gaps_from_box(const uint16_t (*keys)[EDGE_BATCH / 2], int first,
+                                   const KeyBox *box)
+{
+    Halves gaps = {};
 
     UNROLLED
-    for (int part = 0; part < PARTS; part++) {
-        LaneBits own = sums[part];
+    for (int k = 0; k < EDGE_KEYS; k++) {
+        Halves x = *(const StoredHalves *) (keys[k] + first);
 
-        memcpy(values + part * LANES, &own, sizeof(own));
-        close |= lanes_within(own, limit) << part * LANES;
+        gaps += halves_excess(x, box->most.values[k] - (Halves){}) |
+                halves_excess(box->least.values[k] - (Halves){}, x);
     }
-    for (; close && __builtin_ctz(close) < count; close &= close - 1) {
-        if (*found == room)
-            return false;
-        pairs[(*found)++] = (ClosePair){.position = first.position + __builtin_ctz(close),
-                                        .edge = first.edge,
-                                        .differences = values[__builtin_ctz(close)]};
-    }
-    return true;
+    return gaps;
 }
 
-ALWAYS_INLINE int close_pairs_by(const CodedEdges *query, const uint8_t *codes, int edges,
-                                 int limit, ClosePair *pairs, int room, int words)
+uint64_t KERNEL(edges_near_box)(const KeyBatch *keys, const KeyBox *box, int limit)
 {
-    const uint8_t *own = query->codes;
-    size_t stride = query->stride;
-    int found = 0;
+    Halves most = (uint16_t) limit - (Halves){};
+    uint64_t even = 0;
+    uint64_t odd = 0;
 
-    for (int number = 0; number < edges; number++) {
-        Octets edge[MOST_EDGE_DIMENSIONS / CODE_WORD];
-        LaneBits keys = {};
+    UNROLLED
+    for (int first = 0; first < EDGE_BATCH / 2; first += EDGE_LANES) {
+        even |= within_limit(gaps_from_box(keys->values[0], first, box), most) << 2 * first;
+        odd |= within_limit(gaps_from_box(keys->values[1], first, box), most) << 2 * first;
+    }
+    return lane_bits(even) | lane_bits(odd) << 1;
+}
 
-        load_edge(codes, number, words, edge);
-        for (int word = 0; word < words; word++)
-            keys += word_differences(edge[word], repeat_word(query->corner + CODE_WORD * word));
+/* Errors are summed as integers in these units, so every instruction set gets the same sum. */
+#define UNIT_BITS 16
 
-        int key = (int) keys[0];
-        int first = query->level_starts[max_int(key - limit, 0) >> query->key_shift];
-        int end = query->level_starts[min_int(((key + limit) >> query->key_shift) + 1, KEY_LEVELS)];
+/* This covers three roundings of a float below 256, and its truncation to units. */
+#define ROUNDING_UNITS 5
 
-        for (; first < end; first += EDGE_LANES) {
-            LaneBits sums[PARTS];
+/* Stores a register of codes, and returns their errors. */
+ALWAYS_INLINE Ints quantise(Singles values, const float *origin, float factor, uint8_t *codes)
+{
+    /* Halving the numbers keeps their difference finite. */
+    Singles place = singles_clamp((0.5F * values - 0.5F * load_singles(origin)) * factor,
+                                  (Singles){}, singles_of(UINT8_MAX));
+    Ints units = __builtin_convertvector(place * (1 << UNIT_BITS), Ints);
+    Ints rounded = (units + (1 << (UNIT_BITS - 1))) >> UNIT_BITS;
+    Ints errors = units - (rounded << UNIT_BITS);
 
-            UNROLLED
-            for (int part = 0; part < PARTS; part++)
-                sums[part] =
-                    sum_differences(own + CODE_WORD * (first + part * LANES), stride, edge, words);
+    *(OctetsForInts *) codes = __builtin_convertvector(rounded, OctetsForInts);
+    return -ints_min(errors, -errors);
+}
 
-            Halves least = halves_min(halves_min((Halves) sums[0], (Halves) sums[1]),
-                                      halves_min((Halves) sums[2], (Halves) sums[3]));
+float KERNEL(quantise_edges)(const EdgeQuantiser *quantiser, const VectorSet *vectors,
+                             uint8_t *codes, float *errors)
+{
+    int dimensions = quantiser->dimensions;
+    int size = CODE_WORD * edge_code_words(dimensions);
+    int whole = dimensions & -INT_LANES;
+    float factor = (float) (2.0 / quantiser->step);
+    double unit = (double) quantiser->step / (1 << UNIT_BITS) / BLOCK_SLACK;
+    float largest = 0;
 
-            if (__builtin_expect(lanes_within((LaneBits) least, limit) != 0, 0) &&
-                !list_pairs(sums, limit, (ClosePair){.position = first, .edge = number},
-                            end - first, pairs, &found, room))
-                return -1;
+    for (int i = 0; i < vectors->count; i++, codes += size) {
+        const PackedFloat *vector = set_vector(vectors, i);
+        Ints units = {};
+
+        for (int k = 0; k < whole; k += INT_LANES)
+            units += quantise(*(const StoredSingles *) (vector + k), quantiser->origin + k, factor,
+                              codes + k);
+        if (whole < size) {
+            uint8_t last[2 * CODE_WORD] = {};
+            Singles rest = {};
+
+            memcpy(&rest, vector + whole, sizeof(float) * (dimensions - whole));
+            units += quantise(rest, quantiser->origin + whole, factor, last);
+            memcpy(codes + whole, last, size - whole);
         }
-    }
-    return found;
-}
 
-int KERNEL(close_pairs)(const CodedEdges *query, const uint8_t *codes, int edges, int limit,
-                        ClosePair *pairs, int room)
-{
-#define CLOSE_PAIRS(words) close_pairs_by(query, codes, edges, limit, pairs, room, words)
-    return WITH_WORDS(query->words, CLOSE_PAIRS);
+        float error = (float) (unit * (ints_sum(units) + ROUNDING_UNITS * dimensions));
+
+        largest = error > largest ? error : largest;
+        if (errors)
+            errors[i] = error;
+    }
+    return largest;
 }

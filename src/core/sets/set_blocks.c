@@ -108,9 +108,9 @@ static double side_of(const BlockQuery *query, int count, double total)
     return query->capped.cap < INFINITY ? capped_side(count, total) : total;
 }
 
-double side_of_costs(const BlockQuery *query, const float *costs, int count)
+double side_of_costs(const BlockQuery *query, const float *costs, int listed, int count)
 {
-    return side_of(query, count, total_of(query, costs, count));
+    return side_of(query, count, total_of(query, costs, listed));
 }
 
 static void add_query_side(Totals *totals, int number, const float *least, int lanes)
@@ -152,7 +152,7 @@ static double current_bound(const Totals *totals, bool has_value_side)
     int surplus = sides.value_count - sides.query_count;
 
     if (has_value_side) {
-        sides.of_value = side_of_costs(query, totals->least, sides.value_count);
+        sides.of_value = side_of_costs(query, totals->least, sides.value_count, sides.value_count);
         /* Where all mass has to move, the least costs and the reduced ones add up, as prices do. */
         if (!measure || measure->partners == SHARED_MASS)
             sides.of_query += total_of(query, totals->reduced, sides.value_count) *

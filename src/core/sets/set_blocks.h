@@ -23,8 +23,11 @@ void block_query_free(BlockQuery *query);
 /* Adds the costs of the set's vectors to the block, and sets its errors. */
 void add_float_costs(const BlockQuery *query, int number, const VectorSet *set, CostBlock *block);
 
-/* A side of SideCosts, from a lower bound of each element's least cost. The array is padded. */
-double side_of_costs(const BlockQuery *query, const float *costs, int count);
+/*
+ * A side of SideCosts, from a lower bound of each element's least cost. The array is padded. It
+ * need not list the elements that cost the cap.
+ */
+double side_of_costs(const BlockQuery *query, const float *costs, int listed, int count);
 
 /* Whether every vector of a set of that size has to have a partner, so that its cost counts. */
 bool counts_value_side(const BlockQuery *query, int count);

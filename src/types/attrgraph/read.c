@@ -68,18 +68,18 @@ static bool read_attribute(Reader *reader, const Json *value, DraftElement *elem
     return true;
 }
 
-static bool is_attribute(Domain domain, const char *name)
+static bool is_attribute(Domain domain, const Json *member)
 {
     if (domain == VERTICES)
-        return strcmp(name, "id") != 0;
-    return strcmp(name, "source") != 0 && strcmp(name, "target") != 0 && strcmp(name, "key") != 0;
+        return !is_named(member, "id");
+    return !is_named(member, "source") && !is_named(member, "target") && !is_named(member, "key");
 }
 
 static bool read_attributes(Reader *reader, const Json *object, DraftElement *element)
 {
     element->attributes = palloc(sizeof(DraftAttribute) * object->size);
     FOR_EACH_ITEM (member, object)
-        if (is_attribute(reader->domain, member->name) && !read_attribute(reader, member, element))
+        if (is_attribute(reader->domain, member) && !read_attribute(reader, member, element))
             return false;
     return true;
 }

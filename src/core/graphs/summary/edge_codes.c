@@ -3,6 +3,7 @@
 
 #include "core/base/host.h"
 #include "core/base/simd.h"
+#include "core/base/split.h"
 
 /* With fewer dimensions, the bounds are too weak to repay the scan. */
 #define LEAST_DIMENSIONS 4
@@ -88,14 +89,83 @@ static size_t count_edges(const Record *records, int rows, size_t *record_bytes)
     return edges;
 }
 
-static void encode_rows(const EdgeQuantiser *quantiser, const Graph *model,
-                        const EdgeLayout *layout, const Record *records, int rows, float *errors,
-                        uint8_t *codes)
-{
-    size_t size = (size_t) CODE_WORD * edge_code_words(layout->dimensions);
+/* The edges of the rows that have the model's attributes, in the order of the rows. */
+typedef struct ChunkEdges {
+    int count;
+    int words;
+    uint8_t *codes;
+    EdgeKeys *keys;
+    Record *records; /* each points to an edge's keys, and has the number of its row */
+} ChunkEdges;
 
+static uint8_t *codes_of(const ChunkEdges *edges, size_t number)
+{
+    return edges->codes + number * CODE_WORD * edges->words;
+}
+
+/* Returns the row's error. */
+static float add_edges(ChunkEdges *edges, const EdgeQuantiser *quantiser,
+                       const EdgeVectors *vectors, int row)
+{
+    float largest =
+        kernels.quantise_edges(quantiser, &vectors->set, codes_of(edges, edges->count), NULL);
+
+    for (int i = 0; i < vectors->set.count; i++, edges->count++)
+        edges->records[edges->count] = (Record){.data = &edges->keys[edges->count], .row = row};
+    return largest + vectors->error;
+}
+
+static double key_of_edge(const Splitter *splitter, const Record *record, int key)
+{
+    return ((const EdgeKeys *) record->data)->values[key];
+}
+
+static void cluster_edges(ChunkEdges *edges, int dimensions, KeyTerm *terms)
+{
+    Splitter splitter = {.coordinate = key_of_edge,
+                         .dimensions = EDGE_KEYS,
+                         .unit = BLOCK_LANES,
+                         .most_rows = BLOCK_LANES};
+    Bytes sizes = {};
+
+    choose_key_terms(edges->codes, edges->count, dimensions, terms);
+    for (int i = 0; i < edges->count; i++)
+        edges->keys[i] = edge_keys(terms, dimensions, codes_of(edges, i));
+    split_records(&splitter, edges->records, edges->count, &sizes);
+    bytes_free(&sizes);
+}
+
+static void write_block(Bytes *out, const ChunkEdges *edges, int first, int rows)
+{
+    EdgeBlock *block = bytes_extend(out, sizeof(EdgeBlock) + edge_block_size(edges->words));
+
+    memset(&block->box.least, UINT8_MAX, sizeof(EdgeKeys));
+    for (int lane = 0; lane < BLOCK_LANES; lane++) {
+        const Record *record = &edges->records[min_int(first + lane, edges->count - 1)];
+        const EdgeKeys *keys = record->data;
+
+        block->rows[lane] = first + lane < edges->count ? record->row : (uint32_t) rows;
+        put_in_block(block->codes, lane, codes_of(edges, keys - edges->keys), edges->words);
+        for (int k = 0; k < EDGE_KEYS; k++) {
+            block->box.least.values[k] = min_int(block->box.least.values[k], keys->values[k]);
+            block->box.most.values[k] = max_int(block->box.most.values[k], keys->values[k]);
+        }
+    }
+}
+
+/* Appends what follows the description, and returns the number of blocks. */
+static int write_edges(Bytes *out, const EdgeQuantiser *quantiser, const Graph *model,
+                       const EdgeLayout *layout, const Record *records, int rows, size_t most)
+{
+    ChunkEdges edges = {.words = edge_code_words(layout->dimensions),
+                        .keys = host_alloc(sizeof(EdgeKeys) * most),
+                        .records = host_alloc(sizeof(Record) * most)};
+    float *origin = bytes_extend(out, edge_parameters_size(layout->dimensions, rows));
+    float *errors = origin + layout->dimensions;
+
+    edges.codes = host_alloc(most * CODE_WORD * edges.words);
+    memcpy(origin, quantiser->origin, sizeof(float) * layout->dimensions);
     for (int row = 0; row < rows; row++) {
-        float largest = 0;
         Scratch scratch;
         Graph graph;
 
@@ -103,14 +173,17 @@ static void encode_rows(const EdgeQuantiser *quantiser, const Graph *model,
 
         EdgeVectors vectors = vectors_like(model, layout, &records[row], &graph, &scratch);
 
-        for (int i = 0; i < vectors.set.count; i++)
-            largest = (float) max_double(
-                largest, quantise_edge(quantiser, set_vector(&vectors.set, i), codes + i * size));
-        errors[row] = largest + vectors.error;
-        codes += graph.header->edges * size;
+        errors[row] = add_edges(&edges, quantiser, &vectors, row);
         scratch_release(&scratch);
         host_check_interrupts();
     }
+    cluster_edges(&edges, layout->dimensions, (KeyTerm *) (errors + rows));
+    for (int first = 0; first < edges.count; first += BLOCK_LANES)
+        write_block(out, &edges, first, rows);
+    host_free(edges.codes);
+    host_free(edges.records);
+    host_free(edges.keys);
+    return query_blocks(edges.count);
 }
 
 size_t edge_codes_encode(Bytes *out, const Record *records, int rows)
@@ -136,13 +209,11 @@ size_t edge_codes_encode(Bytes *out, const Record *records, int rows)
     bytes_extend(out, sizeof(EdgeCodes));
     describe_attributes(&model, out);
     bytes_align(out, CODE_WORD);
-    *(EdgeCodes *) (out->data + start) = (EdgeCodes){
-        .description_size = out->size - start - sizeof(EdgeCodes), .step = quantiser.step};
 
-    float *numbers = bytes_extend(out, edge_floats_size(layout.dimensions, rows) + codes_size);
+    EdgeCodes header = {.description_size = out->size - start - sizeof(EdgeCodes),
+                        .step = quantiser.step};
 
-    memcpy(numbers, quantiser.origin, sizeof(float) * layout.dimensions);
-    encode_rows(&quantiser, &model, &layout, records, rows, numbers + layout.dimensions,
-                (uint8_t *) numbers + edge_floats_size(layout.dimensions, rows));
+    header.blocks = write_edges(out, &quantiser, &model, &layout, records, rows, edges);
+    memcpy(out->data + start, &header, sizeof(header));
     return start;
 }

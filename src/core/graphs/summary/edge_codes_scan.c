@@ -3,60 +3,94 @@
 #include "core/base/simd.h"
 #include "core/graphs/summary/edge_codes.h"
 
-/* Listing the close pairs pays while they are at most 1 / CLOSE_SHARE of all. */
-#define CLOSE_SHARE 32
-#define MOST_CLOSE_PAIRS 8192
+/* Going through the close pairs pays while they are at most 1 / CLOSE_SHARE of all. */
+#define CLOSE_SHARE 12
+#define TRIAL_BLOCKS 32
+
+/* Fewer of a block's edges are compared more quickly one by one, with all of the query's. */
+#define LEAST_LANES_FOR_BOX 8
+
+/* Refining rows with at most 1 / WANTED_SHARE of a chunk's edges is quicker than reading it. */
+#define WANTED_SHARE 64
 
 struct EdgeCodeScan {
     const EdgeVectorQuery *query;
+    size_t lanes; /* the query's edges, padded to whole blocks */
     Bytes description;
-    int sparse_rows; /* those with few close pairs so far, less those with many */
+    int sparse_blocks; /* those with few close pairs so far, less those with many */
+
     /* These describe the chunk that is open. */
     CodedEdges coded;
-    Bytes row_errors;
-    size_t codes_at;
-    /* These are for one row. The costs are each edge's least, on the query's side and the row's. */
-    float own_costs[MAX_ELEMENTS];
-    float row_costs[MAX_ELEMENTS];
-    uint16_t least[2 * MAX_ELEMENTS];
-    ClosePair close[MOST_CLOSE_PAIRS];
+    KeyBatch *keys; /* of the query */
+    int limit;      /* of the differences of a close pair */
+    float errors[MAX_GRAPH_CHUNK_ROWS];
+    bool wants_all;
+    bool is_wanted[MAX_GRAPH_CHUNK_ROWS + 1];
+
+    /* The least differences of the query's edges from each wanted row's, as [row][edge] */
+    Bytes least;
+    /* Each row's part of `row_costs` lists its edges' least costs, of those that have a partner. */
+    Bytes row_costs;
+    uint32_t first_cost[MAX_GRAPH_CHUNK_ROWS];
+    uint32_t next_cost[MAX_GRAPH_CHUNK_ROWS];
+
+    float *own_costs; /* of the query's edges */
 };
 
 EdgeCodeScan *edge_code_scan_create(const EdgeVectorQuery *query)
 {
     EdgeCodeScan *scan = host_alloc(sizeof(EdgeCodeScan));
+    size_t lanes = align_up(query->vectors.set.count, BLOCK_LANES);
+    size_t keys_size = sizeof(EdgeKeys) * align_up(lanes, EDGE_BATCH);
 
     scan->query = query;
-    scan->description = scan->row_errors = (Bytes){};
-    scan->sparse_rows = CLOSE_SHARE;
+    scan->lanes = lanes;
+    scan->description = scan->least = scan->row_costs = (Bytes){};
+    scan->sparse_blocks = query->blocks.capped.cap < INFINITY ? TRIAL_BLOCKS : -1;
+    scan->keys = memset(host_alloc(keys_size), 0, keys_size);
+    scan->own_costs = memset(host_alloc(sizeof(float) * lanes), 0, sizeof(float) * lanes);
     coded_edges_init(&scan->coded, &query->vectors.set);
     describe_attributes(query->vectors.graph, &scan->description);
     bytes_align(&scan->description, CODE_WORD);
     return scan;
 }
 
-bool edge_codes_open(EdgeCodeScan *scan, Stream *stream, size_t offset, int rows)
+static void code_query(EdgeCodeScan *scan, const float *parameters, int rows, float step)
 {
-    EdgeCodes header = *(const EdgeCodes *) stream->view(stream, offset, sizeof(header));
-    EdgeQuantiser quantiser = {.dimensions = scan->query->layout.dimensions, .step = header.step};
-    size_t size = edge_floats_size(quantiser.dimensions, rows);
+    const EdgeVectors *vectors = &scan->query->vectors;
+    EdgeQuantiser quantiser = {.dimensions = vectors->set.dimensions, .step = step};
+    const KeyTerm *terms = (const KeyTerm *) (parameters + quantiser.dimensions + rows);
 
-    offset += sizeof(header);
-    if (header.description_size != scan->description.size ||
-        memcmp(stream->view(stream, offset, header.description_size), scan->description.data,
-               header.description_size) != 0)
-        return false;
-    offset += header.description_size;
+    memcpy(quantiser.origin, parameters, sizeof(float) * quantiser.dimensions);
+    coded_edges_fill(&scan->coded, &quantiser, &vectors->set, vectors->error);
+    for (size_t i = 0; i < (size_t) scan->coded.count; i++) {
+        EdgeKeys keys = edge_keys(terms, quantiser.dimensions,
+                                  scan->coded.codes + i * CODE_WORD * scan->coded.words);
 
-    const float *numbers = stream->view(stream, offset, size);
+        for (int k = 0; k < EDGE_KEYS; k++)
+            scan->keys[i / EDGE_BATCH].values[i % 2][k][i % EDGE_BATCH / 2] = keys.values[k];
+    }
+}
 
-    memcpy(quantiser.origin, numbers, sizeof(float) * quantiser.dimensions);
-    scan->row_errors.size = 0;
-    bytes_append(&scan->row_errors, numbers + quantiser.dimensions, sizeof(float) * rows);
-    scan->codes_at = offset + size;
-    coded_edges_fill(&scan->coded, &quantiser, &scan->query->vectors.set,
-                     scan->query->vectors.error);
-    return true;
+/* Returns the number of edges of the rows that are wanted and have codes. */
+static uint32_t choose_rows(EdgeCodeScan *scan, BoundedRows rows, const BoundSink *sink,
+                            float *largest_error)
+{
+    uint32_t edges = 0;
+
+    scan->wants_all = true;
+    for (int row = 0; row < rows.count; row++) {
+        scan->is_wanted[row] = rows.bounds[row] <= sink->threshold && sink_wants(sink, row) &&
+                               scan->errors[row] < INFINITY;
+        scan->wants_all &= scan->is_wanted[row];
+        scan->first_cost[row] = scan->next_cost[row] = edges;
+        if (scan->is_wanted[row]) {
+            edges += rows.totals[row].edges;
+            *largest_error = (float) max_double(*largest_error, scan->errors[row]);
+        }
+    }
+    scan->is_wanted[rows.count] = false;
+    return edges;
 }
 
 static float lowered_cost(uint16_t differences, float step, float error)
@@ -67,69 +101,180 @@ static float lowered_cost(uint16_t differences, float step, float error)
     return cost > 0 ? cost : 0;
 }
 
-/* Under a cap only the close pairs count. Returns false if there are too many to list. */
-static bool costs_of_close_pairs(EdgeCodeScan *scan, const uint8_t *codes, int edges, float error)
+static uint16_t *least_of_row(const EdgeCodeScan *scan, int row)
+{
+    return (uint16_t *) scan->least.data + scan->lanes * row;
+}
+
+static void add_row_cost(EdgeCodeScan *scan, int row, float cost)
+{
+    ((float *) scan->row_costs.data)[scan->next_cost[row]++] = cost;
+}
+
+static void compare_all_pairs(EdgeCodeScan *scan, const EdgeBlock *block, uint64_t wanted)
 {
     const CodedEdges *own = &scan->coded;
-    double cap = scan->query->blocks.capped.cap;
 
-    if (cap == INFINITY || scan->sparse_rows < 0)
-        return false;
+    for (; wanted; wanted &= wanted - 1) {
+        int lane = first_lane(wanted);
+        int row = block->rows[lane];
+        uint16_t least = kernels.least_differences(own, block->codes + lane_offset(lane),
+                                                   least_of_row(scan, row));
 
-    int count =
-        kernels.close_pairs(own, codes, edges, differences_within(own, cap, error), scan->close,
-                            min_int(own->count * edges / CLOSE_SHARE + 1, MOST_CLOSE_PAIRS));
-
-    scan->sparse_rows += count < 0 ? -1 : 1;
-    if (count < 0)
-        return false;
-    for (int i = 0; i < padded(own->count); i++)
-        scan->own_costs[i] = INFINITY;
-    for (int i = 0; i < padded(edges); i++)
-        scan->row_costs[i] = INFINITY;
-    for (const ClosePair *pair = scan->close; pair < scan->close + count; pair++) {
-        float cost = lowered_cost(pair->differences, own->quantiser.step * BLOCK_SLACK,
-                                  own->errors[pair->position] + error);
-        float *of_query = &scan->own_costs[pair->position];
-        float *of_row = &scan->row_costs[pair->edge];
-
-        *of_query = cost < *of_query ? cost : *of_query;
-        *of_row = cost < *of_row ? cost : *of_row;
+        add_row_cost(scan, row,
+                     lowered_cost(least, own->quantiser.step * BLOCK_SLACK,
+                                  own->largest_error + scan->errors[row]));
     }
-    return true;
 }
 
-static void costs_of_all_pairs(EdgeCodeScan *scan, const uint8_t *codes, int edges, float error)
+/* What the close pairs have shown of a block's edges. */
+typedef struct BlockCosts {
+    const EdgeBlock *block;
+    uint64_t wanted;
+    uint64_t matched;
+    int pairs;
+    float least[BLOCK_LANES];
+} BlockCosts;
+
+static void note_close_lanes(EdgeCodeScan *scan, int edge, const CloseLanes *close,
+                             BlockCosts *costs)
+{
+    uint16_t *of_edge = least_of_row(scan, 0) + edge;
+    float step = scan->coded.quantiser.step * BLOCK_SLACK;
+    float error = scan->coded.errors[edge];
+
+    costs->matched |= close->lanes & costs->wanted;
+    for (uint64_t lanes = close->lanes & costs->wanted; lanes; lanes &= lanes - 1) {
+        int lane = first_lane(lanes);
+        uint16_t *least = of_edge + scan->lanes * costs->block->rows[lane];
+        float cost = lowered_cost(close->differences[lane], step, error);
+
+        *least = min_int(*least, close->differences[lane]);
+        costs->least[lane] = cost < costs->least[lane] ? cost : costs->least[lane];
+        costs->pairs++;
+    }
+}
+
+static void compare_batch(EdgeCodeScan *scan, int first, BlockCosts *costs)
 {
     const CodedEdges *own = &scan->coded;
-    float step = own->quantiser.step * BLOCK_SLACK;
-    uint16_t *of_row = scan->least + MAX_ELEMENTS;
+    CloseLanes found[EDGE_BATCH];
+    uint64_t edges =
+        kernels.edges_near_box(&scan->keys[first / EDGE_BATCH], &costs->block->box, scan->limit) &
+        leading_bits(own->count - first);
 
-    kernels.least_differences(own, codes, edges, scan->least, of_row);
-    for (int i = 0; i < own->count; i++)
-        scan->own_costs[i] = lowered_cost(scan->least[i], step, own->errors[i] + error);
-    for (int i = 0; i < edges; i++)
-        scan->row_costs[i] = lowered_cost(of_row[i], step, own->largest_error + error);
+    edges = kernels.close_lanes(costs->block->codes,
+                                own->codes + (size_t) first * CODE_WORD * own->words, own->words,
+                                edges, scan->limit, found);
+    for (; edges; edges &= edges - 1)
+        note_close_lanes(scan, first + __builtin_ctzll(edges), &found[__builtin_ctzll(edges)],
+                         costs);
 }
 
-double edge_codes_bound(EdgeCodeScan *scan, Stream *stream, int row, size_t first_edge, int edges)
+/* Under a cap only the close pairs count. */
+static void compare_close_pairs(EdgeCodeScan *scan, const EdgeBlock *block, uint64_t wanted)
+{
+    BlockCosts costs = {.block = block, .wanted = wanted};
+
+    for (int lane = 0; lane < BLOCK_LANES; lane++)
+        costs.least[lane] = FLT_MAX;
+    for (int first = 0; first < scan->coded.count; first += EDGE_BATCH)
+        compare_batch(scan, first, &costs);
+    for (uint64_t lanes = costs.matched; lanes; lanes &= lanes - 1) {
+        int row = block->rows[first_lane(lanes)];
+        float cost = costs.least[first_lane(lanes)] - scan->errors[row];
+
+        add_row_cost(scan, row, cost > 0 ? cost : 0);
+    }
+    scan->sparse_blocks += costs.pairs * CLOSE_SHARE > scan->coded.count * BLOCK_LANES ? -1 : 1;
+}
+
+static void scan_block(EdgeCodeScan *scan, const EdgeBlock *block)
+{
+    uint64_t wanted = 0;
+    int count = 0;
+
+    /* Spare lanes come last. */
+    if (scan->wants_all && scan->is_wanted[block->rows[BLOCK_LANES - 1]]) {
+        wanted = ALL_LANES;
+        count = BLOCK_LANES;
+    }
+    for (int lane = count; lane < BLOCK_LANES; lane++) {
+        wanted |= (uint64_t) scan->is_wanted[block->rows[lane]] << 2 * lane;
+        count += scan->is_wanted[block->rows[lane]];
+    }
+    if (scan->sparse_blocks >= 0 && count >= LEAST_LANES_FOR_BOX)
+        compare_close_pairs(scan, block, wanted);
+    else
+        compare_all_pairs(scan, block, wanted);
+}
+
+static double row_bound(EdgeCodeScan *scan, int row, int edges)
 {
     const BlockQuery *query = &scan->query->blocks;
-    size_t size = (size_t) CODE_WORD * scan->coded.words;
-    float error = ((const float *) scan->row_errors.data)[row];
-    SideCosts sides = {.query_count = query->set.count, .value_count = edges};
+    const CodedEdges *own = &scan->coded;
+    const uint16_t *restrict least = least_of_row(scan, row);
+    float *restrict costs = scan->own_costs;
+    float step = own->quantiser.step * BLOCK_SLACK;
+    float error = scan->errors[row];
+    SideCosts sides = {.query_count = own->count, .value_count = edges};
 
-    if (edges == 0 || error == INFINITY)
+    if (edges == 0)
         return element_bound(query->capped.measure, &sides);
-    stream->prefetch(stream, scan->codes_at + (first_edge + edges) * size,
-                     min_int((int) (edges * size), 4096));
-
-    const uint8_t *codes = stream->view(stream, scan->codes_at + first_edge * size, edges * size);
-
-    if (!costs_of_close_pairs(scan, codes, edges, error))
-        costs_of_all_pairs(scan, codes, edges, error);
-    sides.of_query = side_of_costs(query, scan->own_costs, query->set.count);
+    for (int i = 0, count = own->count; i < count; i++)
+        costs[i] = lowered_cost(least[i], step, own->errors[i] + error);
+    sides.of_query = side_of_costs(query, costs, own->count, own->count);
     if (counts_value_side(query, edges))
-        sides.of_value = side_of_costs(query, scan->row_costs, edges);
+        sides.of_value =
+            side_of_costs(query, (float *) scan->row_costs.data + scan->first_cost[row],
+                          (int) (scan->next_cost[row] - scan->first_cost[row]), edges);
     return element_bound(query->capped.measure, &sides);
+}
+
+/* Returns the offset of the first block, or 0 if the blocks are of no use. */
+static size_t open_chunk(EdgeCodeScan *scan, Stream *stream, size_t offset, EdgeCodes header,
+                         BoundedRows rows, const BoundSink *sink)
+{
+    int dimensions = scan->query->layout.dimensions;
+    size_t size = edge_parameters_size(dimensions, rows.count);
+    float largest_error = 0;
+
+    if (header.description_size != scan->description.size ||
+        memcmp(stream->view(stream, offset, header.description_size), scan->description.data,
+               header.description_size) != 0)
+        return 0;
+    offset += header.description_size;
+
+    const float *parameters = stream->view(stream, offset, size);
+
+    memcpy(scan->errors, parameters + dimensions, sizeof(float) * rows.count);
+
+    size_t edges = choose_rows(scan, rows, sink, &largest_error);
+    size_t least_size = sizeof(uint16_t) * scan->lanes * rows.count;
+
+    if (edges * WANTED_SHARE <= (size_t) header.blocks * BLOCK_LANES)
+        return 0;
+    code_query(scan, parameters, rows.count, (float) header.step);
+    scan->limit = differences_within(&scan->coded, scan->query->blocks.capped.cap, largest_error);
+    bytes_reserve(&scan->row_costs, sizeof(float) * (edges + MAX_LANES));
+    bytes_reserve(&scan->least, least_size);
+    memset(scan->least.data, UINT8_MAX, least_size);
+    return offset + size;
+}
+
+void edge_codes_raise_bounds(EdgeCodeScan *scan, Stream *stream, size_t offset, BoundedRows rows,
+                             const BoundSink *sink)
+{
+    EdgeCodes header = *(const EdgeCodes *) stream->view(stream, offset, sizeof(header));
+    size_t size = sizeof(EdgeBlock) + edge_block_size(scan->coded.words);
+
+    offset = open_chunk(scan, stream, offset + sizeof(header), header, rows, sink);
+    if (offset == 0)
+        return;
+    for (uint32_t i = 0; i < header.blocks; i++)
+        scan_block(scan, stream_read_on(stream, offset + size * i, size));
+    for (int row = 0; row < rows.count; row++)
+        if (scan->is_wanted[row])
+            rows.bounds[row] =
+                max_double(rows.bounds[row], row_bound(scan, row, (int) rows.totals[row].edges));
 }

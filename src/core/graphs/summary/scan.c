@@ -142,17 +142,6 @@ static void bound_by_sides(SummaryQuery *query, int rows)
     }
 }
 
-static void raise_by_codes(SummaryQuery *query, Stream *stream, int rows, const BoundSink *sink)
-{
-    size_t first_edge = 0;
-
-    for (int row = 0; row < rows; first_edge += query->rows[row++].edges)
-        if (query->bounds[row] <= sink->threshold && sink_wants(sink, row))
-            query->bounds[row] = max_double(query->bounds[row],
-                                            edge_codes_bound(query->codes, stream, row, first_edge,
-                                                             (int) query->rows[row].edges));
-}
-
 static void offer_rows(const double *bounds, const BoundedChunk *chunk, bool is_whole,
                        BoundSink *sink)
 {
@@ -200,9 +189,11 @@ static void scan_chunk(ChunkQuery *chunks, Stream *stream, const BoundedChunk *c
     else
         kernels.matching_bounds(query->rows, query->met, header.rows, query->edges,
                                 query->total - UNDERFLOW_MARGIN, query->rounding, query->bounds);
-    if (query->codes && header.codes_at != 0 &&
-        edge_codes_open(query->codes, stream, header.codes_at, header.rows))
-        raise_by_codes(query, stream, header.rows, sink);
+    if (query->codes && header.codes_at != 0)
+        edge_codes_raise_bounds(
+            query->codes, stream, header.codes_at,
+            (BoundedRows){.count = header.rows, .totals = query->rows, .bounds = query->bounds},
+            sink);
     offer_rows(query->bounds, chunk, query->is_whole && header.is_whole, sink);
 }
 

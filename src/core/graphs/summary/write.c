@@ -9,8 +9,12 @@
 /* From this share of the rows on, a list has a value for every row, which is quicker to read. */
 #define DENSE_SHARE 0.25
 
-/* Sorting a chunk's postings may take this share of the memory that the summary is allowed. */
+/* Sorting a chunk may take this share of the memory that the summary is allowed. */
 #define SORT_SHARE 0.75
+
+/* Sorting takes about this much memory for each posting, and clustering for each edge. */
+#define POSTING_BYTES (2 * sizeof(KeyedRow) + sizeof(Posting))
+#define EDGE_BYTES ((size_t) 96)
 
 typedef struct ChunkWriter {
     FeatureChunk header;
@@ -112,21 +116,40 @@ static void sort_by_edges(Record *records, uint32_t count)
     host_free(keys);
 }
 
-/* Divides the rows into chunks, going by the most features that each can have. */
+/* The most memory that sorting takes for a row: for its features, and for its edges' codes. */
+static size_t sorting_bytes(const Record *record)
+{
+    size_t features = 0;
+    bool has_numbers = false;
+    Graph graph;
+
+    graph_open(&graph, record->data);
+    for (Domain domain = VERTICES; domain <= EDGES; domain++) {
+        const AttributeTable *table = &graph.tables[domain];
+        int most = 0;
+
+        for (int i = 0; i < table->attribute_count; i++) {
+            bool is_number = table->attributes[i].kind != KIND_CATEGORY;
+
+            most += is_number ? 2 * table->attributes[i].width : table->classes;
+            has_numbers |= is_number;
+        }
+        features += min_int(most, (int) graph.header->tables[domain].cells);
+    }
+    return features * POSTING_BYTES + (has_numbers ? EDGE_BYTES * graph.header->edges : 0);
+}
+
 static uint32_t plan_chunks(const Record *records, uint32_t count, size_t most_bytes, Bytes *ends)
 {
-    double most_postings =
-        SORT_SHARE * (double) most_bytes / (2 * sizeof(KeyedRow) + sizeof(Posting));
-    double postings = 0;
+    double bytes = 0;
 
     for (uint32_t end = 1, first = 0; end <= count; end++) {
-        const GraphHeader *graph = records[end - 1].data;
-
-        postings += (double) graph->tables[VERTICES].cells + graph->tables[EDGES].cells;
-        if (end == count || end - first == MAX_GRAPH_CHUNK_ROWS || postings >= most_postings) {
+        bytes += (double) sorting_bytes(&records[end - 1]);
+        if (end == count || end - first == MAX_GRAPH_CHUNK_ROWS ||
+            bytes >= SORT_SHARE * (double) most_bytes) {
             bytes_append(ends, &end, sizeof(end));
             first = end;
-            postings = 0;
+            bytes = 0;
         }
     }
     return ends->size / sizeof(uint32_t);
