@@ -57,6 +57,7 @@ void test_repeated_vectors(void);
 void test_vector_summaries(void);
 void test_graph_measures(void);
 void test_graph_summaries(void);
+void test_edge_boxes(void);
 void test_graphs(void);
 void test_sparse_matching(void);
 void test_large_graphs(void);
