@@ -56,6 +56,6 @@ def test_what_jsonb_refuses_is_refused_alike(database, value):
     errors = []
     for type_name in ("attrgraph", "jsonb"):
         with pytest.raises(psycopg.Error) as raised:
-            database.execute(f"SELECT %s::{type_name}", [f'{{"graph": {{"any": {value}}}}}'])
+            database.execute(f"SELECT %s::{type_name}", [f'{{"graph": {value}, "graph": 1}}'])
         errors.append((raised.value.sqlstate, raised.value.diag.message_primary))
     assert errors[0] == errors[1]

@@ -143,6 +143,7 @@ static const struct {
     {.name = "views", .run = test_views},
     {.name = "sparse matching", .run = test_sparse_matching},
     {.name = "graph summaries", .run = test_graph_summaries},
+    {.name = "worst rounding", .run = test_worst_rounding},
     {.name = "edge boxes", .run = test_edge_boxes},
     {.name = "long arrays", .run = test_long_arrays},
 };

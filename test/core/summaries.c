@@ -143,3 +143,40 @@ void test_repeated_vectors(void)
         check_measure(96);
     }
 }
+
+/*
+ * Each value is almost half a step from its code, and the query points along those errors, so the
+ * bound of an inner product has nothing to spare. Opposite vectors leave the segment no axis.
+ */
+void test_worst_rounding(void)
+{
+    static float vectors[4 * MAX_TEST_DIMENSIONS];
+    static float signs[MAX_TEST_DIMENSIONS];
+
+    for (int round = 0; round < 200; round++) {
+        int dimensions = 32 + random_below(200);
+        VectorSet set = {.count = 4, .dimensions = dimensions, .values = vectors};
+        Record record = {.data = &set};
+        MemoryStream summary = ragged_stream();
+        BlockQuery query;
+
+        for (int k = 0; k < dimensions; k++) {
+            signs[k] = random_below(2) ? 1 : -1;
+
+            float value = k == 0 ? 63 : (float) (random_below(9) - 4) + 0.49F * signs[k];
+
+            for (int i = 0; i < set.count; i++)
+                vectors[i * dimensions + k] = (i % 2 ? -value : value) * (i < 2 ? 1 : 0.25F);
+        }
+        block_query_init(&query,
+                         &(VectorSet){.count = 1, .dimensions = dimensions, .values = signs},
+                         GROUND_DOT, (CappedMeasure){.measure = &maxsim_measure, .cap = INFINITY});
+        set_summary_encode(&summary.bytes, &record, 1, set_of, SIZE_MAX);
+
+        double distance = set_element_distance(&query, &set, INFINITY);
+
+        check_summary(&summary, set_summary_element_query(&query, dimensions), &distance, 1);
+        block_query_free(&query);
+        bytes_free(&summary.bytes);
+    }
+}
