@@ -87,7 +87,8 @@ class Loader:
                     except BAD_VALUE as error:
                         self.report(source, Problem(record.place, error_text(error)))
                     except UnicodeError:
-                        self.report(source, Problem(record.place, "its name is not valid UTF-8"))
+                        cause = "its name is not valid UTF-8, or the locale has another encoding"
+                        self.report(source, Problem(record.place, cause))
             if not batch:
                 return
 
