@@ -95,7 +95,7 @@ struct ChunkQuery {
 void chunk_list_read(ChunkQuery *query, Stream *stream, uint32_t segment, uint32_t rows,
                      double threshold, Bytes *chunks);
 
-/* Sorts the BoundedChunks roughly by ascending bound, and returns their number. */
+/* Puts the BoundedChunks in the order of scanning, roughly by bound, and returns their number. */
 size_t chunks_sort(Bytes *chunks);
 
 #endif

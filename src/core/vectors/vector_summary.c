@@ -15,7 +15,8 @@
 
 #define TRIAL_ROWS 256
 #define TRIAL_QUERIES 16
-#define COMPONENT_SAMPLE 2048
+#define LEAST_COMPONENT_SAMPLE 192
+#define MOST_COMPONENT_SAMPLE 2048
 
 /* These are in nanoseconds. Records are read at random, so their bytes cost more. */
 #define BYTE_COST 0.05
@@ -171,7 +172,8 @@ static void consider(Trial *trial, VectorCoding coding, double share)
 static VectorSet sample_for_components(Trial *trial)
 {
     const VectorRecords *rows = trial->rows;
-    int count = min_int((int) rows->count / 8, COMPONENT_SAMPLE);
+    int count =
+        min_int(max_int((int) rows->count / 8, LEAST_COMPONENT_SAMPLE), MOST_COMPONENT_SAMPLE);
     float *values = host_alloc(sizeof(float) * count * rows->dimensions);
 
     for (int i = 0; i < count; i++) {
