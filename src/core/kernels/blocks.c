@@ -34,11 +34,18 @@ ALWAYS_INLINE int next_group(int left)
     return left >= 2 * MOST_VECTORS ? MOST_VECTORS : left > MOST_VECTORS ? (left + 1) / 2 : left;
 }
 
-ALWAYS_INLINE void store_costs(CostBlock *block, int vector, int lane, Singles costs,
-                               Singles *least)
+/*
+ * Where the next vectors' costs go. This and all else that a loop of stores needs is read before
+ * it, since the compiler has to assume that each store changes it.
+ */
+ALWAYS_INLINE float *next_costs(const CostBlock *block)
 {
-    *(StoredSingles *) (block->costs + (size_t) (block->vectors + vector) * BLOCK_LANES + lane) =
-        costs;
+    return block->costs + (size_t) block->vectors * BLOCK_LANES;
+}
+
+ALWAYS_INLINE void store_costs(float *next, int vector, int lane, Singles costs, Singles *least)
+{
+    *(StoredSingles *) (next + (size_t) vector * BLOCK_LANES + lane) = costs;
     *least = singles_min(costs, *least);
 }
 
@@ -56,6 +63,7 @@ ALWAYS_INLINE void float_group(const float *query, int dimensions, const PackedF
                                Ground ground)
 {
     Singles sums[8][MOST_REGISTERS] = {};
+    float *next = next_costs(block);
 
     for (int k = 0; k < dimensions; k++, query += BLOCK_LANES) {
         UNROLLED
@@ -72,7 +80,7 @@ ALWAYS_INLINE void float_group(const float *query, int dimensions, const PackedF
 
         UNROLLED
         for (int i = 0; i < vectors; i++)
-            store_costs(block, i, lane, sums[i][r], &least);
+            store_costs(next, i, lane, sums[i][r], &least);
         *(StoredSingles *) (block->least + lane) = least;
     }
 }
@@ -152,21 +160,25 @@ ALWAYS_INLINE void add_span(const CodeBlock *query, const uint8_t *codes, size_t
     }
 }
 
+/* A register of the query's lanes. `last` holds the margins, or else the squares. */
+typedef struct QueryTerms {
+    Singles along;
+    Singles step;
+    Singles last;
+} QueryTerms;
+
 /* The squared distance or the negated inner product of the vectors that the codes stand for. */
-ALWAYS_INLINE Singles decoded_cost(const CodeBlock *query, int lane, const CodedVector *vector,
-                                   Ints product, Ground ground)
+ALWAYS_INLINE Singles decoded_cost(QueryTerms query, const CodedVector *vector, Ints product,
+                                   Ground ground)
 {
-    Singles along = load_singles(query->along + lane);
-    Singles step = load_singles(query->step + lane);
     Singles products = ints_to_singles(product);
+    Singles gap = query.along - vector->along;
 
     if (ground == GROUND_DOT)
-        return subtract_product(-along * vector->along, singles_of(vector->step),
-                                add_product(load_singles(query->margins + lane), products, step));
-    along -= vector->along;
-    return subtract_product(
-        add_product(load_singles(query->squares + lane) + vector->squares, along, along),
-        step + step, products * vector->step);
+        return subtract_product(-query.along * vector->along, singles_of(vector->step),
+                                add_product(query.last, products, query.step));
+    return subtract_product(add_product(query.last + vector->squares, gap, gap),
+                            query.step + query.step, products * vector->step);
 }
 
 ALWAYS_INLINE void code_group(const CodeBlock *query, const char *items, size_t size,
@@ -176,16 +188,24 @@ ALWAYS_INLINE void code_group(const CodeBlock *query, const char *items, size_t 
     const uint8_t *codes = ((const CodedVector *) items)->codes;
 
     add_span(query, codes, size, 0, lane, vectors, registers, products);
-    for (int span = 1; LANES < 8 && span * QUADS_AT_ONCE < query->quads; span++)
-        add_span(query, codes, size, span, lane, vectors, registers, products);
+    if (__builtin_expect(LANES < 8 && query->quads > QUADS_AT_ONCE, 0))
+        for (int span = 1; span * QUADS_AT_ONCE < query->quads; span++)
+            add_span(query, codes, size, span, lane, vectors, registers, products);
+
+    float *next = next_costs(block);
+
     UNROLLED
     for (int r = 0; r < registers; r++, lane += INT_LANES) {
         Singles least = load_singles(block->least + lane);
+        QueryTerms terms = {
+            .along = load_singles(query->along + lane),
+            .step = load_singles(query->step + lane),
+            .last = load_singles((ground == GROUND_DOT ? query->margins : query->squares) + lane)};
 
         UNROLLED
         for (int i = 0; i < vectors; i++)
-            store_costs(block, i, lane,
-                        decoded_cost(query, lane, (const CodedVector *) (items + i * size),
+            store_costs(next, i, lane,
+                        decoded_cost(terms, (const CodedVector *) (items + i * size),
                                      products[i][r], ground),
                         &least);
         *(StoredSingles *) (block->least + lane) = least;
@@ -221,11 +241,13 @@ void KERNEL(code_costs)(const CodeBlock *query, const void *vectors, int count, 
 
 void KERNEL(copy_costs)(const float *costs, const int *rows, int count, CostBlock *block)
 {
+    float *next = next_costs(block);
+
     for (int lane = 0; lane < block->lanes; lane += INT_LANES) {
         Singles least = load_singles(block->least + lane);
 
         for (int i = 0; i < count; i++)
-            store_costs(block, i, lane, load_singles(costs + (size_t) rows[i] * BLOCK_LANES + lane),
+            store_costs(next, i, lane, load_singles(costs + (size_t) rows[i] * BLOCK_LANES + lane),
                         &least);
         *(StoredSingles *) (block->least + lane) = least;
     }
