@@ -27,7 +27,9 @@ static void fill_covariances(const uint8_t *codes, int edges, Sums *sums)
         double total = 0;
 
         for (size_t i = 0; i < SAMPLE; i++) {
-            values[k][i] = codes[i * edges / SAMPLE * size + k];
+            size_t edge = i * edges / SAMPLE;
+
+            values[k][i] = codes[edge * size + k];
             total += values[k][i];
         }
         for (int i = 0; i < SAMPLE; i++)
