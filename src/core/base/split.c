@@ -52,7 +52,7 @@ static int widest_dimension(const Splitter *splitter, const Record *records, uin
 static uint32_t choose_cut(const Splitter *splitter, const uint64_t *keys, uint32_t count)
 {
     uint32_t parts = (count + splitter->most_rows - 1) / splitter->most_rows;
-    uint32_t even = align_up(count * (parts / 2) / parts, splitter->unit);
+    uint32_t even = align_up((uint64_t) count * (parts / 2) / parts, splitter->unit);
     uint32_t margin = count / MAX_IMBALANCE + splitter->unit;
 
     for (uint32_t away = 0; away < count / 2; away++) {
