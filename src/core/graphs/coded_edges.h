@@ -32,7 +32,8 @@ EdgeQuantiser edge_quantiser(const double *least, const double *most, int dimens
 
 /*
  * A block holds the codes of BLOCK_LANES edges, as [word][place][CODE_WORD]. The lanes are dealt
- * out to four parts, which lets a kernel merge the parts' sums into the order of the lanes.
+ * out in pairs to four parts, which lets a kernel merge the parts' sums into the order of the
+ * lanes.
  */
 #define BLOCK_PARTS 4
 
@@ -43,8 +44,10 @@ static inline size_t edge_block_size(int words)
 
 static inline size_t lane_offset(int lane)
 {
+    int pair = lane / 2;
+
     return (size_t) CODE_WORD *
-           (lane % BLOCK_PARTS * (BLOCK_LANES / BLOCK_PARTS) + lane / BLOCK_PARTS);
+           (pair % BLOCK_PARTS * (BLOCK_LANES / BLOCK_PARTS) + pair / BLOCK_PARTS * 2 + lane % 2);
 }
 
 void put_in_block(uint8_t *block, int lane, const uint8_t *codes, int words);

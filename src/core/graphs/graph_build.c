@@ -51,19 +51,43 @@ static int compare_names(const void *a, const void *b)
     return strcmp(((const Use *) a)->attribute->name, ((const Use *) b)->attribute->name);
 }
 
+static int fewest_attributes(const DraftElement *elements, int count)
+{
+    int shared = count > 0 ? elements[0].attribute_count : 0;
+
+    for (int i = 1; i < count; i++)
+        shared = min_int(shared, elements[i].attribute_count);
+    return shared;
+}
+
+/*
+ * Elements mostly list the same names in the same order. Taking each position in turn, by the first
+ * element's names, then leaves the uses sorted already, which the sort notices in one pass.
+ */
 static void gather_uses(Builder *builder, Domain domain)
 {
     Table *table = &builder->tables[domain];
     const DraftElement *elements = builder->draft->elements[domain];
+    int element_count = builder->draft->count[domain];
+    int shared = fewest_attributes(elements, element_count);
+    Use *first = SCRATCH_ARRAY(&builder->scratch, Use, shared);
     size_t count = 0;
 
-    for (int i = 0; i < builder->draft->count[domain]; i++)
+    for (int i = 0; i < element_count; i++)
         count += elements[i].attribute_count;
     table->uses = SCRATCH_ARRAY(&builder->scratch, Use, count);
-    for (int i = 0; i < builder->draft->count[domain]; i++)
-        for (int k = 0; k < elements[i].attribute_count; k++)
+    for (int k = 0; k < shared; k++)
+        first[k] = (Use){.attribute = &elements[0].attributes[k]};
+    host_sort(first, shared, sizeof(Use), compare_names);
+    for (int k = 0; k < shared; k++)
+        for (int i = 0; i < element_count; i++)
+            table->uses[table->use_count++] = (Use){
+                .attribute = &elements[i].attributes[first[k].attribute - elements[0].attributes],
+                .element = i};
+    for (int i = 0; i < element_count; i++)
+        for (int k = shared; k < elements[i].attribute_count; k++)
             table->uses[table->use_count++] =
-                (Use){.attribute = &elements[i].attributes[k], .element = i, .word = 0};
+                (Use){.attribute = &elements[i].attributes[k], .element = i};
     host_sort(table->uses, count, sizeof(Use), compare_names);
 }
 

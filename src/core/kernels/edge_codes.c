@@ -28,22 +28,25 @@ ALWAYS_INLINE void load_edge(const uint8_t *codes, size_t stride, int words, Oct
         edge[word] = repeat_word(codes + stride * word);
 }
 
-/* The sums of an edge against the lanes of a block from `first` on. */
+/*
+ * The sums of an edge against the lanes of a block from `first` on. They saturate at INT16_MAX,
+ * which only lowers a bound.
+ */
 ALWAYS_INLINE Halves sum_differences(const uint8_t *block, int first, const Octets *edge, int words)
 {
-    Halves all = {};
+    Ints sums[BLOCK_PARTS] = {};
 
     UNROLLED
     for (int part = 0; part < BLOCK_PARTS; part++) {
-        const uint8_t *lanes = block + lane_offset(part) + (size_t) first / BLOCK_PARTS * CODE_WORD;
-        LaneBits sums = {};
+        const uint8_t *lanes =
+            block + lane_offset(2 * part) + (size_t) first / BLOCK_PARTS * CODE_WORD;
 
         for (int word = 0; word < words; word++)
-            sums += word_differences(edge[word],
-                                     *(const StoredOctets *) (lanes + edge_block_size(word)));
-        all |= (Halves) (sums << 16 * part);
+            sums[part] += (Ints) word_differences(
+                edge[word], *(const StoredOctets *) (lanes + edge_block_size(word)));
     }
-    return all;
+    return (Halves) ints_packed((Ints) ints_packed(sums[0], sums[1]),
+                                (Ints) ints_packed(sums[2], sums[3]));
 }
 
 ALWAYS_INLINE uint16_t halves_least(Halves x)

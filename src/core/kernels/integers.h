@@ -92,6 +92,7 @@ typedef __m128i Native;
 #define halves_mean(a, b) ON_TWO(Halves, avg_epu16, a, b)
 #define words_abs(x) ON_TWO(Words, max_epi16, x, -(x))
 #define word_differences(a, b) ON_TWO(LaneBits, sad_epu8, a, b)
+#define ints_packed(a, b) ON_TWO(Words, packs_epi32, a, b)
 #define pair_products(a, b) ON_TWO(Ints, madd_epi16, a, b)
 #define singles_min(a, b) ((Singles) X86(min_ps)(a, b))
 #define singles_max(a, b) ((Singles) X86(max_ps)(a, b))
@@ -121,6 +122,18 @@ ALWAYS_INLINE LaneBits word_differences(Octets a, Octets b)
     for (int i = 0; i < REGISTER_BYTES; i++)
         sums[i / 8] += differences[i];
     return sums;
+}
+
+/* Narrows four numbers of `a` and then four of `b`, with saturation. None may be negative. */
+ALWAYS_INLINE Words ints_packed(Ints a, Ints b)
+{
+    Words packed;
+
+    for (int i = 0; i < INT_LANES; i++) {
+        packed[i] = (int16_t) min_int(a[i], INT16_MAX);
+        packed[INT_LANES + i] = (int16_t) min_int(b[i], INT16_MAX);
+    }
+    return packed;
 }
 
 ALWAYS_INLINE Ints pair_products(Words a, Words b)
