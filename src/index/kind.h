@@ -12,6 +12,7 @@
 #include "core/base/record.h"
 
 typedef struct Pass Pass;
+typedef struct Reader Reader;
 
 /* The dimensions of a value that can be compared with no query, such as an empty array. */
 #define INCOMPARABLE PG_UINT16_MAX
@@ -26,6 +27,9 @@ typedef struct SummaryRequest {
     uint32 dimensions;
     size_t most_bytes; /* the summary may stop once it has so many */
     bool is_lossless;  /* the records must be restorable from it */
+    /* The summary of a like segment, from which this one may take what was fitted there; or NULL.
+     */
+    Reader *earlier;
 } SummaryRequest;
 
 typedef struct IndexKind {

@@ -37,7 +37,10 @@ static void ignore_pause(BoundSink *sink, uint32_t rows_passed)
 static void check_scan(Stream *stream, ChunkQuery *query, const double *distances, int rows,
                        double threshold)
 {
-    Reports reports = {.sink = {.threshold = threshold, .add = report, .pause = ignore_pause},
+    Reports reports = {.sink = {.threshold = threshold,
+                                .needed_rows = rows % 3,
+                                .add = report,
+                                .pause = ignore_pause},
                        .bounds = host_alloc(sizeof(double) * rows)};
     Bytes list = {};
 
@@ -46,6 +49,8 @@ static void check_scan(Stream *stream, ChunkQuery *query, const double *distance
     chunk_list_read(query, stream, 0, rows, threshold, &list);
     for (size_t i = 0, count = chunks_sort(&list); i < count; i++)
         query->scan(query, stream, (const BoundedChunk *) list.data + i, &reports.sink);
+    if (query->finish)
+        query->finish(query, stream, 0, &reports.sink);
     for (int row = 0; row < rows; row++)
         CHECK(distances[row] > threshold || reports.bounds[row] <= distances[row]);
     bytes_free(&list);

@@ -76,13 +76,13 @@ static void write_any_coding(Bytes *out, const VectorRecords *rows)
     VectorSet set = {.count = min_int((int) rows->count, MAX_RANK),
                      .dimensions = rows->dimensions,
                      .values = sample};
-    ComponentFinder finder = {};
+    VectorBasis basis = {};
+    ComponentFinder finder;
     Axis axis;
 
     axis_init(&axis, rows->dimensions);
     axis_add_sample(&axis, values);
-    axis_store(&axis, out);
-    out->size = 0;
+    axis_store(&axis, &basis.axis);
     if (rows->dimensions >= 2 * BLOCK_LANES && random_below(3)) {
         for (int i = 0; i < set.count; i++) {
             double norm = axis_split(&axis, rows->records[i].data).rest_norm;
@@ -92,45 +92,116 @@ static void write_any_coding(Bytes *out, const VectorRecords *rows)
         }
         coding.components = BLOCK_LANES * (1 + random_below(rows->dimensions / (2 * BLOCK_LANES)));
         coding.has_second_stage = random_below(2);
-        component_finder_init(&finder, &set);
+        component_finder_init(&finder, &set, &basis.components);
         while (finder.count < coding.components)
             find_more_components(&finder);
-    }
-    vector_summary_write(out, rows, coding, &axis, found_components(&finder));
-    if (finder.count > 0)
         component_finder_free(&finder);
+    }
+    basis.header.coding = coding;
+    vector_summary_write(out, rows, &basis);
+    vector_basis_free(&basis);
     axis_free(&axis);
+}
+
+static VectorRecords list_rows(Record *records, const float *vectors, int count, int dimensions)
+{
+    for (int row = 0; row < count; row++)
+        records[row] = (Record){.data = vectors + (size_t) row * dimensions,
+                                .size = sizeof(float) * dimensions};
+    return (VectorRecords){
+        .records = records, .count = count, .dimensions = dimensions, .read = read_vector};
+}
+
+static void check_rows(MemoryStream *summary, const VectorRecords *rows, ChunkQuery *prepared,
+                       const float *query, VectorMetric metric)
+{
+    static double distances[MAX_ROWS];
+
+    for (uint32_t row = 0; row < rows->count; row++)
+        distances[row] = single_distance(rows->records[row].data, query, rows->dimensions, metric);
+    check_summary(summary, prepared, distances, (int) rows->count);
 }
 
 void test_vector_summaries(void)
 {
     static Record records[MAX_ROWS];
-    static double distances[MAX_ROWS];
 
     for (int round = 0; round < 420; round++) {
         int dimensions = 1 + random_below(round % 3 ? MAX_TEST_DIMENSIONS : 12);
         int count = round % 100 == 1 ? MAX_ROWS : 1 + random_below(round % 10 == 2 ? 600 : 60);
-        VectorRecords rows = {
-            .records = records, .count = count, .dimensions = dimensions, .read = read_vector};
+        VectorRecords rows = list_rows(records, values, count, dimensions);
         const float *query = values + (size_t) count * dimensions;
         MemoryStream summary = ragged_stream();
 
         fill_vectors(count + 1, dimensions, round % 2 ? 0 : round % NUMBER_STYLES);
-        for (int row = 0; row < count; row++)
-            records[row] = (Record){.data = values + (size_t) row * dimensions,
-                                    .size = sizeof(float) * dimensions};
         if (count > 60)
-            vector_summary_encode(&summary.bytes, &rows);
+            vector_summary_encode(&summary.bytes, &rows, NULL, 1);
         else
             write_any_coding(&summary.bytes, &rows);
         for (VectorMetric metric = METRIC_L2; metric <= METRIC_COSINE; metric++) {
             ChunkQuery *prepared = vector_summary_query(query, dimensions, metric);
 
-            for (int row = 0; row < count; row++)
-                distances[row] = single_distance(records[row].data, query, dimensions, metric);
-            check_summary(&summary, prepared, distances, count);
+            check_rows(&summary, &rows, prepared, query, metric);
             vector_summary_query_free(prepared);
         }
         bytes_free(&summary.bytes);
+    }
+}
+
+/* Each vector mixes six sources, with a little noise. */
+static void fill_subspace(float *vectors, int count, int dimensions)
+{
+    static float sources[6][MAX_TEST_DIMENSIONS];
+
+    for (int i = 0; i < 6; i++)
+        for (int k = 0; k < dimensions; k++)
+            sources[i][k] = (float) (random_unit() - 0.5);
+    for (float *vector = vectors; vector < vectors + (size_t) count * dimensions;
+         vector += dimensions) {
+        for (int k = 0; k < dimensions; k++)
+            vector[k] = (float) (0.01 * (random_unit() - 0.5));
+        for (int i = 0; i < 6; i++) {
+            float weight = (float) (random_unit() - 0.5);
+
+            for (int k = 0; k < dimensions; k++)
+                vector[k] += weight * sources[i][k];
+        }
+    }
+}
+
+/* Of three segments the second is like the first, and the third is not. One query scans them all.
+ */
+void test_shared_bases(void)
+{
+    enum {
+        SEGMENTS = 3,
+        ROWS = 800,
+        DIMENSIONS = 256
+    };
+    static const uint64_t expected_ids[SEGMENTS] = {0, 0, 2};
+    static Record records[ROWS];
+    const size_t numbers = (size_t) ROWS * DIMENSIONS;
+
+    fill_subspace(values, 2 * ROWS, DIMENSIONS);
+    fill_subspace(values + 2 * numbers, ROWS, DIMENSIONS);
+    for (VectorMetric metric = METRIC_L2; metric <= METRIC_COSINE; metric++) {
+        const float *query = values + metric * numbers;
+        ChunkQuery *prepared = vector_summary_query(query, DIMENSIONS, metric);
+        VectorBasis basis = {};
+
+        for (int i = 0; i < SEGMENTS; i++) {
+            VectorRecords rows = list_rows(records, values + i * numbers, ROWS, DIMENSIONS);
+            MemoryStream summary = ragged_stream();
+
+            vector_summary_encode(&summary.bytes, &rows, i > 0 ? &basis : NULL, i);
+            vector_basis_free(&basis);
+            basis = vector_basis_read(&summary.stream);
+            CHECK(basis.header.coding.components > 0);
+            CHECK(basis.header.basis_id == expected_ids[i]);
+            check_rows(&summary, &rows, prepared, query, metric);
+            bytes_free(&summary.bytes);
+        }
+        vector_basis_free(&basis);
+        vector_summary_query_free(prepared);
     }
 }

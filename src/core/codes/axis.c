@@ -84,6 +84,11 @@ Rounded axis_round(Axis *axis, int count, double step, int least_code, int most_
 {
     kernels.round_to_codes(axis->rest, count, step > 0 ? 1 / step : 0, least_code, most_code,
                            axis->codes);
+    return axis_rounded(axis, count);
+}
+
+Rounded axis_rounded(const Axis *axis, int count)
+{
     return (Rounded){.product = kernels.inner_product(axis->rest, axis->codes, count),
                      .squares = kernels.inner_product(axis->codes, axis->codes, count)};
 }

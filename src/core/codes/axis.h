@@ -53,6 +53,9 @@ typedef struct Rounded {
 /* Rounds the first `count` of `rest` to multiples of `step`, and fills `codes` with the factors. */
 Rounded axis_round(Axis *axis, int count, double step, int least_code, int most_code);
 
+/* Measures the first `count` codes again, after the caller has changed them. */
+Rounded axis_rounded(const Axis *axis, int count);
+
 /* The largest magnitude among the first `count` of `rest`. */
 double axis_largest(const Axis *axis, int count);
 

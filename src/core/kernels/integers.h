@@ -84,6 +84,9 @@ typedef __m256i Native;
 typedef __m128i Native;
 #endif
 
+/* This keeps GCC from regrouping a long sum, for which it would spill registers. */
+#define KEEP_IN_REGISTER(x) __asm__("" : "+v"(x))
+
 #define ON_TWO(type, name, a, b) ((type) X86(name)((Native) (a), (Native) (b)))
 #define octets_add_saturated(a, b) ON_TWO(Octets, adds_epu8, a, b)
 #define octets_excess(a, b) ON_TWO(Octets, subs_epu8, a, b)
@@ -99,6 +102,8 @@ typedef __m128i Native;
 #define singles_sqrt(x) ((Singles) X86(sqrt_ps)(x))
 
 #else
+
+#define KEEP_IN_REGISTER(x) ((void) 0)
 
 ALWAYS_INLINE Octets octets_add_saturated(Octets a, Octets b)
 {

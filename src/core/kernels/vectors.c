@@ -34,84 +34,106 @@ void KERNEL(round_to_codes)(const double *values, int count, double factor, int 
     }
 }
 
-/* Without VNNI, the products of 4-bit codes are summed in 16 bits for as long as they fit. */
-#define LINES_IN_WORDS (LANES == 8 ? 0 : 4)
+/* The products of a group's rows: with whole bytes, and with the lower halves of 4-bit codes. */
+typedef struct LineSums {
+    Ints whole[REGISTERS];
+    Ints lower[REGISTERS]; /* only with VNNI, and to be multiplied by 16 */
+} LineSums;
 
-ALWAYS_INLINE Octets upper_codes(Octets x)
+/* Without VNNI it saves time to add up to four lines of 4-bit codes in 16 bits. */
+ALWAYS_INLINE void add_lines_in_16_bits(const int8_t *query, const uint8_t *lines, int count,
+                                        Ints *sum)
 {
-    return (Octets) ((Halves) x >> 4) & 15;
-}
-
-ALWAYS_INLINE void add_lines_in_words(const int8_t *query, const uint8_t *lines, ptrdiff_t ahead,
-                                      Ints sums[REGISTERS])
-{
-    Halves words[REGISTERS] = {};
+    Halves lower = {};
+    Halves whole = {};
 
     UNROLLED
-    for (int i = 0; i < LINES_IN_WORDS; i++, lines += LINE_BYTES, query += 8) {
-        prefetch_beyond(lines, ahead);
-        UNROLLED
-        for (int r = 0; r < REGISTERS; r++) {
-            Octets x = ((const StoredOctets *) lines)[r];
+    for (int i = 0; i < count; i++, lines += LINE_BYTES, query += 8) {
+        Octets x = *(const StoredOctets *) lines;
 
-            words[r] += octet_pair_products(x & 15, (Octets) repeat_int(query)) +
-                        octet_pair_products(upper_codes(x), (Octets) repeat_int(query + 4));
+        KEEP_IN_REGISTER(x);
+        lower += octet_pair_products(x & 15, (Octets) repeat_int(query));
+        whole += octet_pair_products(x, (Octets) repeat_int(query + 4));
+        KEEP_IN_REGISTER(lower);
+        if (i % 2 == 1 || i == count - 1) {
+            *sum = add_pair_products(*sum, (Words) whole, 1 - (Words){});
+            KEEP_IN_REGISTER(*sum);
+            whole = (Halves){};
         }
     }
+    *sum = add_pair_products(*sum, (Words) lower, 16 - (Words){});
+}
+
+ALWAYS_INLINE void add_lines(const int8_t *query, const uint8_t *lines, int count, ptrdiff_t ahead,
+                             LineSums *sums, int bits)
+{
+    UNROLLED
+    for (int i = 0; i < count; i++)
+        prefetch_beyond(lines + LINE_BYTES * i, ahead);
+    UNROLLED
+    for (int r = 0; r < REGISTERS; r++, lines += REGISTER_BYTES) {
+        if (bits == 4 && LANES < 8) {
+            add_lines_in_16_bits(query, lines, count, &sums->whole[r]);
+            continue;
+        }
+        UNROLLED
+        for (int i = 0; i < count; i++) {
+            Octets x = *(const StoredOctets *) (lines + LINE_BYTES * i);
+
+            sums->whole[r] = add_quad_products(
+                sums->whole[r], x, (Octets) repeat_int(query + (bits == 4 ? 8 * i + 4 : 4 * i)));
+            if (bits == 4)
+                sums->lower[r] =
+                    add_quad_products(sums->lower[r], x & 15, (Octets) repeat_int(query + 8 * i));
+        }
+    }
+}
+
+/* Adds `count` lines of one group to its products, from line `first` on. */
+ALWAYS_INLINE void add_group(const VectorProbe *probe, const uint8_t *lines, int first, int count,
+                             ptrdiff_t ahead, StoredInts *products, int bits)
+{
+    int per_line = codes_per_line((VectorCoding){.bits = bits});
+    const int8_t *query = probe->codes + per_line * first;
+    LineSums sums = {};
+
     UNROLLED
     for (int r = 0; r < REGISTERS; r++)
-        sums[r] = add_pair_products(sums[r], (Words) words[r], 1 - (Words){});
+        sums.whole[r] = first == 0 ? -probe->offset - (Ints){} : (Ints) products[r];
+    for (; count >= 4; count -= 4, query += 4 * per_line, lines += 4 * LINE_BYTES)
+        add_lines(query, lines, 4, ahead, &sums, bits);
+    if (count & 2) {
+        add_lines(query, lines, 2, ahead, &sums, bits);
+        query += 2 * per_line;
+        lines += 2 * LINE_BYTES;
+    }
+    if (count & 1)
+        add_lines(query, lines, 1, ahead, &sums, bits);
+    UNROLLED
+    for (int r = 0; r < REGISTERS; r++)
+        products[r] = sums.whole[r] + 16 * sums.lower[r];
 }
 
-/* Adds `count` lines of one group to its sums. */
-ALWAYS_INLINE void add_lines(const int8_t *query, const uint8_t *lines, int count, ptrdiff_t ahead,
-                             bool is_new, int32_t *products, int bits)
+ALWAYS_INLINE void add_groups(const VectorProbe *probe, const uint8_t *lines, int first, int count,
+                              ptrdiff_t ahead, int32_t *products, int bits)
 {
-    Ints lower[REGISTERS] = {};
-    Ints upper[REGISTERS] = {};
-    int i = 0;
-
-    for (; bits == 4 && LINES_IN_WORDS > 0 && i + LINES_IN_WORDS <= count; i += LINES_IN_WORDS)
-        add_lines_in_words(query + 8 * i, lines + LINE_BYTES * i, ahead, lower);
-    for (; i < count; i++) {
-        const uint8_t *line = lines + LINE_BYTES * i;
-        const int8_t *own = query + (bits == 4 ? 8 : 4) * i;
-
-        prefetch_beyond(line, ahead);
-        UNROLLED
-        for (int r = 0; r < REGISTERS; r++) {
-            Octets x = ((const StoredOctets *) line)[r];
-
-            lower[r] =
-                add_quad_products(lower[r], bits == 4 ? x & 15 : x, (Octets) repeat_int(own));
-            if (bits == 4)
-                upper[r] =
-                    add_quad_products(upper[r], upper_codes(x), (Octets) repeat_int(own + 4));
-        }
-    }
-    UNROLLED
-    for (int r = 0; r < REGISTERS; r++) {
-        StoredInts *sums = (StoredInts *) products + r;
-
-        *sums = lower[r] + upper[r] + (is_new ? (Ints){} : (Ints) *sums);
+    products += first / probe->lines * GROUP_ROWS;
+    for (int line = first % probe->lines, part; count > 0;
+         line = 0, count -= part, lines += part * LINE_BYTES, products += GROUP_ROWS) {
+        part = min_int(probe->lines - line, count);
+        add_group(probe, lines, line, part, ahead, (StoredInts *) products, bits);
     }
 }
 
 void KERNEL(code_products)(const VectorProbe *probe, const void *lines, int first, int count,
                            const char *ahead, int32_t *products)
 {
-    ptrdiff_t distance = distance_ahead(lines, ahead);
-    const uint8_t *next = lines;
+    const VectorProbe own = *probe;
 
-    products += first / probe->lines * GROUP_ROWS;
-    for (int line = first % probe->lines, part; count > 0;
-         line = 0, count -= part, next += part * LINE_BYTES, products += GROUP_ROWS) {
-        part = min_int(probe->lines - line, count);
-        if (probe->bits == 4)
-            add_lines(probe->codes + 8 * line, next, part, distance, line == 0, products, 4);
-        else
-            add_lines(probe->codes + 4 * line, next, part, distance, line == 0, products, 7);
-    }
+    if (own.bits == 4)
+        add_groups(&own, lines, first, count, distance_ahead(lines, ahead), products, 4);
+    else
+        add_groups(&own, lines, first, count, distance_ahead(lines, ahead), products, 7);
 }
 
 int32_t KERNEL(row_product)(const int8_t *query, const uint8_t *codes, int count)
@@ -131,20 +153,18 @@ int32_t KERNEL(row_product)(const int8_t *query, const uint8_t *codes, int count
 /*
  * The most that the inner product can be, apart from the axis. If the codes meet at an angle of
  * cosine c, and rounding has turned the two vectors by `a` in all, then their own angle has a
- * cosine of at most c + a * sin + max(-c, 0) * a^2 / 2. The quick form takes the sine for 1.
+ * cosine of at most c + a * sin + max(-c, 0) * a^2 / 2.
  */
 ALWAYS_INLINE Singles most_product(const VectorProbe *probe, const VectorGroup *rows, int first,
-                                   Ints products, bool is_quick)
+                                   Ints products)
 {
     const VectorTerms *query = &probe->terms;
-    Singles cosine = ints_to_singles(products - probe->offset) *
+    Singles cosine = ints_to_singles(products) *
                      (load_singles(rows->per_code_norm + first) * query->per_code_norm);
     Singles angle = load_singles(rows->angle + first) + query->angle;
     Singles slope =
-        is_quick
-            ? add_product(singles_of(1), angle, singles_of(0.5F))
-            : add_product(rough_sqrt(subtract_product(singles_of(1 + 0x1p-18F), cosine, cosine)),
-                          singles_max(-cosine, (Singles){}), angle * 0.5F);
+        add_product(rough_sqrt(subtract_product(singles_of(1 + 0x1p-18F), cosine, cosine)),
+                    singles_max(-cosine, (Singles){}), angle * 0.5F);
 
     cosine = singles_min(add_product(cosine, slope, angle), singles_of(1));
     return add_product(load_singles(rows->residual + first) * query->residual,
@@ -179,16 +199,88 @@ ALWAYS_INLINE Singles along_error(const VectorProbe *probe, const VectorGroup *r
                        singles_abs(load_singles(rows->along + first)), singles_of(0x1p-22F));
 }
 
-/* Without AVX-512 square roots are slow, and most rows can be ruled out with none. */
-ALWAYS_INLINE bool are_all_beyond(const VectorProbe *probe, const VectorGroup *rows, int first,
-                                  Ints products, float threshold)
-{
-    Singles most = most_product(probe, rows, first, products, true);
-    Singles reach =
-        (threshold + along_error(probe, rows, first)) * (ROOT_SLACK + 2 * probe->distance_slack);
+/*
+ * Most rows are ruled out by a test that takes no square root and no division, and is a little
+ * weaker than their bound: a cosine grows by at most the angle. These are its factors.
+ */
+typedef struct QuickTest {
+    /* The product of the coded parts is at most norm * (the sum of these three terms). */
+    float per_product;
+    float per_angle;
+    float base;
+    float along;
+    float residual;
+    /* L2 compares a sum of squares with `limit`. The others compare product + shift with it. */
+    float shift;
+    float limit;
+} QuickTest;
 
-    return singles_at_most_bits(add_product(singles_of(FLT_MIN), reach, reach),
-                                least_squares(probe, rows, first, most)) == (1U << INT_LANES) - 1;
+ALWAYS_INLINE QuickTest scaled_test(const VectorTerms *query, float factor)
+{
+    return (QuickTest){.per_product = factor * query->norm * query->per_code_norm,
+                       .per_angle = factor * query->norm,
+                       .base = factor * query->norm * query->angle,
+                       .along = factor * query->along,
+                       .residual = factor * query->residual};
+}
+
+/* The rounding errors are those of register_bounds(), for any row that is within the threshold. */
+ALWAYS_INLINE QuickTest quick_test(const VectorProbe *probe, float threshold, VectorMetric metric)
+{
+    const VectorTerms *query = &probe->terms;
+    float slack = probe->coding_slack + probe->distance_slack;
+    QuickTest test = scaled_test(query, metric == METRIC_L2       ? -2
+                                        : metric == METRIC_COSINE ? 1 / probe->length
+                                                                  : 1);
+
+    if (metric == METRIC_L2) {
+        float reach = (threshold + (fabsf(query->along) + fabsf(threshold)) * 0x1p-21F +
+                       (float) UNDERFLOW_ERROR) *
+                      (ROOT_SLACK + 2 * probe->distance_slack);
+        float longest = query->norm + query->residual + reach;
+
+        test.limit =
+            reach * reach + 3 * probe->coding_slack * longest * longest - query->norm * query->norm;
+    } else if (metric == METRIC_COSINE) {
+        test.shift = 0x1p-38F;
+        test.limit = 1 - 2 * (slack + (ROOT_SLACK - 1)) - threshold;
+    } else {
+        test.shift = threshold + probe->length * (float) UNDERFLOW_ERROR;
+        test.limit = -(probe->length * slack + (float) UNDERFLOW_ERROR);
+    }
+    return test;
+}
+
+ALWAYS_INLINE bool are_all_beyond(const VectorProbe *probe, const QuickTest *test,
+                                  const VectorGroup *rows, int first, Ints products,
+                                  VectorMetric metric)
+{
+    Singles along = load_singles(rows->along + first);
+    Singles norm = load_singles(rows->norm + first);
+    Singles residual = load_singles(rows->residual + first);
+    Singles per_norm =
+        add_product(add_product(singles_of(test->base), load_singles(rows->angle + first),
+                                singles_of(test->per_angle)),
+                    ints_to_singles(products) * load_singles(rows->per_code_norm + first),
+                    singles_of(test->per_product));
+
+    if (metric == METRIC_L2) {
+        along = probe->terms.along - along;
+        residual = probe->terms.residual - residual;
+        return singles_at_most_bits(singles_of(test->limit),
+                                    add_product(add_product(norm * (norm + per_norm), along, along),
+                                                residual, residual)) == (1U << INT_LANES) - 1;
+    }
+
+    Singles most = add_product(add_product(add_product(singles_of(test->shift), norm, per_norm),
+                                           along, singles_of(test->along)),
+                               residual, singles_of(test->residual));
+    Singles squares = add_product(rest_squares(rows, first) + 0x1p-100F, along, along);
+
+    /* This is most < limit * length, with both sides squared and their signs kept. */
+    return singles_at_most_bits(singles_of(FLT_MIN),
+                                subtract_product(squares * (test->limit * fabsf(test->limit)), most,
+                                                 singles_abs(most))) == (1U << INT_LANES) - 1;
 }
 
 /* A row whose `along` is NaN gets NaN. */
@@ -198,7 +290,7 @@ ALWAYS_INLINE Singles register_bounds(const VectorProbe *probe, const VectorGrou
     const VectorTerms *query = &probe->terms;
     Singles along = load_singles(rows->along + first);
     Singles squares = rest_squares(rows, first);
-    Singles most = most_product(probe, rows, first, products, false);
+    Singles most = most_product(probe, rows, first, products);
 
     if (metric == METRIC_L2)
         return rough_sqrt(
@@ -221,16 +313,22 @@ ALWAYS_INLINE void bound_groups(const VectorProbe *probe, const VectorGroup *gro
                                 const int32_t *products, float threshold, const char *ahead,
                                 float *bounds, uint16_t *within, VectorMetric metric)
 {
+    QuickTest test = quick_test(probe, threshold, metric);
+    ptrdiff_t distance = distance_ahead(groups, ahead);
+
     for (int group = 0; group < count; group++) {
         unsigned rows = 0;
 
-        ahead = prefetch_on(ahead, sizeof(VectorGroup));
+        UNROLLED
+        for (size_t offset = 0; offset < sizeof(VectorGroup); offset += CACHE_LINE)
+            prefetch_beyond((const char *) &groups[group] + offset, distance);
+        UNROLLED
         for (int first = 0; first < GROUP_ROWS; first += INT_LANES) {
             int at = group * GROUP_ROWS + first;
             Ints own = *(const StoredInts *) (products + at);
 
-            if (LANES < 8 && metric == METRIC_L2 &&
-                are_all_beyond(probe, &groups[group], first, own, threshold))
+            if (__builtin_expect(are_all_beyond(probe, &test, &groups[group], first, own, metric),
+                                 true))
                 continue;
 
             Singles bound = singles_max(register_bounds(probe, &groups[group], first, own, metric),

@@ -51,6 +51,13 @@ Span *chunk_list_enter(Bytes *out, uint32_t chunk, uint32_t first_row)
     return spans;
 }
 
+size_t chunk_list_size(Stream *stream)
+{
+    const ListHeader *header = stream->view(stream, 0, sizeof(ListHeader));
+
+    return entry_at(header, header->chunks);
+}
+
 void chunk_list_read(ChunkQuery *query, Stream *stream, uint32_t segment, uint32_t rows,
                      double threshold, Bytes *chunks)
 {

@@ -42,6 +42,9 @@ Span *chunk_list_enter(Bytes *out, uint32_t chunk, uint32_t first_row);
 /* Notes how many chunks were written, which may be fewer than the list has room for. */
 void chunk_list_end(Bytes *out, uint32_t chunks);
 
+/* The size of a stored list, which is the offset of what follows it. */
+size_t chunk_list_size(Stream *stream);
+
 typedef struct BoundedChunk {
     double bound;
     uint32_t segment;
@@ -54,6 +57,11 @@ typedef struct BoundedChunk {
 typedef struct BoundSink BoundSink;
 struct BoundSink {
     double threshold;
+    /*
+     * About so many of the nearest rows are needed to set the threshold. With 0, a scan defers no
+     * row.
+     */
+    double needed_rows;
     const uint32_t *wanted; /* a bit for each row of the chunk to consider, or NULL for all */
     void (*add)(BoundSink *sink, uint32_t row, double bound); /* must not use the stream */
     /* Called periodically with the number of rows since the last call. May lower the threshold. */
@@ -86,6 +94,8 @@ struct ChunkQuery {
     double (*bound)(const ChunkQuery *query, const Span *spans, int statistics);
     /* Hands the sink each row of the chunk whose bound is within the threshold. */
     void (*scan)(ChunkQuery *query, Stream *stream, const BoundedChunk *chunk, BoundSink *sink);
+    /* Optional: hands over the rows of an opened segment that the scans have deferred. */
+    void (*finish)(ChunkQuery *query, Stream *stream, uint32_t segment, BoundSink *sink);
 };
 
 /*

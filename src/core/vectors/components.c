@@ -14,8 +14,8 @@
 
 static float *lane_of(const ComponentFinder *finder, int number)
 {
-    return found_components(finder) + (size_t) (number & -BLOCK_LANES) * finder->sample.dimensions +
-           number % BLOCK_LANES;
+    return (float *) finder->components->data +
+           (size_t) (number & -BLOCK_LANES) * finder->sample.dimensions + number % BLOCK_LANES;
 }
 
 /* Gram-Schmidt on the newest block, in double precision. */
@@ -52,7 +52,7 @@ static void orthonormalize(const ComponentFinder *finder)
     }
 }
 
-void component_finder_init(ComponentFinder *finder, const VectorSet *sample)
+void component_finder_init(ComponentFinder *finder, const VectorSet *sample, Bytes *components)
 {
     int dimensions = sample->dimensions;
     float *products = host_alloc(sizeof(float) * sample->count * (BLOCK_LANES + dimensions));
@@ -61,7 +61,8 @@ void component_finder_init(ComponentFinder *finder, const VectorSet *sample)
     *finder = (ComponentFinder){
         .sample = *sample,
         .by_dimension = {.count = dimensions, .dimensions = sample->count, .values = transposed},
-        .products = products};
+        .products = products,
+        .components = components};
     for (int i = 0; i < sample->count; i++)
         for (int k = 0; k < dimensions; k++)
             transposed[(size_t) k * sample->count + i] = set_vector(sample, i)[k];
@@ -71,7 +72,6 @@ void component_finder_free(ComponentFinder *finder)
 {
     host_free(finder->products);
     bytes_free(&finder->basis);
-    bytes_free(&finder->components);
 }
 
 void find_more_components(ComponentFinder *finder)
@@ -83,7 +83,7 @@ void find_more_components(ComponentFinder *finder)
     finder->count += BLOCK_LANES;
     assert(finder->count <= MAX_COMPONENTS);
     bytes_extend(&finder->basis, sizeof(double) * BLOCK_LANES * padded(dimensions));
-    bytes_extend(&finder->components, sizeof(float) * BLOCK_LANES * dimensions);
+    bytes_extend(finder->components, sizeof(float) * BLOCK_LANES * dimensions);
 
     float *block = lane_of(finder, first);
 

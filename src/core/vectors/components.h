@@ -14,18 +14,13 @@ typedef struct ComponentFinder {
      * These are floats, [block][dimension][lane], roughly by falling variance. They are orthonormal
      * to the precision of a float, except that those beyond the sample's rank are zero.
      */
-    Bytes components;
+    Bytes *components;
     int count;
 } ComponentFinder;
 
-/* NULL until some have been found. */
-static inline float *found_components(const ComponentFinder *finder)
-{
-    return (float *) finder->components.data;
-}
-
-/* The sample's vectors have length 1 at most, and must last while components are found. */
-void component_finder_init(ComponentFinder *finder, const VectorSet *sample);
+/* The sample's vectors have length 1 at most, and must last while components are found. Those are
+ * appended to `components`, which must be empty. */
+void component_finder_init(ComponentFinder *finder, const VectorSet *sample, Bytes *components);
 void component_finder_free(ComponentFinder *finder);
 
 /* Finds the next BLOCK_LANES components, up to MAX_COMPONENTS in all. */

@@ -2,21 +2,22 @@
 
 #include "core/base/host.h"
 
-#define PREFETCHED_BYTES 1024
-
-RowGroup *row_group_create(const VectorRecords *rows, Axis *axis, const float *components)
+RowGroup *row_group_create(const VectorRecords *rows, const VectorBasis *basis)
 {
     RowGroup *group = host_alloc(sizeof(RowGroup) + sizeof(float) * GROUP_ROWS * rows->dimensions);
 
     group->rows = rows;
-    group->axis = axis;
-    group->components = components;
+    axis_init(&group->axis, rows->dimensions);
+    axis_load(&group->axis, (const float *) basis->axis.data);
+    group->components =
+        basis->header.coding.components > 0 ? (const float *) basis->components.data : NULL;
     group->rests = (float *) (group + 1);
     return group;
 }
 
 void row_group_free(RowGroup *group)
 {
+    axis_free(&group->axis);
     host_free(group);
 }
 
@@ -25,13 +26,11 @@ void row_group_read(RowGroup *group, uint32_t row, int lane)
     const Record *record = &group->rows->records[row];
     float *vector = group->rests + (size_t) lane * group->rows->dimensions;
 
-    /* After clustering, the records lie in no order. */
-    if (row + 1 < group->rows->count)
-        prefetch_on(record[1].data, min_int((int) record[1].size, PREFETCHED_BYTES));
+    prefetch_later_record(group->rows->records, row, group->rows->count);
     group->rows->read(record, vector);
-    group->splits[lane] = axis_split(group->axis, vector);
+    group->splits[lane] = axis_split(&group->axis, vector);
     if (group->components)
-        rest_as_floats(group->axis, group->splits[lane], vector);
+        rest_as_floats(&group->axis, group->splits[lane], vector);
     host_check_interrupts();
 }
 

@@ -7,7 +7,7 @@
 
 typedef struct RowGroup {
     const VectorRecords *rows;
-    Axis *axis;
+    Axis axis;
     const float *components; /* NULL if the rows are not projected */
     /* These are by lane. */
     float *rests;
@@ -15,7 +15,7 @@ typedef struct RowGroup {
     float projected[GROUP_ROWS][MAX_COMPONENTS];
 } RowGroup;
 
-RowGroup *row_group_create(const VectorRecords *rows, Axis *axis, const float *components);
+RowGroup *row_group_create(const VectorRecords *rows, const VectorBasis *basis);
 void row_group_free(RowGroup *group);
 
 /* Splits a row along the axis, which then holds its rest. */

@@ -31,29 +31,93 @@ void project_on_block(const float *block, int lanes, const VectorSet *vectors, f
 
 static double cosine_of(Rounded rounded, double norm)
 {
-    return rounded.squares > 0 ? rounded.product / (norm * sqrt(rounded.squares)) : 0;
+    return norm > 0 && rounded.squares > 0 ? rounded.product / (norm * sqrt(rounded.squares)) : 0;
 }
 
-/* With few levels it pays to clip the largest values, so that the others get a finer step. */
-static Rounded round_best(Axis *axis, int count, double norm, int least_code, int most_code)
+/*
+ * Rounds to integers from -8 to 7, and returns the step. With so few levels it pays to clip the
+ * largest values, so that the others get a finer step.
+ */
+static double round_to_4_bits(Axis *axis, int count, double norm)
 {
-    double step = axis_largest(axis, count) / most_code;
+    double step = axis_largest(axis, count) / 7;
     double finest = BEST_STEP_OF_4_BITS * norm / sqrt(count);
-    Rounded best = axis_round(axis, count, step, least_code, most_code);
+    double best = cosine_of(axis_round(axis, count, step, -8, 7), norm);
 
-    if (most_code > 7 || finest >= step)
-        return best;
+    if (finest >= step)
+        return step;
 
     double ratio = pow(finest / step, 1.0 / STEPS_TRIED);
 
     for (int i = 0; i < STEPS_TRIED; i++, step *= ratio) {
-        Rounded next = axis_round(axis, count, step * ratio, least_code, most_code);
+        double next = cosine_of(axis_round(axis, count, step * ratio, -8, 7), norm);
 
-        if (cosine_of(next, norm) < cosine_of(best, norm))
-            return axis_round(axis, count, step, least_code, most_code);
+        if (next < best) {
+            axis_round(axis, count, step, -8, 7);
+            break;
+        }
         best = next;
     }
-    return best;
+    return step;
+}
+
+/* Turns integers from -8 to 7 into the codes that a line can hold, two in each byte. */
+static Rounded pair_in_bytes(Axis *axis, int count, double step)
+{
+    const double *restrict values = axis->rest;
+    double *restrict codes = axis->codes;
+
+    for (int line = 0; line < count; line += 8) {
+        for (int lower = line; lower < line + 4; lower++) {
+            int upper = lower + 4;
+            double byte = 16 * codes[upper] + codes[lower] + 8;
+            bool is_too_high = (codes[upper] > -8) & ((byte - 8) * step > 16 * values[upper]);
+
+            codes[lower] *= 16;
+            codes[upper] = byte - (is_too_high ? 16 : 0);
+        }
+    }
+    return axis_rounded(axis, count);
+}
+
+static Rounded round_row(Axis *axis, VectorCoding coding, double norm)
+{
+    int count = coded_dimensions(coding);
+
+    if (coding.bits == 4)
+        return pair_in_bytes(axis, count, round_to_4_bits(axis, count, norm));
+    return axis_round(axis, count, axis_largest(axis, count) / 63, -64, 63);
+}
+
+/* The largest sum of values of one sign whose products a kernel adds up in 16 bits. */
+static double largest_sum_in_16_bits(const double *values, int count)
+{
+    double largest = 0;
+
+    for (int line = 0; line < count; line += 8) {
+        for (const double *pair = values + line + 4; pair < values + line + 8; pair += 2) {
+            double sum = pair[0] + pair[1];
+            double magnitude = fabs(pair[0]) + fabs(pair[1]);
+
+            if (line > 0) {
+                sum += pair[-8] + pair[-7];
+                magnitude += fabs(pair[-8]) + fabs(pair[-7]);
+            }
+            largest = max_double(largest, (magnitude + fabs(sum)) / 2);
+        }
+    }
+    return largest;
+}
+
+static Rounded round_query(Axis *axis, VectorCoding coding, double norm)
+{
+    int count = coded_dimensions(coding);
+    double step = axis_largest(axis, count) / INT8_MAX;
+
+    /* Rounding adds up to a half to each of the four codes. */
+    if (coding.bits == 4)
+        step = max_double(step, largest_sum_in_16_bits(axis->rest, count) / (MOST_CODE_SUM - 2));
+    return axis_round(axis, count, step, -INT8_MAX, INT8_MAX);
 }
 
 /*
@@ -78,8 +142,9 @@ static void spread_variance(const float *projected, int count, double *values)
     }
 }
 
-VectorTerms code_vector(Axis *axis, VectorCoding coding, SplitVector split, const float *projected,
-                        int least_code, int most_code)
+static VectorTerms code_vector(Axis *axis, VectorCoding coding, SplitVector split,
+                               const float *projected,
+                               Rounded (*round)(Axis *axis, VectorCoding coding, double norm))
 {
     int count = coded_dimensions(coding);
     double norm = split.rest_norm;
@@ -96,7 +161,7 @@ VectorTerms code_vector(Axis *axis, VectorCoding coding, SplitVector split, cons
             split.rest_norm * split.rest_norm * (1 + projection_slack(coding)) - norm * norm, 0));
     }
 
-    Rounded rounded = round_best(axis, count, norm, least_code, most_code);
+    Rounded rounded = round(axis, coding, norm);
     double cosine = min_double(cosine_of(rounded, norm), 1);
 
     /* The margin of the angle covers the kernel's rough square root. */
@@ -106,4 +171,14 @@ VectorTerms code_vector(Axis *axis, VectorCoding coding, SplitVector split, cons
                              rounded.squares > 0 ? (float) (1 / sqrt(rounded.squares)) : 0,
                          .angle = (float) (acos(cosine) * (1 + 0x1p-10) + 0x1p-18),
                          .residual = (float) residual};
+}
+
+VectorTerms code_row(Axis *axis, VectorCoding coding, SplitVector split, const float *projected)
+{
+    return code_vector(axis, coding, split, projected, round_row);
+}
+
+VectorTerms code_query(Axis *axis, VectorCoding coding, SplitVector split, const float *projected)
+{
+    return code_vector(axis, coding, split, projected, round_query);
 }

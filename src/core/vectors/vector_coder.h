@@ -33,11 +33,12 @@ void rest_as_floats(const Axis *axis, SplitVector split, float *rest);
 void project_on_block(const float *block, int lanes, const VectorSet *vectors, float *products);
 
 /*
- * Rounds a vector to codes from `least_code` to `most_code`, and leaves those in the axis. If the
- * coding has components, `projected` holds the products of the vector's rest with them, and takes
- * the place of the axis's rest. Otherwise the vector must be the one that was split last.
+ * These round a vector to codes, and leave those in the axis. If the coding has components,
+ * `projected` holds the products of the vector's rest with them, and takes the place of the axis's
+ * rest. Otherwise the vector must be the one that was split last. A query's codes have up to 8 bits
+ * in any coding.
  */
-VectorTerms code_vector(Axis *axis, VectorCoding coding, SplitVector split, const float *projected,
-                        int least_code, int most_code);
+VectorTerms code_row(Axis *axis, VectorCoding coding, SplitVector split, const float *projected);
+VectorTerms code_query(Axis *axis, VectorCoding coding, SplitVector split, const float *projected);
 
 #endif

@@ -10,7 +10,7 @@
  * may also have a second stage of filtering: a 7-bit quantisation of all their dimensions, which is
  * read only for the rows that the projection leaves in doubt.
  *
- * The summary is the chunk list, a VectorCoding, the axis, the components and then the chunks. A
+ * The summary is the chunk list, a VectorHeader, the axis, the components and then the chunks. A
  * chunk is the lines of codes of all its groups of rows, a VectorGroup for each group, and perhaps
  * a SecondStageRow for each row.
  */
@@ -32,6 +32,17 @@ typedef struct VectorCoding {
 
 static_assert(sizeof(VectorCoding) == 8, "VectorCoding is stored");
 
+typedef struct VectorHeader {
+    VectorCoding coding;
+    /* Segments of an index that have the same id have the same basis (vector_basis.h). */
+    uint64_t basis_id;
+    /* The mean share of a squared length that the components missed in the rows they were fitted
+     * to. */
+    double residual_share;
+} VectorHeader;
+
+static_assert(sizeof(VectorHeader) == 24, "VectorHeader is stored");
+
 static inline int coded_dimensions(VectorCoding coding)
 {
     return coding.components ? coding.components : coding.dimensions;
@@ -40,14 +51,22 @@ static inline int coded_dimensions(VectorCoding coding)
 /* A code is stored with this added, which makes it unsigned. */
 static inline int code_zero(VectorCoding coding)
 {
-    return 1 << (coding.bits - 1);
+    return coding.bits == 4 ? 128 : 64;
 }
 
 /*
  * A line has four bytes for each row of a group. Those hold four codes of 7 bits, or eight codes of
- * 4 bits, of which the first four are in the lower halves.
+ * 4 bits. Each of the first four of those is 16 times the lower half of a byte. Each of the last
+ * four is the whole byte, so that it need not be unpacked. That costs no precision: whatever the
+ * lower half is, the upper half can bring the byte within 8 of any value.
  */
 #define LINE_BYTES ((size_t) 4 * GROUP_ROWS)
+
+/*
+ * The kernels sum the products with whole bytes in 16 bits: two adjacent bytes, of two adjacent
+ * lines. So the query's four codes for those, of either sign, may add up to this.
+ */
+#define MOST_CODE_SUM (INT16_MAX / UINT8_MAX)
 
 static inline int codes_per_line(VectorCoding coding)
 {
@@ -60,14 +79,19 @@ static inline int lines_per_group(VectorCoding coding)
 }
 
 /* These give the offsets of the parts. The components are stored as [block][dimension][lane]. */
-static inline size_t axis_offset(size_t coding_at)
+static inline size_t axis_offset(size_t header_at)
 {
-    return coding_at + sizeof(VectorCoding);
+    return header_at + sizeof(VectorHeader);
 }
 
-static inline size_t components_offset(size_t coding_at, VectorCoding coding)
+static inline size_t components_offset(size_t header_at, VectorCoding coding)
 {
-    return align_up(axis_offset(coding_at) + sizeof(float) * coding.dimensions, LINE_BYTES);
+    return align_up(axis_offset(header_at) + sizeof(float) * coding.dimensions, LINE_BYTES);
+}
+
+static inline size_t components_size(VectorCoding coding)
+{
+    return sizeof(float) * coding.components * coding.dimensions;
 }
 
 /* What is kept of a vector beside its codes. */

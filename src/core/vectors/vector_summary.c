@@ -8,6 +8,7 @@
 #include "core/base/host.h"
 #include "core/base/simd.h"
 #include "core/vectors/components.h"
+#include "core/vectors/row_group.h"
 #include "core/vectors/vector_write.h"
 
 /* A smaller segment is soon merged, and is not worth a trial. */
@@ -21,18 +22,26 @@
 /* These are in nanoseconds. Records are read at random, so their bytes cost more. */
 #define BYTE_COST 0.05
 #define COMPONENT_BYTE_COST 0.08
-#define SECOND_STAGE_COST 80.0
+#define SECOND_STAGE_COST 55.0
 #define REFINE_COST 600.0
 #define RECORD_BYTE_COST 0.12
 
 /* A row's codes take at most this share of its record, which keeps the index within 1.5x. */
 #define MOST_CODE_SHARE 0.38
 
+/* The first basis of its size is expected to serve this many segments, which share its cost. */
+#define SHARING_SEGMENTS 8
+
+/* A basis is taken over unless it misses this much more of the rows than of its own. */
+#define MOST_RESIDUAL_GROWTH 1.2
+#define NEGLIGIBLE_RESIDUAL_SHARE 0.002
+
 typedef struct Trial {
     const VectorRecords *rows;
+    double sharing_rows; /* that the basis is expected to serve */
     Axis axis;
-    ComponentFinder finder; /* zeroed until a projection is tried */
-    Record sample[TRIAL_ROWS];
+    VectorBasis basis; /* its coding is the one that was tried last */
+    VectorRecords sample;
     float *queries;
     double thresholds[TRIAL_QUERIES];
     double fine_share; /* of the rows, that fine codes leave in doubt */
@@ -46,18 +55,16 @@ static const Record *sampled(const VectorRecords *rows, int number, int count, d
     return &rows->records[(uint32_t) ((number + phase) * rows->count / count)];
 }
 
-static void find_axis(const VectorRecords *rows, Axis *axis)
+static void find_axis(const VectorRecords *rows, Axis *axis, Bytes *stored)
 {
     float *values = host_alloc(sizeof(float) * rows->dimensions);
-    Bytes unused = {};
 
     axis_init(axis, rows->dimensions);
     for (int i = 0; i < AXIS_SAMPLE; i++) {
         rows->read(sampled(rows, i, AXIS_SAMPLE, 0), values);
         axis_add_sample(axis, values);
     }
-    axis_store(axis, &unused);
-    bytes_free(&unused);
+    axis_store(axis, stored);
     host_free(values);
 }
 
@@ -112,14 +119,11 @@ static void no_pause(BoundSink *sink, uint32_t rows_passed)
 
 static double surviving_share(Trial *trial, VectorCoding coding)
 {
-    VectorRecords sample = *trial->rows;
     Counter counter = {.sink = {.add = count_row, .pause = no_pause}};
     MemoryStream summary = memory_stream();
 
-    sample.records = trial->sample;
-    sample.count = TRIAL_ROWS;
-    vector_summary_write(&summary.bytes, &sample, coding, &trial->axis,
-                         found_components(&trial->finder));
+    trial->basis.header.coding = coding;
+    vector_summary_write(&summary.bytes, &trial->sample, &trial->basis);
     for (int i = 0; i < TRIAL_QUERIES; i++) {
         ChunkQuery *query = vector_summary_query(trial->queries + (size_t) i * coding.dimensions,
                                                  coding.dimensions, METRIC_L2);
@@ -140,16 +144,15 @@ static double surviving_share(Trial *trial, VectorCoding coding)
 /* The nanoseconds that a search spends on reading the summary, for each row. */
 static double reading_cost(const Trial *trial, VectorCoding coding)
 {
-    double components_size = (double) sizeof(float) * coding.components * coding.dimensions;
-
     return BYTE_COST * (4.0 * lines_per_group(coding) + sizeof(VectorTerms)) +
-           COMPONENT_BYTE_COST * components_size / trial->rows->count;
+           COMPONENT_BYTE_COST * (double) components_size(coding) / trial->sharing_rows;
 }
 
-static bool is_small_enough(const Trial *trial, VectorCoding coding)
+static bool is_small_enough(const VectorRecords *rows, VectorCoding coding)
 {
-    return 4.0 * lines_per_group(coding) + (double) second_stage_size(coding) <=
-           MOST_CODE_SHARE * trial->rows->records->size;
+    return 4.0 * lines_per_group(coding) + (double) second_stage_size(coding) +
+               (double) components_size(coding) / rows->count <=
+           MOST_CODE_SHARE * rows->records->size;
 }
 
 /* `share` is that of the rows which the coding leaves in doubt without a second stage. */
@@ -163,7 +166,7 @@ static void consider(Trial *trial, VectorCoding coding, double share)
     }
     cost += share * (REFINE_COST + RECORD_BYTE_COST * trial->rows->records->size);
     if (cost < trial->best_cost &&
-        ((coding.bits == 4 && !coding.has_second_stage) || is_small_enough(trial, coding))) {
+        ((coding.bits == 4 && coding.components == 0) || is_small_enough(trial->rows, coding))) {
         trial->best = coding;
         trial->best_cost = cost;
     }
@@ -194,6 +197,7 @@ static VectorSet sample_for_components(Trial *trial)
 static bool may_win(const Trial *trial, VectorCoding coding)
 {
     return coding.components <= min_int(coding.dimensions / 2, MAX_COMPONENTS) &&
+           is_small_enough(trial->rows, coding) &&
            reading_cost(trial, coding) < 0.8 * trial->best_cost;
 }
 
@@ -215,13 +219,14 @@ static void try_projections(Trial *trial)
         return;
 
     VectorSet sample = sample_for_components(trial);
+    ComponentFinder finder;
 
-    component_finder_init(&trial->finder, &sample);
+    component_finder_init(&finder, &sample, &trial->basis.components);
     for (; may_win(trial, coarse); coarse.components += BLOCK_LANES) {
         VectorCoding fine = coarse;
 
         fine.bits = 7;
-        find_more_components(&trial->finder);
+        find_more_components(&finder);
         try_projection(trial, coarse);
         if (may_win(trial, fine))
             try_projection(trial, fine);
@@ -229,30 +234,87 @@ static void try_projections(Trial *trial)
         if (trial->best.components > 0 && trial->best.components < coarse.components)
             break;
     }
+    component_finder_free(&finder);
     host_free((void *) sample.values);
 }
 
-void vector_summary_encode(Bytes *out, const VectorRecords *rows)
+/* The mean share of a squared length, apart from the axis, that the components miss. */
+static double residual_share(const VectorRecords *sample, const VectorBasis *basis)
 {
+    int components = basis->header.coding.components;
+    RowGroup *group = row_group_create(sample, basis);
+    double sum = 0;
+
+    for (uint32_t first = 0; first < TRIAL_ROWS; first += GROUP_ROWS) {
+        for (int lane = 0; lane < GROUP_ROWS; lane++)
+            row_group_read(group, first + lane, lane);
+        row_group_project(group, GROUP_ROWS, components);
+        for (int lane = 0; lane < GROUP_ROWS; lane++) {
+            const float *projected = group->projected[lane];
+            double squares = group->splits[lane].rest_norm * group->splits[lane].rest_norm;
+
+            if (squares > 0)
+                sum +=
+                    1 + kernels.pair_cost(projected, projected, components, GROUND_DOT) / squares;
+        }
+    }
+    row_group_free(group);
+    return sum / TRIAL_ROWS;
+}
+
+/* Only a projection is worth sharing. */
+static bool can_take_over(const Trial *trial, const VectorBasis *basis)
+{
+    VectorCoding coding = basis->header.coding;
+
+    return coding.components > 0 && coding.dimensions == trial->rows->dimensions &&
+           is_small_enough(trial->rows, coding) &&
+           residual_share(&trial->sample, basis) <=
+               MOST_RESIDUAL_GROWTH * basis->header.residual_share + NEGLIGIBLE_RESIDUAL_SHARE;
+}
+
+static void fit_basis(Trial *trial)
+{
+    const VectorRecords *rows = trial->rows;
     VectorCoding coarse = {.dimensions = rows->dimensions, .bits = 4};
     VectorCoding fine = fine_coding(coarse);
-    Trial trial = {.rows = rows, .best_cost = INFINITY};
 
-    trial.best = is_small_enough(&trial, fine) ? fine : coarse;
-    find_axis(rows, &trial.axis);
+    trial->best = is_small_enough(rows, fine) ? fine : coarse;
+    find_axis(rows, &trial->axis, &trial->basis.axis);
     if (rows->count >= LEAST_ROWS_FOR_TRIAL) {
-        trial.queries = host_alloc(sizeof(float) * TRIAL_QUERIES * rows->dimensions);
-        for (int i = 0; i < TRIAL_ROWS; i++)
-            trial.sample[i] = *sampled(rows, i, TRIAL_ROWS, 0.6);
-        find_thresholds(&trial);
-        trial.fine_share = surviving_share(&trial, fine);
-        consider(&trial, coarse, surviving_share(&trial, coarse));
-        consider(&trial, fine, trial.fine_share);
-        try_projections(&trial);
-        host_free(trial.queries);
+        trial->queries = host_alloc(sizeof(float) * TRIAL_QUERIES * rows->dimensions);
+        find_thresholds(trial);
+        trial->fine_share = surviving_share(trial, fine);
+        consider(trial, coarse, surviving_share(trial, coarse));
+        consider(trial, fine, trial->fine_share);
+        try_projections(trial);
+        host_free(trial->queries);
     }
-    vector_summary_write(out, rows, trial.best, &trial.axis, found_components(&trial.finder));
-    if (trial.finder.count > 0)
-        component_finder_free(&trial.finder);
-    axis_free(&trial.axis);
+    trial->basis.header.coding = trial->best;
+    if (trial->best.components > 0)
+        trial->basis.header.residual_share = residual_share(&trial->sample, &trial->basis);
+    axis_free(&trial->axis);
+}
+
+void vector_summary_encode(Bytes *out, const VectorRecords *rows, const VectorBasis *earlier,
+                           uint64_t new_id)
+{
+    Record sample[TRIAL_ROWS];
+    Trial trial = {.rows = rows,
+                   .sharing_rows = (double) rows->count * (earlier ? 1 : SHARING_SEGMENTS),
+                   .basis.header.basis_id = new_id,
+                   .sample = *rows,
+                   .best_cost = INFINITY};
+
+    for (int i = 0; i < TRIAL_ROWS; i++)
+        sample[i] = *sampled(rows, i, TRIAL_ROWS, 0.6);
+    trial.sample.records = sample;
+    trial.sample.count = TRIAL_ROWS;
+    if (earlier && can_take_over(&trial, earlier)) {
+        vector_summary_write(out, rows, earlier);
+        return;
+    }
+    fit_basis(&trial);
+    vector_summary_write(out, rows, &trial.basis);
+    vector_basis_free(&trial.basis);
 }

@@ -7,7 +7,7 @@
 
 #include "core/base/record.h"
 #include "core/tiles/chunk_list.h"
-#include "core/vectors/vector_codes.h"
+#include "core/vectors/vector_basis.h"
 
 typedef struct VectorRecords {
     Record *records;
@@ -16,8 +16,13 @@ typedef struct VectorRecords {
     void (*read)(const Record *record, float *values);
 } VectorRecords;
 
-/* Reorders the records, and summarises them in the coding that a trial finds quickest. */
-void vector_summary_encode(Bytes *out, const VectorRecords *rows);
+/*
+ * Reorders the records, and summarises them. `earlier` is the basis of another segment of the
+ * index, or NULL. Unless that is taken over, a trial finds the quickest coding, and the new basis
+ * gets `new_id`, which no other may have.
+ */
+void vector_summary_encode(Bytes *out, const VectorRecords *rows, const VectorBasis *earlier,
+                           uint64_t new_id);
 
 /* The query's values must outlive it. */
 ChunkQuery *vector_summary_query(const float *values, int dimensions, VectorMetric metric);

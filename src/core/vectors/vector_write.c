@@ -14,10 +14,9 @@ typedef struct ChunkWriter {
     char *second_stage;
 } ChunkWriter;
 
-static VectorTerms code_row(RowGroup *group, VectorCoding coding, int lane)
+static VectorTerms code_lane(RowGroup *group, VectorCoding coding, int lane)
 {
-    return code_vector(group->axis, coding, group->splits[lane], group->projected[lane],
-                       -code_zero(coding), code_zero(coding) - 1);
+    return code_row(&group->axis, coding, group->splits[lane], group->projected[lane]);
 }
 
 static void write_codes(const ChunkWriter *chunk, int row)
@@ -27,14 +26,14 @@ static void write_codes(const ChunkWriter *chunk, int row)
     int lane = row % GROUP_ROWS;
     int zero = code_zero(coding);
     uint8_t *next = chunk->lines + LINE_BYTES * lines_per_group(coding) * group + 4 * (size_t) lane;
-    const double *codes = chunk->group->axis->codes;
+    const double *codes = chunk->group->axis.codes;
 
-    group_set_terms(&chunk->terms[group], lane, code_row(chunk->group, coding, lane));
+    group_set_terms(&chunk->terms[group], lane, code_lane(chunk->group, coding, lane));
     for (int line = 0; line < lines_per_group(coding); line++, next += LINE_BYTES) {
-        for (int i = 0; i < 4; i++)
-            next[i] = (uint8_t) ((int) codes[i] + zero +
-                                 (coding.bits == 4 ? ((int) codes[4 + i] + zero) << 4 : 0));
+        /* The last four codes of a line are its bytes, whatever else those hold. */
         codes += codes_per_line(coding);
+        for (int i = 0; i < 4; i++)
+            next[i] = (uint8_t) ((int) codes[i - 4] + zero);
     }
 }
 
@@ -43,10 +42,10 @@ static void write_second_stage(const ChunkWriter *chunk, int row)
     VectorCoding coding = fine_coding(chunk->coding);
     SecondStageRow *stored =
         (SecondStageRow *) (chunk->second_stage + second_stage_size(chunk->coding) * row);
-    const double *restrict codes = chunk->group->axis->codes;
+    const double *restrict codes = chunk->group->axis.codes;
     uint8_t *restrict bytes = stored->codes;
 
-    stored->terms = code_row(chunk->group, coding, row % GROUP_ROWS);
+    stored->terms = code_lane(chunk->group, coding, row % GROUP_ROWS);
     for (int k = 0; k < coding.dimensions; k++)
         bytes[k] = (uint8_t) ((int) codes[k] + code_zero(coding));
 }
@@ -88,21 +87,17 @@ static void write_chunk(Bytes *out, ChunkWriter *chunk, uint32_t number, int row
     chunk->first_row += rows;
 }
 
-void vector_summary_write(Bytes *out, const VectorRecords *rows, VectorCoding coding, Axis *axis,
-                          const float *components)
+void vector_summary_write(Bytes *out, const VectorRecords *rows, const VectorBasis *basis)
 {
-    RowGroup *group = row_group_create(rows, axis, coding.components > 0 ? components : NULL);
+    VectorCoding coding = basis->header.coding;
+    RowGroup *group = row_group_create(rows, basis);
     ChunkWriter chunk = {.group = group, .coding = coding};
     Bytes planned = plan_vector_chunks(group, coding);
     const uint32_t *sizes = (const uint32_t *) planned.data;
     uint32_t chunks = planned.size / sizeof(uint32_t);
 
     chunk_list_begin(out, chunks, coding.components > 0 ? BOX_STATISTICS : 0);
-    bytes_append(out, &coding, sizeof(coding));
-    axis_store(axis, out);
-    bytes_align(out, LINE_BYTES);
-    bytes_append(out, components,
-                 sizeof(float) * BLOCK_LANES * query_blocks(coding.components) * coding.dimensions);
+    vector_basis_write(out, basis);
     for (uint32_t number = 0; number < chunks; number++)
         write_chunk(out, &chunk, number, (int) sizes[number]);
     bytes_free(&planned);

@@ -42,7 +42,9 @@ typedef struct ChunkSearch {
     double row_cost; /* of the measure */
     int64 rows_passed;
     int64 next_refinement;
-    Bytes space; /* for a record */
+    int64 tested; /* candidates that were within the threshold when their turn came */
+    int64 passed; /* those of them that passed the filter */
+    Bytes space;  /* for a record */
     Bytes value_space;
 } ChunkSearch;
 
@@ -116,8 +118,10 @@ static int refine(ChunkSearch *self, const Candidate *rows, int count, Scoring s
     for (int i = 0; i < count; i++) {
         uint64 id = row_id(entries[i][0].tid);
 
-        if (rows[i].bound > self->ranking->threshold || !row_is_live(entries[i]) ||
-            !pass_test_row(self->pass, id, false))
+        if (rows[i].bound > self->ranking->threshold)
+            continue;
+        self->tested++;
+        if (!row_is_live(entries[i]) || !pass_test_row(self->pass, id, false))
             continue;
 
         Record record = segment_read_record(layout, segment_at(self, rows[i].segment), entries[i],
@@ -127,6 +131,7 @@ static int refine(ChunkSearch *self, const Candidate *rows, int count, Scoring s
                       scoring);
         scored++;
     }
+    self->passed += scored;
     return scored;
 }
 
@@ -169,6 +174,14 @@ static void between_tiles(BoundSink *sink, uint32 rows)
     sink->threshold = self->ranking->threshold;
 }
 
+static bool has_chunks(const ChunkSearch *self, uint32 number)
+{
+    const Segment *segment = segment_at(self, number);
+
+    return pass_searches(self->pass, segment) &&
+           segment_summarized(&self->pass->layout, segment) > 0;
+}
+
 /*
  * All participants of a parallel search must make the same list, so chunks are pruned by the radius
  * and not by the current threshold.
@@ -186,12 +199,35 @@ static Bytes list_chunks(ChunkSearch *self, ChunkQuery **query)
     for (int i = 0; i < layout->count; i++) {
         const Segment *segment = &layout->segments[i];
 
-        if (pass_searches(self->pass, segment) && segment_summarized(layout, segment) > 0)
+        if (has_chunks(self, i))
             chunk_list_read(*query, segment_open(layout, segment), i, segment->summarized,
                             self->search->goal.radius, &list);
     }
     reader_pause(&layout->reader);
     return list;
+}
+
+/* The more rows the filter rejects, the more are needed to find k. */
+static double needed_rows(const ChunkSearch *self)
+{
+    return self->search->is_ordered ? (double) self->ranking->k * (double) (self->tested + 1) /
+                                          (double) (self->passed + 1)
+                                    : 0;
+}
+
+static void take_deferred_rows(ChunkSearch *self, ChunkQuery *query)
+{
+    Layout *layout = &self->pass->layout;
+
+    for (int i = 0; i < layout->count; i++) {
+        if (!has_chunks(self, i))
+            continue;
+        refine_nearest(self, self->ranking->k);
+        self->sink.threshold = self->ranking->threshold;
+        self->segment = i;
+        query->finish(query, segment_open(layout, segment_at(self, i)), i, &self->sink);
+        reader_pause(&layout->reader);
+    }
 }
 
 static void scan_chunks(ChunkSearch *self)
@@ -219,10 +255,13 @@ static void scan_chunks(ChunkSearch *self)
         if (i + 1 < end)
             prefetch(self, chunks[i + 1].segment, chunks[i + 1].offset, PAYLOAD_SIZE);
         self->segment = chunks[i].segment;
+        self->sink.needed_rows = needed_rows(self);
         query->scan(query, segment_open(&self->pass->layout, segment_at(self, self->segment)),
                     &chunks[i], &self->sink);
         reader_pause(&self->pass->layout.reader);
     }
+    if (query->finish)
+        take_deferred_rows(self, query);
 }
 
 /* Launches workers, and hands over all candidates that are left, to be taken in turn. */

@@ -29,6 +29,7 @@ void remember_buffer(Relation index, BlockNumber block, Buffer buffer)
             cache->recent_buffers[cache->blocks++] = InvalidBuffer;
     }
     cache->recent_buffers[block] = buffer;
+    cache->last_shift = (uint32) buffer - block;
 }
 
 Bytes index_buffer_hints(Relation index)

@@ -44,9 +44,12 @@ static bool reserve(SegmentWriter *writer, Extent *extent)
                           extent);
 }
 
-/* Writes the batch, whose rows lie in that part of the log if it is not empty, and publishes it. */
+/*
+ * Writes the batch, whose rows lie in that part of the log if it is not empty, and publishes it.
+ * `earlier` is as in a SegmentWriter.
+ */
 static bool write_and_publish(Relation index, const Bytes *batch, Cause cause, uint64 log_start,
-                              uint64 log_end, LayoutChange *change)
+                              uint64 log_end, Extent earlier, LayoutChange *change)
 {
     /* Records are copied once enough of their part of the log is dead, which frees that part. */
     bool stays_in_log =
@@ -56,6 +59,7 @@ static bool write_and_publish(Relation index, const Bytes *batch, Cause cause, u
                                 .expects_merge = cause == BY_INSERT,
                                 .log_start = log_start,
                                 .log_size = stays_in_log ? log_end - log_start : 0,
+                                .earlier = earlier,
                                 .allocate = reserve},
                      .job = change->job};
 
@@ -72,9 +76,9 @@ static bool seal(Layout *layout, Cause cause)
     uint64 start = layout->meta.tail.start;
     LayoutChange change = {.job = JOB_SEAL, .tail_start = start};
     Bytes batch = {};
-    bool has_sealed =
-        log_read_tail(layout, &change.tail_start, budget_of(cause), &batch) &&
-        write_and_publish(layout->index, &batch, cause, start, change.tail_start, &change);
+    bool has_sealed = log_read_tail(layout, &change.tail_start, budget_of(cause), &batch) &&
+                      write_and_publish(layout->index, &batch, cause, start, change.tail_start,
+                                        (Extent){}, &change);
 
     bytes_free(&batch);
     return has_sealed;
@@ -105,6 +109,16 @@ static bool try_adding(Group *group, const Layout *layout, int number, double li
     return true;
 }
 
+/* The latest segment of about the group's size or more. What was fitted to a smaller one is poorer.
+ */
+static Extent latest_like(const Layout *layout, const Group *group)
+{
+    for (int i = layout->count - 1; i >= 0; i--)
+        if (segment_summarized(layout, &layout->segments[i]) > group->rows / 2)
+            return layout->segments[i].extent;
+    return (Extent){};
+}
+
 /* The caller holds the lock of JOB_MERGE. */
 static bool merge_group(Layout *layout, const Group *group)
 {
@@ -125,8 +139,9 @@ static bool merge_group(Layout *layout, const Group *group)
         log_end = Max(log_end, segment->log_start + segment->log_size);
     }
 
-    bool has_merged = write_and_publish(layout->index, &batch, group->cause, log_start,
-                                        is_in_log ? log_end : log_start, &change);
+    bool has_merged =
+        write_and_publish(layout->index, &batch, group->cause, log_start,
+                          is_in_log ? log_end : log_start, latest_like(layout, group), &change);
 
     bytes_free(&batch);
     return has_merged;

@@ -40,12 +40,11 @@ static uint64 checksum_part(Page page, BlockNumber block, uint32 from, uint32 to
 Buffer page_lock(Relation index, BlockNumber block, int mode, bool *is_known)
 {
     static unsigned reads;
-    Buffer recent = recent_buffer(index, block);
-    Buffer buffer = recent;
+    Buffer buffer = likely_buffer(index, block);
 
     /* Looking a block up in the buffer table takes longer than scanning its codes. */
-    if (recent <= InvalidBuffer || ++reads % COUNTED_READ_EVERY == 0 ||
-        !ReadRecentBuffer(RelationLocator(index), MAIN_FORKNUM, block, recent)) {
+    if (buffer <= InvalidBuffer || ++reads % COUNTED_READ_EVERY == 0 ||
+        !ReadRecentBuffer(RelationLocator(index), MAIN_FORKNUM, block, buffer)) {
         buffer = ReadBuffer(index, block);
     } else {
         /* It is not given the relation, and so leaves the relation's statistics to its caller. */
@@ -53,7 +52,7 @@ Buffer page_lock(Relation index, BlockNumber block, int mode, bool *is_known)
         pgstat_count_buffer_hit(index);
     }
     LockBuffer(buffer, mode);
-    *is_known = buffer == recent;
+    *is_known = buffer == recent_buffer(index, block);
     return buffer;
 }
 

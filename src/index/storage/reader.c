@@ -61,7 +61,7 @@ static void check_range(const Reader *reader, size_t offset, size_t size)
 /* Where a byte of the extent was last seen, or NULL. The page is not pinned: only prefetch it. */
 static const char *probable_address(const Reader *reader, size_t offset)
 {
-    Buffer buffer = recent_buffer(reader->index, reader->extent.first + offset / PAYLOAD_SIZE);
+    Buffer buffer = likely_buffer(reader->index, reader->extent.first + offset / PAYLOAD_SIZE);
 
     if (buffer <= InvalidBuffer)
         return NULL;

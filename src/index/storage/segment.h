@@ -98,6 +98,7 @@ typedef struct SegmentWriter {
     uint64 log_start; /* with log_size, a part of the row log where the records may stay */
     uint32 log_size;
     bool expects_merge; /* of a small segment, by the inserts that follow */
+    Extent earlier;     /* of a segment for SummaryRequest.earlier, or empty */
     /* Gives pages and a generation to an extent whose size is set. False if there is no room. */
     bool (*allocate)(struct SegmentWriter *writer, Extent *extent);
     Bytes written; /* of Segment */

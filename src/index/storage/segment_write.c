@@ -116,6 +116,28 @@ static void place_records(const SegmentWriter *writer, const Unwritten *rows, Se
     }
 }
 
+static uint32 summarize(const SegmentWriter *writer, const Segment *segment, Record *records,
+                        Bytes *summary)
+{
+    Reader earlier;
+
+    reader_init(&earlier, writer->index, NULL);
+    reader_open(&earlier, &writer->earlier);
+
+    uint32 summarized =
+        index_kind(writer->index)
+            ->summarize(summary,
+                        &(SummaryRequest){.records = records,
+                                          .count = segment->values,
+                                          .dimensions = segment->dimensions,
+                                          .most_bytes = writer->budget,
+                                          .is_lossless = segment->records == RECORDS_IN_SUMMARY,
+                                          .earlier = writer->earlier.size > 0 ? &earlier : NULL});
+
+    bytes_free(&earlier.copy);
+    return summarized;
+}
+
 static bool write_next_segment(SegmentWriter *writer, Unwritten *rows)
 {
     const IndexKind *kind = index_kind(writer->index);
@@ -125,12 +147,7 @@ static bool write_next_segment(SegmentWriter *writer, Unwritten *rows)
     take_one_dimension(kind, rows, &segment);
     place_records(writer, rows, &segment);
     if (segment.values > 0 && segment.dimensions != INCOMPARABLE)
-        segment.summarized = kind->summarize(
-            &summary, &(SummaryRequest){.records = rows->records,
-                                        .count = segment.values,
-                                        .dimensions = segment.dimensions,
-                                        .most_bytes = writer->budget,
-                                        .is_lossless = segment.records == RECORDS_IN_SUMMARY});
+        segment.summarized = summarize(writer, &segment, rows->records, &summary);
 
     /* A summary can be many times the size of its rows. It then ends the segment early. */
     bool is_cut_short = summary.size >= writer->budget && segment.summarized < segment.values;
@@ -148,6 +165,8 @@ static bool write_next_segment(SegmentWriter *writer, Unwritten *rows)
 
     bytes_append(&writer->written, &segment, sizeof(segment));
     bytes_free(&summary);
+    if (segment.summarized > 0)
+        writer->earlier = segment.extent;
     rows->records += segment.rows;
     rows->values -= segment.values;
     rows->nulls -= segment.rows - segment.values;
