@@ -1,5 +1,9 @@
 #include "index/storage/cache.h"
 
+#include "miscadmin.h"
+
+#define FARTHEST_GUESS 64
+
 const IndexKind *index_kind(Relation index)
 {
     if (!index->rd_amcache) {
@@ -29,7 +33,24 @@ void remember_buffer(Relation index, BlockNumber block, Buffer buffer)
             cache->recent_buffers[cache->blocks++] = InvalidBuffer;
     }
     cache->recent_buffers[block] = buffer;
-    cache->last_shift = (uint32) buffer - block;
+    /* The buffers of a dropped relation are used again in reverse order. */
+    if (block > 0 && abs(buffer - cache->recent_buffers[block - 1]) == 1)
+        cache->buffers_descend = buffer < cache->recent_buffers[block - 1];
+}
+
+Buffer guess_buffer(Relation index, BlockNumber block)
+{
+    for (int back = 1; back <= (int) Min(block, FARTHEST_GUESS); back++) {
+        Buffer before = recent_buffer(index, block - back);
+
+        if (before > InvalidBuffer) {
+            Buffer guess =
+                before + (((IndexCache *) index->rd_amcache)->buffers_descend ? -back : back);
+
+            return guess > InvalidBuffer && guess <= NBuffers ? guess : InvalidBuffer;
+        }
+    }
+    return InvalidBuffer;
 }
 
 Bytes index_buffer_hints(Relation index)

@@ -4,14 +4,13 @@
 
 #include "index/kind.h"
 
-#include "miscadmin.h"
 #include "storage/buf.h"
 #include "utils/rel.h"
 
 typedef struct IndexCache {
     const IndexKind *kind;
     BlockNumber blocks;
-    uint32 last_shift; /* from the block that was remembered last to its buffer */
+    bool buffers_descend; /* as the blocks ascend, where that was last seen */
     Buffer recent_buffers[FLEXIBLE_ARRAY_MEMBER]; /* a hint: where each block was last seen */
 } IndexCache;
 
@@ -26,20 +25,16 @@ static inline Buffer recent_buffer(Relation index, BlockNumber block)
 }
 
 /*
- * The same, but it guesses for a block that has not been seen. Adjacent blocks mostly came into
- * adjacent buffers, so even a new connection can prefetch them.
+ * Adjacent blocks mostly came into adjacent buffers. So the buffer of a block that has not been
+ * seen is guessed from one shortly before it, which spares a new connection most lookups.
  */
+Buffer guess_buffer(Relation index, BlockNumber block);
+
 static inline Buffer likely_buffer(Relation index, BlockNumber block)
 {
-    const IndexCache *cache = index->rd_amcache;
     Buffer recent = recent_buffer(index, block);
 
-    if (recent != InvalidBuffer || !cache)
-        return recent;
-
-    uint32 guess = block + cache->last_shift;
-
-    return guess <= (uint32) NBuffers ? (Buffer) guess : InvalidBuffer;
+    return recent != InvalidBuffer ? recent : guess_buffer(index, block);
 }
 
 /* The hints for all blocks, which a parallel worker takes over from its leader. */
