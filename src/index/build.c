@@ -104,7 +104,7 @@ static void add_row(Relation index, ItemPointer tid, Datum *values, bool *nulls,
         check_dimensions(build, dimensions, values[0]);
     if (++build->uncounted_rows == COUNTED_TOGETHER)
         count_rows(build);
-    if (++build->batch_rows == MAX_SEGMENT_ROWS || build->batch.size >= build->writer.budget)
+    if (++build->batch_rows == MAX_SEGMENT_ROWS || build->batch.size >= build->writer.budget.bytes)
         write_batch(build);
     MemoryContextSwitchTo(caller);
     MemoryContextReset(build->row_memory);
@@ -114,7 +114,9 @@ BuildResult build_segments(Relation table, Relation index, IndexInfo *info, Shar
                            TableScanDesc scan)
 {
     Build build = {
-        .writer = {.index = index, .budget = shared->budget, .allocate = allocate_at_end},
+        .writer = {.index = index,
+                   .budget = {.bytes = shared->budget, .rows = MAX_SEGMENT_ROWS},
+                   .allocate = allocate_at_end},
         .shared = shared,
         .row_memory =
             AllocSetContextCreate(CurrentMemoryContext, "similarity build", ALLOCSET_DEFAULT_SIZES),

@@ -1,6 +1,7 @@
 #include "core/vectors/row_group.h"
 
 #include "core/base/host.h"
+#include "core/base/simd.h"
 
 RowGroup *row_group_create(const VectorRecords *rows, const VectorBasis *basis)
 {
@@ -8,7 +9,8 @@ RowGroup *row_group_create(const VectorRecords *rows, const VectorBasis *basis)
 
     group->rows = rows;
     axis_init(&group->axis, rows->dimensions);
-    axis_load(&group->axis, (const float *) basis->axis.data);
+    group->stored_axis = (const float *) basis->axis.data;
+    axis_load(&group->axis, group->stored_axis);
     group->components =
         basis->header.coding.components > 0 ? (const float *) basis->components.data : NULL;
     group->rests = (float *) (group + 1);
@@ -21,17 +23,36 @@ void row_group_free(RowGroup *group)
     host_free(group);
 }
 
-void row_group_read(RowGroup *group, uint32_t row, int lane)
+static float *read_row(RowGroup *group, uint32_t row, int lane)
 {
     const Record *record = &group->rows->records[row];
     float *vector = group->rests + (size_t) lane * group->rows->dimensions;
 
     prefetch_later_record(group->rows->records, row, group->rows->count);
     group->rows->read(record, vector);
+    host_check_interrupts();
+    return vector;
+}
+
+void row_group_read(RowGroup *group, uint32_t row, int lane)
+{
+    float *vector = read_row(group, row, lane);
+
     group->splits[lane] = axis_split(&group->axis, vector);
     if (group->components)
         rest_as_floats(&group->axis, group->splits[lane], vector);
-    host_check_interrupts();
+}
+
+void row_group_read_roughly(RowGroup *group, uint32_t row, int lane)
+{
+    int dimensions = group->rows->dimensions;
+    const float *vector = read_row(group, row, lane);
+    double squares = -kernels.pair_cost(vector, vector, dimensions, GROUND_DOT);
+    double along = -kernels.pair_cost(vector, group->stored_axis, dimensions, GROUND_DOT);
+
+    group->splits[lane] = (SplitVector){.along = along,
+                                        .rest_norm = sqrt(max_double(squares - along * along, 0)),
+                                        .norm = sqrt(squares)};
 }
 
 void row_group_project(RowGroup *group, int lanes, int components)

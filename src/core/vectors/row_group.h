@@ -7,6 +7,7 @@
 
 typedef struct RowGroup {
     const VectorRecords *rows;
+    const float *stored_axis;
     Axis axis;
     const float *components; /* NULL if the rows are not projected */
     /* These are by lane. */
@@ -20,6 +21,12 @@ void row_group_free(RowGroup *group);
 
 /* Splits a row along the axis, which then holds its rest. */
 void row_group_read(RowGroup *group, uint32_t row, int lane);
+
+/*
+ * This is quicker, and good enough for clustering. It leaves the whole vector in place of its rest,
+ * which has the same projection but for rounding.
+ */
+void row_group_read_roughly(RowGroup *group, uint32_t row, int lane);
 
 /* Fills `projected` for the leading lanes and components. */
 void row_group_project(RowGroup *group, int lanes, int components);

@@ -7,9 +7,9 @@
 /* A chunk is the unit of parallel work, and takes at most about this many bytes. */
 #define CHUNK_BYTES 262144
 
-/* Chunks with boxes are made smaller, down to a least size, so that more of them are skipped. */
-#define BOXED_CHUNKS 32
-#define LEAST_BOXED_ROWS 256
+/* Smaller chunks with boxes are skipped more often, but the start of each costs a wait for memory.
+ */
+#define BOXED_ROWS 1024
 
 static void reduce_rows(RowGroup *group, ReducedVector *reduced)
 {
@@ -17,7 +17,7 @@ static void reduce_rows(RowGroup *group, ReducedVector *reduced)
         int lanes = min_int((int) (group->rows->count - first), GROUP_ROWS);
 
         for (int lane = 0; lane < lanes; lane++)
-            row_group_read(group, first + lane, lane);
+            row_group_read_roughly(group, first + lane, lane);
         row_group_project(group, lanes, BOX_COMPONENTS);
         for (int lane = 0; lane < lanes; lane++, reduced++) {
             *reduced =
@@ -62,12 +62,11 @@ Bytes plan_vector_chunks(RowGroup *group, VectorCoding coding)
     uint32_t count = group->rows->count;
     size_t group_bytes = LINE_BYTES * lines_per_group(coding) + sizeof(VectorGroup);
     int most = min_int((int) (1 + CHUNK_BYTES / group_bytes) * GROUP_ROWS, MAX_VECTOR_CHUNK_ROWS);
-    int boxed = max_int((int) align_up(count / BOXED_CHUNKS, GROUP_ROWS), LEAST_BOXED_ROWS);
     Bytes sizes = {};
 
     /* Rows that fit one chunk need no clustering. */
-    if (coding.components > 0 && count > LEAST_BOXED_ROWS)
-        cluster_rows(group, min_int(boxed, most), &sizes);
+    if (coding.components > 0 && count > BOXED_ROWS)
+        cluster_rows(group, min_int(BOXED_ROWS, most), &sizes);
     else
         for (uint32_t first = 0; first < count; first += most)
             bytes_append(&sizes, &(uint32_t){min_int((int) (count - first), most)},

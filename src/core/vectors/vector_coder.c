@@ -35,46 +35,52 @@ static double cosine_of(Rounded rounded, double norm)
 }
 
 /*
- * Rounds to integers from -8 to 7, and returns the step. With so few levels it pays to clip the
- * largest values, so that the others get a finer step.
+ * Returns the step for codes from -8 to 7. With so few levels it pays to clip the largest values,
+ * so that the others get a finer step.
  */
-static double round_to_4_bits(Axis *axis, int count, double norm)
+static double step_of_4_bits(Axis *axis, VectorCoding coding, double norm)
 {
+    int count = coded_dimensions(coding);
     double step = axis_largest(axis, count) / 7;
     double finest = BEST_STEP_OF_4_BITS * norm / sqrt(count);
-    double best = cosine_of(axis_round(axis, count, step, -8, 7), norm);
 
-    if (finest >= step)
-        return step;
+    /* Rotated components are close to normally distributed. */
+    if (finest >= step || coding.components > 0)
+        return min_double(step, finest);
 
     double ratio = pow(finest / step, 1.0 / STEPS_TRIED);
+    double best = cosine_of(axis_round(axis, count, step, -8, 7), norm);
 
     for (int i = 0; i < STEPS_TRIED; i++, step *= ratio) {
         double next = cosine_of(axis_round(axis, count, step * ratio, -8, 7), norm);
 
-        if (next < best) {
-            axis_round(axis, count, step, -8, 7);
+        if (next < best)
             break;
-        }
         best = next;
     }
     return step;
 }
 
-/* Turns integers from -8 to 7 into the codes that a line can hold, two in each byte. */
-static Rounded pair_in_bytes(Axis *axis, int count, double step)
+static double nearest_of_4_bits(double steps)
+{
+    /* A double of this size has no fraction, so adding it rounds. */
+    return (min_double(max_double(steps, -8), 7) + 0x1.8p52) - 0x1.8p52;
+}
+
+/* Rounds to the codes that a line can hold, two in each byte. They count sixteenths of the step. */
+static Rounded round_in_pairs(Axis *axis, int count, double step)
 {
     const double *restrict values = axis->rest;
     double *restrict codes = axis->codes;
+    double factor = step > 0 ? 1 / step : 0;
 
     for (int line = 0; line < count; line += 8) {
-        for (int lower = line; lower < line + 4; lower++) {
-            int upper = lower + 4;
-            double byte = 16 * codes[upper] + codes[lower] + 8;
-            bool is_too_high = (codes[upper] > -8) & ((byte - 8) * step > 16 * values[upper]);
+        for (int k = line; k < line + 4; k++) {
+            double lower = nearest_of_4_bits(values[k] * factor);
+            double fraction = (lower + 8) / 16;
 
-            codes[lower] *= 16;
-            codes[upper] = byte - (is_too_high ? 16 : 0);
+            codes[k] = 16 * lower;
+            codes[k + 4] = 16 * (nearest_of_4_bits(values[k + 4] * factor - fraction) + fraction);
         }
     }
     return axis_rounded(axis, count);
@@ -84,9 +90,8 @@ static Rounded round_row(Axis *axis, VectorCoding coding, double norm)
 {
     int count = coded_dimensions(coding);
 
-    if (coding.bits == 4)
-        return pair_in_bytes(axis, count, round_to_4_bits(axis, count, norm));
-    return axis_round(axis, count, axis_largest(axis, count) / 63, -64, 63);
+    return coding.bits == 4 ? round_in_pairs(axis, count, step_of_4_bits(axis, coding, norm))
+                            : axis_round(axis, count, axis_largest(axis, count) / 63, -64, 63);
 }
 
 /* The largest sum of values of one sign whose products a kernel adds up in 16 bits. */

@@ -13,11 +13,15 @@
 
 /* A smaller segment is soon merged, and is not worth a trial. */
 #define LEAST_ROWS_FOR_TRIAL 256
+#define LEAST_BYTES_FOR_TRIAL 262144
 
 #define TRIAL_ROWS 256
 #define TRIAL_QUERIES 16
 #define LEAST_COMPONENT_SAMPLE 192
 #define MOST_COMPONENT_SAMPLE 2048
+
+/* If more are needed, twice as many of 4 bits serve better than these of 7. */
+#define MOST_FINE_COMPONENTS 32
 
 /* These are in nanoseconds. Records are read at random, so their bytes cost more. */
 #define BYTE_COST 0.05
@@ -29,7 +33,7 @@
 /* A row's codes take at most this share of its record, which keeps the index within 1.5x. */
 #define MOST_CODE_SHARE 0.38
 
-/* The first basis of its size is expected to serve this many segments, which share its cost. */
+/* A basis is expected to serve this many segments, unless the rows have drifted from the last. */
 #define SHARING_SEGMENTS 8
 
 /* A basis is taken over unless it misses this much more of the rows than of its own. */
@@ -222,13 +226,15 @@ static void try_projections(Trial *trial)
     ComponentFinder finder;
 
     component_finder_init(&finder, &sample, &trial->basis.components);
-    for (; may_win(trial, coarse); coarse.components += BLOCK_LANES) {
+    for (; may_win(trial, coarse);
+         coarse.components += coarse.components < 64 ? BLOCK_LANES : 2 * BLOCK_LANES) {
         VectorCoding fine = coarse;
 
         fine.bits = 7;
-        find_more_components(&finder);
+        while (finder.count < coarse.components)
+            find_more_components(&finder);
         try_projection(trial, coarse);
-        if (may_win(trial, fine))
+        if (fine.components <= MOST_FINE_COMPONENTS && may_win(trial, fine))
             try_projection(trial, fine);
         /* Once more components have stopped paying, still more will not. */
         if (trial->best.components > 0 && trial->best.components < coarse.components)
@@ -281,7 +287,8 @@ static void fit_basis(Trial *trial)
 
     trial->best = is_small_enough(rows, fine) ? fine : coarse;
     find_axis(rows, &trial->axis, &trial->basis.axis);
-    if (rows->count >= LEAST_ROWS_FOR_TRIAL) {
+    if (rows->count >= LEAST_ROWS_FOR_TRIAL &&
+        (size_t) rows->count * rows->records->size >= LEAST_BYTES_FOR_TRIAL) {
         trial->queries = host_alloc(sizeof(float) * TRIAL_QUERIES * rows->dimensions);
         find_thresholds(trial);
         trial->fine_share = surviving_share(trial, fine);
@@ -301,7 +308,9 @@ void vector_summary_encode(Bytes *out, const VectorRecords *rows, const VectorBa
 {
     Record sample[TRIAL_ROWS];
     Trial trial = {.rows = rows,
-                   .sharing_rows = (double) rows->count * (earlier ? 1 : SHARING_SEGMENTS),
+                   .sharing_rows =
+                       (double) rows->count *
+                       (earlier && earlier->header.coding.components > 0 ? 2 : SHARING_SEGMENTS),
                    .basis.header.basis_id = new_id,
                    .sample = *rows,
                    .best_cost = INFINITY};

@@ -4,7 +4,7 @@
 #include "index/storage/publish.h"
 
 /* Segments are merged so many at a time, so a summary is rewritten once for each power of this. */
-#define FAN_IN 8
+#define FAN_IN 7
 
 /*
  * The tail is full at so many rows, within these sizes. A summary of fewer rows would be mostly
@@ -17,8 +17,9 @@
 
 #define FIRST_LEVEL_SIZE (3 * LEAST_TAIL_SIZE)
 
-/* This limits how long one insert can take. Larger merges are left to VACUUM. */
-#define MOST_BYTES_FOR_INSERT ((size_t) 16 << 20)
+/* These limit how long one insert can take. Larger merges are left to VACUUM. */
+#define MOST_BYTES_FOR_INSERT ((size_t) 12 << 20)
+#define MOST_ROWS_FOR_INSERT 49152
 
 #define MOST_DEAD_SHARE 0.1
 
@@ -28,9 +29,11 @@ typedef enum Cause {
     BY_VACUUM
 } Cause;
 
-static size_t budget_of(Cause cause)
+static Budget budget_of(Cause cause)
 {
-    return cause == BY_INSERT ? Min(segment_budget(), MOST_BYTES_FOR_INSERT) : segment_budget();
+    return cause == BY_INSERT ? (Budget){.bytes = Min(segment_budget(), MOST_BYTES_FOR_INSERT),
+                                         .rows = MOST_ROWS_FOR_INSERT}
+                              : (Budget){.bytes = segment_budget(), .rows = MAX_SEGMENT_ROWS};
 }
 
 typedef struct JobWriter {
@@ -76,7 +79,7 @@ static bool seal(Layout *layout, Cause cause)
     uint64 start = layout->meta.tail.start;
     LayoutChange change = {.job = JOB_SEAL, .tail_start = start};
     Bytes batch = {};
-    bool has_sealed = log_read_tail(layout, &change.tail_start, budget_of(cause), &batch) &&
+    bool has_sealed = log_read_tail(layout, &change.tail_start, budget_of(cause).bytes, &batch) &&
                       write_and_publish(layout->index, &batch, cause, start, change.tail_start,
                                         (Extent){}, &change);
 
@@ -96,10 +99,11 @@ typedef struct Group {
 static bool try_adding(Group *group, const Layout *layout, int number, double live_share)
 {
     const Segment *segment = &layout->segments[number];
+    Budget budget = budget_of(group->cause);
     uint64 rows = group->rows + (uint64) ceil(segment->rows * live_share);
     size_t batch_size = group->batch_size + (size_t) (segment->batch_size * live_share);
 
-    if (group->members && (rows > MAX_SEGMENT_ROWS || batch_size > budget_of(group->cause) ||
+    if (group->members && (rows > budget.rows || batch_size > budget.bytes ||
                            !dimensions_agree(group->dimensions, segment->dimensions)))
         return false;
     group->members = bms_add_member(group->members, number);
@@ -186,7 +190,7 @@ static bool tail_is_full(const Meta *meta, size_t row_size)
 
 void merge_after_insert(Relation index, const Meta *meta, size_t row_size)
 {
-    size_t budget = budget_of(BY_INSERT);
+    size_t budget = budget_of(BY_INSERT).bytes;
     size_t used = meta->tail.extent.size;
     Layout layout;
 

@@ -86,15 +86,21 @@ void segment_read_rows(Layout *layout, const Segment *segment, Bytes *batch);
 /* The most bytes that a batch may hold. It leaves room for the summary and for sorting. */
 size_t segment_budget(void);
 
+/* The limits of a batch. */
+typedef struct Budget {
+    size_t bytes;
+    uint32 rows;
+} Budget;
+
 /* Whether two such segments would fit into one. */
-static inline bool segment_is_small(const Segment *segment, size_t budget)
+static inline bool segment_is_small(const Segment *segment, Budget budget)
 {
-    return segment->rows <= MAX_SEGMENT_ROWS / 2 && segment->batch_size <= budget / 2;
+    return segment->rows <= budget.rows / 2 && segment->batch_size <= budget.bytes / 2;
 }
 
 typedef struct SegmentWriter {
     Relation index;
-    size_t budget;
+    Budget budget;
     uint64 log_start; /* with log_size, a part of the row log where the records may stay */
     uint32 log_size;
     bool expects_merge; /* of a small segment, by the inserts that follow */

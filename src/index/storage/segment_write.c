@@ -130,7 +130,7 @@ static uint32 summarize(const SegmentWriter *writer, const Segment *segment, Rec
                         &(SummaryRequest){.records = records,
                                           .count = segment->values,
                                           .dimensions = segment->dimensions,
-                                          .most_bytes = writer->budget,
+                                          .most_bytes = writer->budget.bytes,
                                           .is_lossless = segment->records == RECORDS_IN_SUMMARY,
                                           .earlier = writer->earlier.size > 0 ? &earlier : NULL});
 
@@ -150,14 +150,14 @@ static bool write_next_segment(SegmentWriter *writer, Unwritten *rows)
         segment.summarized = summarize(writer, &segment, rows->records, &summary);
 
     /* A summary can be many times the size of its rows. It then ends the segment early. */
-    bool is_cut_short = summary.size >= writer->budget && segment.summarized < segment.values;
+    bool is_cut_short = summary.size >= writer->budget.bytes && segment.summarized < segment.values;
 
     segment.values = is_cut_short ? segment.summarized : segment.values;
     segment.rows = segment.values + (segment.values == rows->values ? rows->nulls : 0);
     for (uint32 i = 0; i < segment.rows; i++)
         segment.batch_size += batch_row_size(rows->records[i].size);
     /* Merging would only cut it short again, so it must not count as small. */
-    segment.batch_size = Max(segment.batch_size, is_cut_short ? writer->budget : 0);
+    segment.batch_size = Max(segment.batch_size, is_cut_short ? writer->budget.bytes : 0);
     bytes_align(&summary, RECORD_ALIGNMENT);
     segment.table_at = summary.size;
 
