@@ -37,7 +37,7 @@
 #define SHARING_SEGMENTS 8
 
 /* A basis is taken over unless it misses this much more of the rows than of its own. */
-#define MOST_RESIDUAL_GROWTH 1.2
+#define MOST_RESIDUAL_GROWTH 1.6
 #define NEGLIGIBLE_RESIDUAL_SHARE 0.002
 
 typedef struct Trial {
