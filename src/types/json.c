@@ -11,9 +11,12 @@
 #include "core/base/host.h"
 #include "types/stored.h"
 
-/* A number with fewer characters, and an exponent of fewer, is within the range of numeric. */
+/*
+ * A number is within the range of numeric if it has fewer characters than the first limit and is
+ * within that of double precision, or if it has fewer than the second.
+ */
 #define LONG_NUMBER 1000
-#define LONG_EXPONENT 5
+#define LONG_FOR_ANY_EXPONENT 6
 
 typedef struct Parser {
     Node *error_context;
@@ -46,13 +49,14 @@ static Json *push(Parser *parser, JsonKind kind)
     return json;
 }
 
-static bool fits_numeric(char *token, Node *error_context)
+static bool read_number(Json *json, char *token, Node *error_context)
 {
-    size_t length = strlen(token);
-    size_t mantissa = strcspn(token, "eE");
+    char *end;
     Datum unused;
 
-    return (length < LONG_NUMBER && length - mantissa < LONG_EXPONENT) ||
+    /* Adding zero turns -0 into 0. */
+    json->number = strtod(token, &end) + 0.0;
+    return end - token < (isnormal(json->number) ? LONG_NUMBER : LONG_FOR_ANY_EXPONENT) ||
            DirectInputFunctionCallSafe(numeric_in, token, InvalidOid, -1, error_context, &unused);
 }
 
@@ -64,11 +68,8 @@ static JsonActionResult on_scalar(void *state, char *token, JsonTokenType type)
                                                          : JSON_BOOLEAN);
 
     json->token = token;
-    /* Adding zero turns -0 into 0. */
-    if (type == JSON_TOKEN_NUMBER)
-        json->number = strtod(token, NULL) + 0.0;
     return JsonActionOutcome(type != JSON_TOKEN_NUMBER ||
-                             fits_numeric(token, ((Parser *) state)->error_context));
+                             read_number(json, token, ((Parser *) state)->error_context));
 }
 
 static JsonActionResult on_name(void *state, char *name, bool is_null)

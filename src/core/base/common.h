@@ -101,6 +101,12 @@ ALWAYS_INLINE const char *prefetch_on(const char *ahead, size_t size)
     return ahead + size;
 }
 
+/* How many bits it takes to write the number. */
+ALWAYS_INLINE int bits_of(uint64_t number)
+{
+    return number ? 64 - __builtin_clzll(number) : 0;
+}
+
 #define THREE_WAY(a, b) (((a) > (b)) - ((a) < (b)))
 
 static inline int compare_doubles(const void *a, const void *b)

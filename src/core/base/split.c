@@ -77,7 +77,7 @@ static void shorten_keys(uint64_t *keys, uint32_t count)
         most = keys[i] > most ? keys[i] : most;
     }
 
-    int shift = max_int(64 - __builtin_clzll((most - least) | 1) - KEY_BITS, 0);
+    int shift = max_int(bits_of(most - least) - KEY_BITS, 0);
 
     for (uint32_t i = 0; i < count; i++)
         keys[i] = (keys[i] - least) >> shift;

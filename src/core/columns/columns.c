@@ -74,11 +74,6 @@ static void write_codes(Bytes *out, const ColumnShape *shape, int dimension, con
     }
 }
 
-static int bits_of(uint64_t number)
-{
-    return number ? 64 - __builtin_clzll(number) : 0;
-}
-
 /* The bytes that each delta needs, beside the free bits of its row number. */
 static int delta_width(uint64_t largest, int row_bits)
 {
@@ -157,7 +152,7 @@ static void write_zones(Bytes *out, const ColumnShape *shape)
 
 static double single_at(const Splitter *splitter, const Record *record, int dimension)
 {
-    return ((const float *) record->data)[dimension];
+    return record_value(record, dimension, true);
 }
 
 static double double_at(const Splitter *splitter, const Record *record, int dimension)

@@ -16,7 +16,7 @@ bool pack_point(const Point *point, Bytes *out)
         most = max_double(value, most);
     }
 
-    uint64_t bits = 64 - __builtin_clzll((uint64_t) max_double(most - least, 0) + 1);
+    uint64_t bits = bits_of((uint64_t) max_double(most - least, 0) + 1);
     PackedHeader *header =
         bytes_extend(out, sizeof(PackedHeader) + (bits * point->dimensions + 7) / 8);
     uint8_t *next = (uint8_t *) (header + 1);
@@ -38,7 +38,9 @@ bool pack_point(const Point *point, Bytes *out)
     return true;
 }
 
-/* Reads the eight bytes that end with the value's last, which the header keeps within the record.
+/*
+ * Loads the eight bytes that end where the value does, so that it never reads past the record. For
+ * the first values, some of those bytes are the header's.
  */
 ALWAYS_INLINE double value_at(PackedHeader header, const uint8_t *numbers, size_t dimension)
 {
@@ -48,6 +50,7 @@ ALWAYS_INLINE double value_at(PackedHeader header, const uint8_t *numbers, size_
     uint64_t word;
 
     memcpy(&word, numbers + end - sizeof(word), sizeof(word));
+    word = __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? __builtin_bswap64(word) : word;
     word = word >> (64 + bits * dimension - 8 * end) & missing;
     return word == missing ? NAN : (double) ((int64_t) word + header.least);
 }

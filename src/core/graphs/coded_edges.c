@@ -32,7 +32,7 @@ void coded_edges_init(CodedEdges *coded, const VectorSet *vectors)
     *coded = (CodedEdges){.count = vectors->count,
                           .words = words,
                           .blocks = memory,
-                          .codes = memset(memory + size, 0, size),
+                          .codes = memory + size,
                           .errors = (float *) (memory + 2 * size)};
 }
 
@@ -44,7 +44,7 @@ void coded_edges_free(CodedEdges *coded)
 void coded_edges_fill(CodedEdges *coded, const EdgeQuantiser *quantiser, const VectorSet *vectors,
                       float error)
 {
-    size_t size = (size_t) CODE_WORD * coded->words;
+    size_t size = edge_codes_size(coded->words);
 
     coded->quantiser = *quantiser;
     coded->largest_error =

@@ -19,6 +19,11 @@ static inline int edge_code_words(int dimensions)
     return (dimensions + CODE_WORD - 1) / CODE_WORD;
 }
 
+static inline size_t edge_codes_size(int words)
+{
+    return (size_t) CODE_WORD * words;
+}
+
 /* A value is about origin + code * step. */
 typedef struct EdgeQuantiser {
     int dimensions;
@@ -39,7 +44,7 @@ EdgeQuantiser edge_quantiser(const double *least, const double *most, int dimens
 
 static inline size_t edge_block_size(int words)
 {
-    return (size_t) CODE_WORD * BLOCK_LANES * words;
+    return edge_codes_size(words) * BLOCK_LANES;
 }
 
 static inline size_t lane_offset(int lane)

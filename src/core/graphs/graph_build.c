@@ -7,6 +7,7 @@ typedef struct Use {
     const DraftAttribute *attribute;
     int element;
     int word;
+    int name; /* its place in Table.names */
 } Use;
 
 typedef struct Name {
@@ -116,6 +117,7 @@ static bool list_names(Builder *builder, Domain domain)
             name = &table->names[table->name_count++];
             *name = (Name){.text = attribute->name, .kind = attribute->kind, .width = 0};
         }
+        table->uses[i].name = table->name_count - 1;
         if (name->kind != attribute->kind)
             return refuse_name(builder, name, attribute->kind);
         columns += max_int(attribute->length - name->width, 0);
@@ -189,7 +191,7 @@ static Row *make_rows(Builder *builder, Domain domain)
     for (const Use *use = table->uses; use < table->uses + table->use_count; use++) {
         Row *row = &rows[use->element];
 
-        if (strcmp(name->text, use->attribute->name) != 0)
+        if (name != &table->names[use->name])
             first_column += name++->width;
         for (int position = 0; position < use->attribute->length; position++) {
             row->column[row->cells] = first_column + position;

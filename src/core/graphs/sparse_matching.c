@@ -42,21 +42,48 @@ typedef struct Finder {
     Scratch *scratch;
 } Finder;
 
-static void add_pair(Finder *finder, int own, int other)
+/* Lists the pairs that a kernel has found between a batch of edges and a block of the query's. */
+static void list_pairs(Finder *finder, int first, int block, uint64_t edges,
+                       const CloseLanes *found)
 {
-    const EdgeVectorQuery *query = finder->query;
-    double cost = edge_cost(&query->layout, &query->vectors, own, finder->vectors, other);
+    uint64_t used = leading_bits(2 * lanes_in_block(finder->query->coded.count, block));
+    size_t most = finder->count + (size_t) __builtin_popcountll(edges) * BLOCK_LANES;
 
-    if (!(cost < query->blocks.capped.cap))
-        return;
-    if (finder->count == finder->capacity) {
-        finder->capacity *= 2;
+    if (most > finder->capacity) {
+        finder->capacity = 2 * most;
         finder->pairs = memcpy(SCRATCH_ARRAY(finder->scratch, SparsePair, finder->capacity),
                                finder->pairs, sizeof(SparsePair) * finder->count);
     }
-    finder->pairs[finder->count++] = (SparsePair){.row = finder->query_is_rows ? own : other,
-                                                  .column = finder->query_is_rows ? other : own,
-                                                  .cost = cost};
+
+    SparsePair *next = finder->pairs + finder->count;
+
+    for (; edges; edges &= edges - 1) {
+        int edge = __builtin_ctzll(edges);
+
+        for (uint64_t lanes = found[edge].lanes & used; lanes; lanes &= lanes - 1)
+            *next++ = (SparsePair){.row = block * BLOCK_LANES + first_lane(lanes),
+                                   .column = first + edge};
+    }
+    finder->count = next - finder->pairs;
+}
+
+/* Gives the pairs from `first` on their costs, and keeps those below the cap. */
+static void keep_cheap_pairs(Finder *finder, size_t first)
+{
+    const EdgeVectorQuery *query = finder->query;
+    SparsePair *kept = finder->pairs + first;
+
+    for (const SparsePair *pair = kept; pair < finder->pairs + finder->count; pair++) {
+        int own = pair->row;
+        int other = pair->column;
+        double cost = edge_cost(&query->layout, &query->vectors, own, finder->vectors, other);
+
+        *kept = (SparsePair){.row = finder->query_is_rows ? own : other,
+                             .column = finder->query_is_rows ? other : own,
+                             .cost = cost};
+        kept += cost < query->blocks.capped.cap;
+    }
+    finder->count = kept - finder->pairs;
 }
 
 /* Each edge meets its partners in their order, so the result is the same whichever is the query. */
@@ -70,20 +97,17 @@ static void add_batch(Finder *finder, int first)
     float error = kernels.quantise_edges(&coded->quantiser, &batch, codes, NULL);
     int limit =
         differences_within(coded, finder->query->blocks.capped.cap, error + finder->vectors->error);
+    size_t earlier = finder->count;
 
-    for (int number = 0; number < query_blocks(coded->count); number++) {
-        uint64_t used = leading_bits(2 * lanes_in_block(coded->count, number));
+    for (int block = 0; block < query_blocks(coded->count); block++) {
         CloseLanes found[EDGE_BATCH];
+        uint64_t edges =
+            kernels.close_lanes(coded->blocks + edge_block_size(coded->words) * block, codes,
+                                coded->words, leading_bits(batch.count), limit, found);
 
-        for (uint64_t edges =
-                 kernels.close_lanes(coded->blocks + edge_block_size(coded->words) * number, codes,
-                                     coded->words, leading_bits(batch.count), limit, found);
-             edges; edges &= edges - 1)
-            for (uint64_t lanes = found[__builtin_ctzll(edges)].lanes & used; lanes;
-                 lanes &= lanes - 1)
-                add_pair(finder, number * BLOCK_LANES + first_lane(lanes),
-                         first + __builtin_ctzll(edges));
+        list_pairs(finder, first, block, edges, found);
     }
+    keep_cheap_pairs(finder, earlier);
 }
 
 bool find_sparse_pairs(const EdgeVectorQuery *query, const EdgeVectors *vectors,

@@ -160,11 +160,11 @@ ALWAYS_INLINE void add_span(const CodeBlock *query, const uint8_t *codes, size_t
     }
 }
 
-/* A register of the query's lanes. `last` holds the margins, or else the squares. */
+/* A register of the query's lanes. */
 typedef struct QueryTerms {
     Singles along;
     Singles step;
-    Singles last;
+    Singles addend; /* the margins for an inner product, or else the squares */
 } QueryTerms;
 
 /* The squared distance or the negated inner product of the vectors that the codes stand for. */
@@ -176,8 +176,8 @@ ALWAYS_INLINE Singles decoded_cost(QueryTerms query, const CodedVector *vector, 
 
     if (ground == GROUND_DOT)
         return subtract_product(-query.along * vector->along, singles_of(vector->step),
-                                add_product(query.last, products, query.step));
-    return subtract_product(add_product(query.last + vector->squares, gap, gap),
+                                add_product(query.addend, products, query.step));
+    return subtract_product(add_product(query.addend + vector->squares, gap, gap),
                             query.step + query.step, products * vector->step);
 }
 
@@ -197,10 +197,10 @@ ALWAYS_INLINE void code_group(const CodeBlock *query, const char *items, size_t 
     UNROLLED
     for (int r = 0; r < registers; r++, lane += INT_LANES) {
         Singles least = load_singles(block->least + lane);
-        QueryTerms terms = {
-            .along = load_singles(query->along + lane),
-            .step = load_singles(query->step + lane),
-            .last = load_singles((ground == GROUND_DOT ? query->margins : query->squares) + lane)};
+        QueryTerms terms = {.along = load_singles(query->along + lane),
+                            .step = load_singles(query->step + lane),
+                            .addend = load_singles(
+                                (ground == GROUND_DOT ? query->margins : query->squares) + lane)};
 
         UNROLLED
         for (int i = 0; i < vectors; i++)

@@ -106,7 +106,7 @@ ALWAYS_INLINE uint64_t close_lanes_by(const uint8_t *block, const uint8_t *codes
         Octets edge[MOST_EDGE_DIMENSIONS / CODE_WORD];
         uint64_t bits = 0;
 
-        load_edge(codes + number * CODE_WORD * words, CODE_WORD, words, edge);
+        load_edge(codes + number * edge_codes_size(words), CODE_WORD, words, edge);
         UNROLLED
         for (int first = 0; first < BLOCK_LANES; first += EDGE_LANES) {
             Halves sums = sum_differences(block, first, edge, words);
@@ -181,7 +181,7 @@ float KERNEL(quantise_edges)(const EdgeQuantiser *quantiser, const VectorSet *ve
                              uint8_t *codes, float *errors)
 {
     int dimensions = quantiser->dimensions;
-    int size = CODE_WORD * edge_code_words(dimensions);
+    int size = (int) edge_codes_size(edge_code_words(dimensions));
     int whole = dimensions & -INT_LANES;
     float factor = (float) (2.0 / quantiser->step);
     double unit = (double) quantiser->step / (1 << UNIT_BITS) / BLOCK_SLACK;

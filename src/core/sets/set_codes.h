@@ -24,7 +24,10 @@ static_assert(sizeof(CodeChunk) == 16, "CodeChunk is stored");
 /*
  * A vector's error and the norm of its rest are nearly proportional to its step. The bound of an
  * inner product allows for these multiples of each vector's own step, which is much tighter than
- * the set's worst case if its vectors differ in length.
+ * the set's worst case if its vectors differ in length. Any multiples are correct, because a set
+ * stores by how much it exceeds them, so these are only typical values. A rounding error has a
+ * variance of 1/12, and its norm a deviation of about 1/8. The largest code of a vector is 63, and
+ * about 3.3 times the root mean square.
  */
 static inline double error_per_step(int dimensions)
 {

@@ -43,7 +43,7 @@ const IndexKind attrgraph_kind = {
     .record_dimensions = record_dimensions,
     .record_value = record_as_value,
     .refuse = refuse,
-    .summary_format = 2,
+    .summary_format = 3,
     .summarize = summarize,
     .search = search_chunks,
 };

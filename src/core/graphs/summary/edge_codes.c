@@ -100,7 +100,7 @@ typedef struct ChunkEdges {
 
 static uint8_t *codes_of(const ChunkEdges *edges, size_t number)
 {
-    return edges->codes + number * CODE_WORD * edges->words;
+    return edges->codes + number * edge_codes_size(edges->words);
 }
 
 /* Returns the row's error. */
@@ -163,7 +163,7 @@ static int write_edges(Bytes *out, const EdgeQuantiser *quantiser, const Graph *
     float *origin = bytes_extend(out, edge_parameters_size(layout->dimensions, rows));
     float *errors = origin + layout->dimensions;
 
-    edges.codes = host_alloc(most * CODE_WORD * edges.words);
+    edges.codes = host_alloc(most * edge_codes_size(edges.words));
     memcpy(origin, quantiser->origin, sizeof(float) * layout->dimensions);
     for (int row = 0; row < rows; row++) {
         Scratch scratch;
@@ -197,7 +197,7 @@ size_t edge_codes_encode(Bytes *out, const Record *records, int rows)
     if (!edge_layout_init(&layout, &model) || layout.dimensions < LEAST_DIMENSIONS)
         return 0;
 
-    size_t codes_size = edges * CODE_WORD * edge_code_words(layout.dimensions);
+    size_t codes_size = edges * edge_codes_size(edge_code_words(layout.dimensions));
 
     if ((double) codes_size > MOST_SHARE * (double) record_bytes)
         return 0;

@@ -15,7 +15,8 @@
 typedef struct EdgeCodes {
     uint32_t description_size; /* padded to whole words */
     uint32_t blocks;
-    double step;
+    float step;
+    uint32_t unused; /* the parts that follow are aligned to words */
 } EdgeCodes;
 
 static_assert(sizeof(EdgeCodes) == 16, "EdgeCodes is stored");

@@ -24,7 +24,6 @@ struct EdgeCodeScan {
     KeyBatch *keys; /* of the query */
     int limit;      /* of the differences of a close pair */
     float errors[MAX_GRAPH_CHUNK_ROWS];
-    bool wants_all;
     bool is_wanted[MAX_GRAPH_CHUNK_ROWS + 1];
 
     /* The least differences of the query's edges from each wanted row's, as [row][edge] */
@@ -65,7 +64,7 @@ static void code_query(EdgeCodeScan *scan, const float *parameters, int rows, fl
     coded_edges_fill(&scan->coded, &quantiser, &vectors->set, vectors->error);
     for (size_t i = 0; i < (size_t) scan->coded.count; i++) {
         EdgeKeys keys = edge_keys(terms, quantiser.dimensions,
-                                  scan->coded.codes + i * CODE_WORD * scan->coded.words);
+                                  scan->coded.codes + i * edge_codes_size(scan->coded.words));
 
         for (int k = 0; k < EDGE_KEYS; k++)
             scan->keys[i / EDGE_BATCH].values[i % 2][k][i % EDGE_BATCH / 2] = keys.values[k];
@@ -78,11 +77,9 @@ static uint32_t choose_rows(EdgeCodeScan *scan, BoundedRows rows, const BoundSin
 {
     uint32_t edges = 0;
 
-    scan->wants_all = true;
     for (int row = 0; row < rows.count; row++) {
         scan->is_wanted[row] = rows.bounds[row] <= sink->threshold && sink_wants(sink, row) &&
                                scan->errors[row] < INFINITY;
-        scan->wants_all &= scan->is_wanted[row];
         scan->first_cost[row] = scan->next_cost[row] = edges;
         if (scan->is_wanted[row]) {
             edges += rows.totals[row].edges;
@@ -163,9 +160,9 @@ static void compare_batch(EdgeCodeScan *scan, int first, BlockCosts *costs)
         kernels.edges_near_box(&scan->keys[first / EDGE_BATCH], &costs->block->box, scan->limit) &
         leading_bits(own->count - first);
 
-    edges = kernels.close_lanes(costs->block->codes,
-                                own->codes + (size_t) first * CODE_WORD * own->words, own->words,
-                                edges, scan->limit, found);
+    edges =
+        kernels.close_lanes(costs->block->codes, own->codes + first * edge_codes_size(own->words),
+                            own->words, edges, scan->limit, found);
     for (; edges; edges &= edges - 1)
         note_close_lanes(scan, first + __builtin_ctzll(edges), &found[__builtin_ctzll(edges)],
                          costs);
@@ -194,12 +191,7 @@ static void scan_block(EdgeCodeScan *scan, const EdgeBlock *block)
     uint64_t wanted = 0;
     int count = 0;
 
-    /* Spare lanes come last. */
-    if (scan->wants_all && scan->is_wanted[block->rows[BLOCK_LANES - 1]]) {
-        wanted = ALL_LANES;
-        count = BLOCK_LANES;
-    }
-    for (int lane = count; lane < BLOCK_LANES; lane++) {
+    for (int lane = 0; lane < BLOCK_LANES; lane++) {
         wanted |= (uint64_t) scan->is_wanted[block->rows[lane]] << 2 * lane;
         count += scan->is_wanted[block->rows[lane]];
     }
@@ -254,7 +246,7 @@ static size_t open_chunk(EdgeCodeScan *scan, Stream *stream, size_t offset, Edge
 
     if (edges * WANTED_SHARE <= (size_t) header.blocks * BLOCK_LANES)
         return 0;
-    code_query(scan, parameters, rows.count, (float) header.step);
+    code_query(scan, parameters, rows.count, header.step);
     scan->limit = differences_within(&scan->coded, scan->query->blocks.capped.cap, largest_error);
     bytes_reserve(&scan->row_costs, sizeof(float) * (edges + MAX_LANES));
     bytes_reserve(&scan->least, least_size);

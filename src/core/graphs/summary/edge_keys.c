@@ -20,7 +20,7 @@ static double *covariance(const Sums *sums, int a, int b)
 
 static void fill_covariances(const uint8_t *codes, int edges, Sums *sums)
 {
-    size_t size = (size_t) CODE_WORD * edge_code_words(sums->count);
+    size_t size = edge_codes_size(edge_code_words(sums->count));
     double (*values)[SAMPLE] = host_alloc(sizeof(double) * SAMPLE * sums->count);
 
     for (int k = 0; k < sums->count; k++) {
