@@ -24,6 +24,7 @@ struct EdgeCodeScan {
     KeyBatch *keys; /* of the query */
     int limit;      /* of the differences of a close pair */
     float errors[MAX_GRAPH_CHUNK_ROWS];
+    bool wants_all;
     bool is_wanted[MAX_GRAPH_CHUNK_ROWS + 1];
 
     /* The least differences of the query's edges from each wanted row's, as [row][edge] */
@@ -77,9 +78,11 @@ static uint32_t choose_rows(EdgeCodeScan *scan, BoundedRows rows, const BoundSin
 {
     uint32_t edges = 0;
 
+    scan->wants_all = true;
     for (int row = 0; row < rows.count; row++) {
         scan->is_wanted[row] = rows.bounds[row] <= sink->threshold && sink_wants(sink, row) &&
                                scan->errors[row] < INFINITY;
+        scan->wants_all &= scan->is_wanted[row];
         scan->first_cost[row] = scan->next_cost[row] = edges;
         if (scan->is_wanted[row]) {
             edges += rows.totals[row].edges;
@@ -191,7 +194,12 @@ static void scan_block(EdgeCodeScan *scan, const EdgeBlock *block)
     uint64_t wanted = 0;
     int count = 0;
 
-    for (int lane = 0; lane < BLOCK_LANES; lane++) {
+    /* Spare lanes come last. */
+    if (scan->wants_all && scan->is_wanted[block->rows[BLOCK_LANES - 1]]) {
+        wanted = ALL_LANES;
+        count = BLOCK_LANES;
+    }
+    for (int lane = count; lane < BLOCK_LANES; lane++) {
         wanted |= (uint64_t) scan->is_wanted[block->rows[lane]] << 2 * lane;
         count += scan->is_wanted[block->rows[lane]];
     }
