@@ -162,7 +162,7 @@ typedef void RoundToCodes(const double *values, int count, double factor, int le
 
 /*
  * Sums the products of the probe's codes with `count` lines of a chunk's codes, of which `first` is
- * the number of the first. `products` has a sum for each row of the chunk.
+ * the number of the first. `products` has a sum for each row of the chunk, less the probe's offset.
  */
 typedef void CodeProducts(const VectorProbe *probe, const void *lines, int first, int count,
                           const char *ahead, int32_t *products);

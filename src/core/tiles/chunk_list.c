@@ -96,9 +96,6 @@ void sink_offer_chunk(BoundSink *sink, const BoundedChunk *chunk)
     sink->pause(sink, chunk->end_row - chunk->first_row);
 }
 
-/* So many of the nearest chunks come before those without a bound, to lower the threshold first. */
-#define LEADING_CHUNKS 8
-
 size_t chunks_sort(Bytes *chunks)
 {
     size_t count = chunks->size / sizeof(BoundedChunk);
@@ -112,15 +109,9 @@ size_t chunks_sort(Bytes *chunks)
         order[i] = (KeyedRow){.key = key_of_value(unsorted[i].bound, false) >> 48, .row = i};
 
     const KeyedRow *nearest = radix_sort(order, order + count, count);
-    size_t unbounded = 0;
-
-    while (unbounded < count && unsorted[nearest[unbounded].row].bound == -INFINITY)
-        unbounded++;
-
-    size_t leading = unbounded + LEADING_CHUNKS < count ? unbounded + LEADING_CHUNKS : 0;
 
     for (size_t i = 0; i < count; i++)
-        next[i] = unsorted[nearest[i < leading ? (i + unbounded) % leading : i].row];
+        next[i] = unsorted[nearest[i].row];
     host_free(order);
     bytes_free(chunks);
     *chunks = sorted;
