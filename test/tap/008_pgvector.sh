@@ -44,6 +44,17 @@ prints "the summary spares most exact distances" t sql <<<"
     SELECT FROM mixtures ORDER BY value <=> (SELECT value FROM mixtures ORDER BY id LIMIT 1) LIMIT 5 \\g /dev/null
     SELECT method = 'index' AND exact_distances < rows_filtered / 5 FROM similarity_last_search()"
 
+# The doubled rows fit the components of those before them, and the rotated ones do not.
+sql <<<"SET maintenance_work_mem = '2MB';
+    CREATE VIEW stages AS SELECT (ARRAY[value, value + value, subvector(value, 8, 89) || subvector(value, 1, 7)])[stage] AS value
+        FROM generate_series(1, 3) stage, mixtures ORDER BY stage;
+    CREATE TABLE drifting (id serial, value vector); INSERT INTO drifting (value) TABLE stages;
+    CREATE INDEX ON drifting USING similarity (value); INSERT INTO drifting (value) TABLE stages; ANALYZE drifting"
+ok "segments that share their components, and others" sql <<<"
+    SELECT check_same(format('SELECT value %s %L FROM drifting WHERE %s ORDER BY 1 LIMIT 10', operator, value, filter))
+    FROM unnest('{<->,<#>,<=>}'::text[]) operator, unnest(ARRAY['true', 'id % 9 = 0']) filter,
+        (SELECT value FROM drifting WHERE id % 2500 = 1 AND value IS NOT NULL) queries"
+
 sql <<<"CREATE TABLE spread (id integer, value vector) PARTITION BY HASH (id);
     SELECT format('CREATE TABLE spread_%s PARTITION OF spread FOR VALUES WITH (MODULUS 3, REMAINDER %1\$s)', i) FROM generate_series(0, 2) i \\gexec
     INSERT INTO spread SELECT id, value FROM mixtures;

@@ -210,7 +210,10 @@ typedef struct QuickTest {
     float base;
     float along;
     float residual;
-    /* L2 compares a sum of squares with `limit`. The others compare product + shift with it. */
+    /*
+     * By L2, a row is beyond the threshold if a sum of squares reaches `limit`. By the other
+     * metrics it is if its product plus `shift` is below `limit` times its length.
+     */
     float shift;
     float limit;
 } QuickTest;

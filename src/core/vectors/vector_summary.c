@@ -1,254 +1,26 @@
-/*
- * Chooses a segment's coding. Projection suits images and fails on word vectors, and how many bits
- * are enough depends on how near the neighbours are. So a sample of the rows is summarised in each
- * coding, and searched for some other rows. The coding with the least estimated time wins.
- */
+/* Summarises a segment in the basis of an earlier one if that fits, and otherwise in its own. */
 #include "core/vectors/vector_summary.h"
 
-#include "core/base/host.h"
 #include "core/base/simd.h"
-#include "core/vectors/components.h"
+#include "core/vectors/coding_trial.h"
 #include "core/vectors/row_group.h"
 #include "core/vectors/vector_write.h"
 
-/* A smaller segment is soon merged, and is not worth a trial. */
-#define LEAST_ROWS_FOR_TRIAL 256
-#define LEAST_BYTES_FOR_TRIAL 262144
-
-#define TRIAL_ROWS 256
-#define TRIAL_QUERIES 16
-#define LEAST_COMPONENT_SAMPLE 192
-#define MOST_COMPONENT_SAMPLE 2048
-
-/* If more are needed, twice as many of 4 bits serve better than these of 7. */
-#define MOST_FINE_COMPONENTS 32
-
-/* These are in nanoseconds. Records are read at random, so their bytes cost more. */
-#define BYTE_COST 0.05
-#define COMPONENT_BYTE_COST 0.08
-#define SECOND_STAGE_COST 55.0
-#define REFINE_COST 600.0
-#define RECORD_BYTE_COST 0.12
-
-/* A row's codes take at most this share of its record, which keeps the index within 1.5x. */
-#define MOST_CODE_SHARE 0.38
-
-/* A basis is expected to serve this many segments, unless the rows have drifted from the last. */
-#define SHARING_SEGMENTS 8
+/* A new basis is expected to serve this many segments, or fewer if the last one no longer fits. */
+#define SEGMENTS_OF_A_BASIS 8
+#define SEGMENTS_AFTER_A_DRIFT 2
 
 /* A basis is taken over unless it misses this much more of the rows than of its own. */
 #define MOST_RESIDUAL_GROWTH 1.6
 #define NEGLIGIBLE_RESIDUAL_SHARE 0.002
 
-typedef struct Trial {
-    const VectorRecords *rows;
-    double sharing_rows; /* that the basis is expected to serve */
-    Axis axis;
-    VectorBasis basis; /* its coding is the one that was tried last */
-    VectorRecords sample;
-    float *queries;
-    double thresholds[TRIAL_QUERIES];
-    double fine_share; /* of the rows, that fine codes leave in doubt */
-    VectorCoding best;
-    double best_cost;
-} Trial;
-
-/* Returns one of `count` evenly spaced rows. Each phase, from 0 to 1, gives another sample. */
-static const Record *sampled(const VectorRecords *rows, int number, int count, double phase)
-{
-    return &rows->records[(uint32_t) ((number + phase) * rows->count / count)];
-}
-
-static void find_axis(const VectorRecords *rows, Axis *axis, Bytes *stored)
-{
-    float *values = host_alloc(sizeof(float) * rows->dimensions);
-
-    axis_init(axis, rows->dimensions);
-    for (int i = 0; i < AXIS_SAMPLE; i++) {
-        rows->read(sampled(rows, i, AXIS_SAMPLE, 0), values);
-        axis_add_sample(axis, values);
-    }
-    axis_store(axis, stored);
-    host_free(values);
-}
-
-/* A query's threshold is the distance of its nearest row, other than its duplicates. */
-static void find_thresholds(Trial *trial)
-{
-    const VectorRecords *rows = trial->rows;
-    size_t dimensions = rows->dimensions;
-    float *block = host_alloc(sizeof(float) * (BLOCK_LANES + GROUP_ROWS) * dimensions);
-    float *values = block + BLOCK_LANES * dimensions;
-    float squares[GROUP_ROWS * BLOCK_LANES];
-    CostBlock costs = {.ground = GROUND_L2, .costs = squares};
-
-    for (int i = 0; i < TRIAL_QUERIES; i++) {
-        rows->read(sampled(rows, i, TRIAL_QUERIES, 0.3), trial->queries + i * dimensions);
-        for (size_t k = 0; k < dimensions; k++)
-            block[k * BLOCK_LANES + i] = trial->queries[i * dimensions + k];
-        trial->thresholds[i] = INFINITY;
-    }
-    for (uint32_t first = 0; first + GROUP_ROWS <= rows->count; first += GROUP_ROWS) {
-        for (int i = 0; i < GROUP_ROWS; i++)
-            rows->read(&rows->records[first + i], values + i * dimensions);
-        cost_block_begin(&costs, TRIAL_QUERIES);
-        kernels.float_costs(
-            block,
-            &(VectorSet){.count = GROUP_ROWS, .dimensions = rows->dimensions, .values = values},
-            &costs);
-        for (int i = 0; i < GROUP_ROWS * BLOCK_LANES; i++)
-            if (i % BLOCK_LANES < TRIAL_QUERIES && squares[i] > 0 &&
-                squares[i] < trial->thresholds[i % BLOCK_LANES])
-                trial->thresholds[i % BLOCK_LANES] = squares[i];
-        host_check_interrupts();
-    }
-    for (int i = 0; i < TRIAL_QUERIES; i++)
-        trial->thresholds[i] = sqrt(trial->thresholds[i]);
-    host_free(block);
-}
-
-typedef struct Counter {
-    BoundSink sink;
-    int rows;
-} Counter;
-
-static void count_row(BoundSink *sink, uint32_t row, double bound)
-{
-    ((Counter *) sink)->rows++;
-}
-
-static void no_pause(BoundSink *sink, uint32_t rows_passed)
-{
-}
-
-static double surviving_share(Trial *trial, VectorCoding coding)
-{
-    Counter counter = {.sink = {.add = count_row, .pause = no_pause}};
-    MemoryStream summary = memory_stream();
-
-    trial->basis.header.coding = coding;
-    vector_summary_write(&summary.bytes, &trial->sample, &trial->basis);
-    for (int i = 0; i < TRIAL_QUERIES; i++) {
-        ChunkQuery *query = vector_summary_query(trial->queries + (size_t) i * coding.dimensions,
-                                                 coding.dimensions, METRIC_L2);
-        Bytes chunks = {};
-
-        chunk_list_read(query, &summary.stream, 0, TRIAL_ROWS, INFINITY, &chunks);
-        counter.sink.threshold = trial->thresholds[i];
-        for (size_t at = 0; at < chunks.size; at += sizeof(BoundedChunk))
-            query->scan(query, &summary.stream, (const BoundedChunk *) (chunks.data + at),
-                        &counter.sink);
-        bytes_free(&chunks);
-        vector_summary_query_free(query);
-    }
-    bytes_free(&summary.bytes);
-    return (double) counter.rows / (TRIAL_ROWS * TRIAL_QUERIES);
-}
-
-/* The nanoseconds that a search spends on reading the summary, for each row. */
-static double reading_cost(const Trial *trial, VectorCoding coding)
-{
-    return BYTE_COST * (4.0 * lines_per_group(coding) + sizeof(VectorTerms)) +
-           COMPONENT_BYTE_COST * (double) components_size(coding) / trial->sharing_rows;
-}
-
-static bool is_small_enough(const VectorRecords *rows, VectorCoding coding)
-{
-    return 4.0 * lines_per_group(coding) + (double) second_stage_size(coding) +
-               (double) components_size(coding) / rows->count <=
-           MOST_CODE_SHARE * rows->records->size;
-}
-
-/* `share` is that of the rows which the coding leaves in doubt without a second stage. */
-static void consider(Trial *trial, VectorCoding coding, double share)
-{
-    double cost = reading_cost(trial, coding);
-
-    if (coding.has_second_stage) {
-        cost += share * (SECOND_STAGE_COST + RECORD_BYTE_COST * (double) second_stage_size(coding));
-        share = min_double(share, trial->fine_share);
-    }
-    cost += share * (REFINE_COST + RECORD_BYTE_COST * trial->rows->records->size);
-    if (cost < trial->best_cost &&
-        ((coding.bits == 4 && coding.components == 0) || is_small_enough(trial->rows, coding))) {
-        trial->best = coding;
-        trial->best_cost = cost;
-    }
-}
-
-static VectorSet sample_for_components(Trial *trial)
-{
-    const VectorRecords *rows = trial->rows;
-    int count =
-        min_int(max_int((int) rows->count / 8, LEAST_COMPONENT_SAMPLE), MOST_COMPONENT_SAMPLE);
-    float *values = host_alloc(sizeof(float) * count * rows->dimensions);
-
-    for (int i = 0; i < count; i++) {
-        float *vector = values + (size_t) i * rows->dimensions;
-
-        rows->read(sampled(rows, i, count, 0), vector);
-
-        /* The vectors are normalised, so that no outlier decides the components. */
-        double norm = axis_split(&trial->axis, vector).rest_norm;
-
-        for (int k = 0; k < rows->dimensions; k++)
-            vector[k] = norm > 0 ? (float) (trial->axis.rest[k] / norm) : 0;
-    }
-    return (VectorSet){.count = count, .dimensions = rows->dimensions, .values = values};
-}
-
-/* A projection can only win if reading it takes less than the best coding does in all. */
-static bool may_win(const Trial *trial, VectorCoding coding)
-{
-    return coding.components <= min_int(coding.dimensions / 2, MAX_COMPONENTS) &&
-           is_small_enough(trial->rows, coding) &&
-           reading_cost(trial, coding) < 0.8 * trial->best_cost;
-}
-
-static void try_projection(Trial *trial, VectorCoding coding)
-{
-    double share = surviving_share(trial, coding);
-
-    consider(trial, coding, share);
-    coding.has_second_stage = true;
-    consider(trial, coding, share);
-}
-
-static void try_projections(Trial *trial)
-{
-    VectorCoding coarse = {
-        .dimensions = trial->rows->dimensions, .components = BLOCK_LANES, .bits = 4};
-
-    if (!may_win(trial, coarse))
-        return;
-
-    VectorSet sample = sample_for_components(trial);
-    ComponentFinder finder;
-
-    component_finder_init(&finder, &sample, &trial->basis.components);
-    for (; may_win(trial, coarse);
-         coarse.components += coarse.components < 64 ? BLOCK_LANES : 2 * BLOCK_LANES) {
-        VectorCoding fine = coarse;
-
-        fine.bits = 7;
-        while (finder.count < coarse.components)
-            find_more_components(&finder);
-        try_projection(trial, coarse);
-        if (fine.components <= MOST_FINE_COMPONENTS && may_win(trial, fine))
-            try_projection(trial, fine);
-        /* Once more components have stopped paying, still more will not. */
-        if (trial->best.components > 0 && trial->best.components < coarse.components)
-            break;
-    }
-    component_finder_free(&finder);
-    host_free((void *) sample.values);
-}
-
 /* The mean share of a squared length, apart from the axis, that the components miss. */
-static double residual_share(const VectorRecords *sample, const VectorBasis *basis)
+static double residual_share(const VectorRecords *rows, const VectorBasis *basis)
 {
+    Record space[TRIAL_ROWS];
+    VectorRecords sample = trial_sample(rows, space);
     int components = basis->header.coding.components;
-    RowGroup *group = row_group_create(sample, basis);
+    RowGroup *group = row_group_create(&sample, basis);
     double sum = 0;
 
     for (uint32_t first = 0; first < TRIAL_ROWS; first += GROUP_ROWS) {
@@ -268,62 +40,31 @@ static double residual_share(const VectorRecords *sample, const VectorBasis *bas
     return sum / TRIAL_ROWS;
 }
 
-/* Only a projection is worth sharing. */
-static bool can_take_over(const Trial *trial, const VectorBasis *basis)
+static bool fits(const VectorRecords *rows, const VectorBasis *basis)
 {
     VectorCoding coding = basis->header.coding;
 
-    return coding.components > 0 && coding.dimensions == trial->rows->dimensions &&
-           is_small_enough(trial->rows, coding) &&
-           residual_share(&trial->sample, basis) <=
+    return coding.dimensions == rows->dimensions && is_small_enough(rows, coding) &&
+           residual_share(rows, basis) <=
                MOST_RESIDUAL_GROWTH * basis->header.residual_share + NEGLIGIBLE_RESIDUAL_SHARE;
-}
-
-static void fit_basis(Trial *trial)
-{
-    const VectorRecords *rows = trial->rows;
-    VectorCoding coarse = {.dimensions = rows->dimensions, .bits = 4};
-    VectorCoding fine = fine_coding(coarse);
-
-    trial->best = is_small_enough(rows, fine) ? fine : coarse;
-    find_axis(rows, &trial->axis, &trial->basis.axis);
-    if (rows->count >= LEAST_ROWS_FOR_TRIAL &&
-        (size_t) rows->count * rows->records->size >= LEAST_BYTES_FOR_TRIAL) {
-        trial->queries = host_alloc(sizeof(float) * TRIAL_QUERIES * rows->dimensions);
-        find_thresholds(trial);
-        trial->fine_share = surviving_share(trial, fine);
-        consider(trial, coarse, surviving_share(trial, coarse));
-        consider(trial, fine, trial->fine_share);
-        try_projections(trial);
-        host_free(trial->queries);
-    }
-    trial->basis.header.coding = trial->best;
-    if (trial->best.components > 0)
-        trial->basis.header.residual_share = residual_share(&trial->sample, &trial->basis);
-    axis_free(&trial->axis);
 }
 
 void vector_summary_encode(Bytes *out, const VectorRecords *rows, const VectorBasis *earlier,
                            uint64_t new_id)
 {
-    Record sample[TRIAL_ROWS];
-    Trial trial = {.rows = rows,
-                   .sharing_rows =
-                       (double) rows->count *
-                       (earlier && earlier->header.coding.components > 0 ? 2 : SHARING_SEGMENTS),
-                   .basis.header.basis_id = new_id,
-                   .sample = *rows,
-                   .best_cost = INFINITY};
+    /* Only a projection is worth sharing. */
+    bool can_share = earlier && earlier->header.coding.components > 0;
 
-    for (int i = 0; i < TRIAL_ROWS; i++)
-        sample[i] = *sampled(rows, i, TRIAL_ROWS, 0.6);
-    trial.sample.records = sample;
-    trial.sample.count = TRIAL_ROWS;
-    if (earlier && can_take_over(&trial, earlier)) {
+    if (can_share && fits(rows, earlier)) {
         vector_summary_write(out, rows, earlier);
         return;
     }
-    fit_basis(&trial);
-    vector_summary_write(out, rows, &trial.basis);
-    vector_basis_free(&trial.basis);
+
+    VectorBasis basis = fit_basis(rows, can_share ? SEGMENTS_AFTER_A_DRIFT : SEGMENTS_OF_A_BASIS);
+
+    basis.header.basis_id = new_id;
+    if (basis.header.coding.components > 0)
+        basis.header.residual_share = residual_share(rows, &basis);
+    vector_summary_write(out, rows, &basis);
+    vector_basis_free(&basis);
 }

@@ -19,7 +19,7 @@
 
 /* These limit how long one insert can take. Larger merges are left to VACUUM. */
 #define MOST_BYTES_FOR_INSERT ((size_t) 12 << 20)
-#define MOST_ROWS_FOR_INSERT 49152
+#define MOST_ROWS_FOR_INSERT 36864
 
 #define MOST_DEAD_SHARE 0.1
 
