@@ -135,7 +135,7 @@ void test_vector_summaries(void)
 
         fill_vectors(count + 1, dimensions, round % 2 ? 0 : round % NUMBER_STYLES);
         if (count > 60)
-            vector_summary_encode(&summary.bytes, &rows, NULL, 1);
+            vector_summary_encode(&summary.bytes, &rows, (BasisChoice){});
         else
             write_any_coding(&summary.bytes, &rows);
         for (VectorMetric metric = METRIC_L2; metric <= METRIC_COSINE; metric++) {
@@ -193,7 +193,8 @@ void test_shared_bases(void)
             VectorRecords rows = list_rows(records, values + i * numbers, ROWS, DIMENSIONS);
             MemoryStream summary = ragged_stream();
 
-            vector_summary_encode(&summary.bytes, &rows, i > 0 ? &basis : NULL, i);
+            vector_summary_encode(&summary.bytes, &rows,
+                                  (BasisChoice){.earlier = i > 0 ? &basis : NULL, .new_id = i});
             vector_basis_free(&basis);
             basis = vector_basis_read(&summary.stream);
             CHECK(basis.header.coding.components > 0);

@@ -14,18 +14,18 @@
 #define MOST_COMPONENT_SAMPLE 2048
 
 /* The very nearest row is often a near copy, which real queries lack. */
-#define THRESHOLD_RANK 3
+#define THRESHOLD_RANK 2
 
 /* If more are needed, twice as many of 4 bits serve better than these of 7. */
 #define MOST_FINE_COMPONENTS 32
 
-/* Beyond this, only every second multiple of a block is tried. */
+/* Beyond this only every second block is tried, and if time is short, none once this many win. */
 #define FEW_COMPONENTS 64
 
 /* These are in nanoseconds. Records are read at random, so their bytes cost more. */
 #define BYTE_COST 0.05
 #define COMPONENT_BYTE_COST 0.08
-#define SECOND_STAGE_COST 55.0
+#define SECOND_STAGE_COST 30.0
 #define REFINE_COST 600.0
 #define RECORD_BYTE_COST 0.12
 
@@ -236,7 +236,7 @@ static void try_projection(Trial *trial, VectorCoding coding)
     consider(trial, coding, share);
 }
 
-static void try_projections(Trial *trial)
+static void try_projections(Trial *trial, bool is_urgent)
 {
     VectorCoding coarse = {
         .dimensions = trial->rows->dimensions, .components = BLOCK_LANES, .bits = 4};
@@ -261,12 +261,14 @@ static void try_projections(Trial *trial)
         /* Once more components have stopped paying, still more will not. */
         if (trial->best.components > 0 && trial->best.components < coarse.components)
             break;
+        if (is_urgent && trial->best.components == FEW_COMPONENTS)
+            break;
     }
     component_finder_free(&finder);
     host_free((void *) sample.values);
 }
 
-VectorBasis fit_basis(const VectorRecords *rows, int segments)
+VectorBasis fit_basis(const VectorRecords *rows, int segments, bool is_urgent)
 {
     VectorCoding coarse = {.dimensions = rows->dimensions, .bits = 4};
     VectorCoding fine = fine_coding(coarse);
@@ -285,7 +287,7 @@ VectorBasis fit_basis(const VectorRecords *rows, int segments)
         trial.fine_share = surviving_share(&trial, fine);
         consider(&trial, coarse, surviving_share(&trial, coarse));
         consider(&trial, fine, trial.fine_share);
-        try_projections(&trial);
+        try_projections(&trial, is_urgent);
         host_free(trial.queries);
     }
     trial.basis.header.coding = trial.best;

@@ -20,6 +20,6 @@ bool is_small_enough(const VectorRecords *rows, VectorCoding coding);
  * Returns a new basis, of whose header only the coding is set. `segments` like this one are
  * expected to use it, and so to share the cost of projecting a query.
  */
-VectorBasis fit_basis(const VectorRecords *rows, int segments);
+VectorBasis fit_basis(const VectorRecords *rows, int segments, bool is_urgent);
 
 #endif

@@ -49,9 +49,9 @@ static bool fits(const VectorRecords *rows, const VectorBasis *basis)
                MOST_RESIDUAL_GROWTH * basis->header.residual_share + NEGLIGIBLE_RESIDUAL_SHARE;
 }
 
-void vector_summary_encode(Bytes *out, const VectorRecords *rows, const VectorBasis *earlier,
-                           uint64_t new_id)
+void vector_summary_encode(Bytes *out, const VectorRecords *rows, BasisChoice choice)
 {
+    const VectorBasis *earlier = choice.earlier;
     /* Only a projection is worth sharing. */
     bool can_share = earlier && earlier->header.coding.components > 0;
 
@@ -60,9 +60,10 @@ void vector_summary_encode(Bytes *out, const VectorRecords *rows, const VectorBa
         return;
     }
 
-    VectorBasis basis = fit_basis(rows, can_share ? SEGMENTS_AFTER_A_DRIFT : SEGMENTS_OF_A_BASIS);
+    VectorBasis basis =
+        fit_basis(rows, can_share ? SEGMENTS_AFTER_A_DRIFT : SEGMENTS_OF_A_BASIS, choice.is_urgent);
 
-    basis.header.basis_id = new_id;
+    basis.header.basis_id = choice.new_id;
     if (basis.header.coding.components > 0)
         basis.header.residual_share = residual_share(rows, &basis);
     vector_summary_write(out, rows, &basis);

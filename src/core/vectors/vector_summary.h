@@ -16,13 +16,17 @@ typedef struct VectorRecords {
     void (*read)(const Record *record, float *values);
 } VectorRecords;
 
+typedef struct BasisChoice {
+    const VectorBasis *earlier; /* of another segment of the index, or NULL */
+    uint64_t new_id;            /* that no other basis has */
+    bool is_urgent;             /* an insert is waiting, so a trial ends early */
+} BasisChoice;
+
 /*
- * Reorders the records, and summarises them. `earlier` is the basis of another segment of the
- * index, or NULL. Unless that is taken over, a trial finds the quickest coding, and the new basis
- * gets `new_id`, which no other may have.
+ * Reorders the records and summarises them, in the earlier basis or else in the coding that a trial
+ * finds quickest.
  */
-void vector_summary_encode(Bytes *out, const VectorRecords *rows, const VectorBasis *earlier,
-                           uint64_t new_id);
+void vector_summary_encode(Bytes *out, const VectorRecords *rows, BasisChoice choice);
 
 /* The query's values must outlive it. */
 ChunkQuery *vector_summary_query(const float *values, int dimensions, VectorMetric metric);

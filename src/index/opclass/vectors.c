@@ -34,7 +34,10 @@ static uint32 summarize(Bytes *summary, const SummaryRequest *request,
         earlier = vector_basis_read(&request->earlier->stream);
         reader_pause(request->earlier);
     }
-    vector_summary_encode(summary, &rows, request->earlier ? &earlier : NULL, new_id);
+    vector_summary_encode(summary, &rows,
+                          (BasisChoice){.earlier = request->earlier ? &earlier : NULL,
+                                        .new_id = new_id,
+                                        .is_urgent = request->is_urgent});
     vector_basis_free(&earlier);
     return request->count;
 }

@@ -131,6 +131,7 @@ static uint32 summarize(const SegmentWriter *writer, const Segment *segment, Rec
                                           .count = segment->values,
                                           .dimensions = segment->dimensions,
                                           .most_bytes = writer->budget.bytes,
+                                          .is_urgent = writer->expects_merge,
                                           .is_lossless = segment->records == RECORDS_IN_SUMMARY,
                                           .earlier = writer->earlier.size > 0 ? &earlier : NULL});
 
