@@ -28,8 +28,7 @@ typedef struct SummaryRequest {
     size_t most_bytes; /* the summary may stop once it has so many */
     bool is_lossless;  /* the records must be restorable from it */
     bool is_urgent;    /* an insert is waiting for it */
-    /* The summary of a like segment, from which this one may take what was fitted there; or NULL.
-     */
+    /* Reads an earlier segment, whose fitted parameters this one may take over. It may be NULL. */
     Reader *earlier;
 } SummaryRequest;
 

@@ -169,8 +169,7 @@ static void fill_subspace(float *vectors, int count, int dimensions)
     }
 }
 
-/* Of three segments the second is like the first, and the third is not. One query scans them all.
- */
+/* One query scans three segments, of which only the second is like the one before it. */
 void test_shared_bases(void)
 {
     enum {

@@ -57,10 +57,7 @@ typedef struct BoundedChunk {
 typedef struct BoundSink BoundSink;
 struct BoundSink {
     double threshold;
-    /*
-     * About so many of the nearest rows are needed to set the threshold. With 0, a scan defers no
-     * row.
-     */
+    /* About so many of the nearest rows set the threshold. With 0, a scan defers no row. */
     double needed_rows;
     const uint32_t *wanted; /* a bit for each row of the chunk to consider, or NULL for all */
     void (*add)(BoundSink *sink, uint32_t row, double bound); /* must not use the stream */

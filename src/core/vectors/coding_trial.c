@@ -30,8 +30,8 @@
 #define RECORD_BYTE_COST 0.12
 
 /*
- * A row's codes take at most this share of its record, and the second with its part of the
- * components. Those count only beside wide rows, for which a row's other costs do not.
+ * A row's codes take at most the first share of its record. With its part of the components they
+ * may take the second, because projected rows are wide, and their other costs count for little.
  */
 #define MOST_CODE_SHARE 0.38
 #define MOST_SHARE_WITH_COMPONENTS 0.43

@@ -18,8 +18,10 @@ typedef struct ComponentFinder {
     int count;
 } ComponentFinder;
 
-/* The sample's vectors have length 1 at most, and must last while components are found. Those are
- * appended to `components`, which must be empty. */
+/*
+ * The sample's vectors have length 1 at most, and must last while components are found. Those are
+ * appended to `components`, which must be empty.
+ */
 void component_finder_init(ComponentFinder *finder, const VectorSet *sample, Bytes *components);
 void component_finder_free(ComponentFinder *finder);
 

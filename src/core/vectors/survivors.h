@@ -1,7 +1,7 @@
 /*
- * A survivor is a row whose first bound is within the threshold. Early in a search the threshold is
- * high, and most survivors would not be any at its end. So only those with the least bounds so far
- * go on at once, which is enough to lower the threshold. The others are deferred.
+ * A survivor is a row whose first bound is within the threshold. The threshold falls during a
+ * search, and in the end rules out most of the early survivors. So only those with the least bounds
+ * so far go on at once, which is enough to lower the threshold. The others are deferred.
  */
 #ifndef SIMILARITY_CORE_VECTORS_SURVIVORS_H
 #define SIMILARITY_CORE_VECTORS_SURVIVORS_H

@@ -7,8 +7,7 @@
 /* A chunk is the unit of parallel work, and takes at most about this many bytes. */
 #define CHUNK_BYTES 262144
 
-/* Smaller chunks with boxes are skipped more often, but the start of each costs a wait for memory.
- */
+/* Smaller chunks would be skipped more often, but the start of each waits for memory. */
 #define BOXED_ROWS 1024
 
 static void reduce_rows(RowGroup *group, ReducedVector *reduced)

@@ -149,7 +149,7 @@ static void spread_variance(const float *projected, int count, double *values)
 
 static VectorTerms code_vector(Axis *axis, VectorCoding coding, SplitVector split,
                                const float *projected,
-                               Rounded (*round)(Axis *axis, VectorCoding coding, double norm))
+                               Rounded (*rounder)(Axis *axis, VectorCoding coding, double norm))
 {
     int count = coded_dimensions(coding);
     double norm = split.rest_norm;
@@ -166,7 +166,7 @@ static VectorTerms code_vector(Axis *axis, VectorCoding coding, SplitVector spli
             split.rest_norm * split.rest_norm * (1 + projection_slack(coding)) - norm * norm, 0));
     }
 
-    Rounded rounded = round(axis, coding, norm);
+    Rounded rounded = rounder(axis, coding, norm);
     double cosine = min_double(cosine_of(rounded, norm), 1);
 
     /* The margin of the angle covers the kernel's rough square root. */

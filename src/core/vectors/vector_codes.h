@@ -36,8 +36,7 @@ typedef struct VectorHeader {
     VectorCoding coding;
     /* Segments of an index that have the same id have the same basis (vector_basis.h). */
     uint64_t basis_id;
-    /* The mean share of a squared length that the components missed in the rows they were fitted
-     * to. */
+    /* The mean share of a squared length that the components miss in their own rows. */
     double residual_share;
 } VectorHeader;
 

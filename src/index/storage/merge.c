@@ -113,8 +113,7 @@ static bool try_adding(Group *group, const Layout *layout, int number, double li
     return true;
 }
 
-/* The latest segment of about the group's size or more. What was fitted to a smaller one is poorer.
- */
+/* The latest segment that is at least half as large. What was fitted to fewer rows is poorer. */
 static Extent latest_like(const Layout *layout, const Group *group)
 {
     for (int i = layout->count - 1; i >= 0; i--)
