@@ -134,13 +134,13 @@ void test_wide_summaries(void)
     }
 }
 
-/* These tables have more distinct vectors than the cache of costs holds. */
+/* The larger tables have more distinct vectors than are numbered, or than the cache holds. */
 void test_repeated_vectors(void)
 {
-    for (int round = 0; round < 6; round++) {
-        table.rows = 600;
-        fill_table(10, round % 2 ? 40 : 24, 96, 0);
-        check_measure(96);
+    for (int round = 0; round < 12; round++) {
+        table.rows = round < 2 ? 1600 : 501;
+        fill_table(10, round % 2 ? 40 : MAX_VECTORS, 32, 0);
+        check_measure(32);
     }
 }
 

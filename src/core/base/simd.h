@@ -215,7 +215,7 @@ typedef float QuantiseEdges(const EdgeQuantiser *quantiser, const VectorSet *vec
                             uint8_t *codes, float *errors);
 
 /* Adds to a block the costs of `count` vectors, which are those rows of `costs`. */
-typedef void CopyCosts(const float *costs, const int *rows, int count, CostBlock *block);
+typedef void CopyCosts(const float *costs, const uint16_t *rows, int count, CostBlock *block);
 
 /* The next three work on the codes of core/columns/wide.h. This one fills those of a point. */
 typedef void EvenCells(const Point *point, const double *starts, const double *per_unit,

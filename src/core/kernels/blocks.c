@@ -239,7 +239,7 @@ void KERNEL(code_costs)(const CodeBlock *query, const void *vectors, int count, 
         code_costs_by(query, vectors, count, ahead, block, GROUND_L2);
 }
 
-void KERNEL(copy_costs)(const float *costs, const int *rows, int count, CostBlock *block)
+void KERNEL(copy_costs)(const float *costs, const uint16_t *rows, int count, CostBlock *block)
 {
     float *next = next_costs(block);
 

@@ -2,6 +2,7 @@
 
 #include "core/base/host.h"
 #include "core/base/simd.h"
+#include "core/sets/distinct.h"
 
 /* Interrupts are checked after about this many coordinates of the set. */
 #define VALUES_AT_ONCE 262144
@@ -17,6 +18,7 @@ void block_query_init(BlockQuery *query, const VectorSet *set, Ground ground, Ca
         .set = *set,
         .ground = ground,
         .capped = capped,
+        .count = set->count,
         .magnitudes = host_alloc((sizeof(double) + sizeof(float) * set->dimensions) * lanes)};
     query->blocks = (float *) (query->magnitudes + lanes);
     for (int i = 0; i < lanes; i++) {
@@ -35,6 +37,27 @@ void block_query_init(BlockQuery *query, const VectorSet *set, Ground ground, Ca
 void block_query_free(BlockQuery *query)
 {
     host_free(query->magnitudes);
+}
+
+const BlockQuery *block_query_without_repeats(const BlockQuery *query)
+{
+    VectorSet set = query->set;
+    int *copies = host_alloc((sizeof(int) + sizeof(float) * set.dimensions) * set.count);
+    float *values = (float *) (copies + set.count);
+
+    set.count = distinct_vectors(&query->set, values, copies);
+    set.values = values;
+    if (set.count == query->count) {
+        host_free(copies);
+        return query;
+    }
+
+    BlockQuery *distinct = host_alloc(sizeof(BlockQuery));
+
+    block_query_init(distinct, &set, query->ground, query->capped);
+    distinct->count = query->count;
+    distinct->copies = copies;
+    return distinct;
 }
 
 /* Sums of squares and of absolute values have a relative error, except where they underflow. */
@@ -132,6 +155,13 @@ static void add_query_side(Totals *totals, int number, const float *least, int l
     totals->of_query =
         takes_maximum(query) ? max_double(totals->of_query, total) : totals->of_query + total;
     totals->query_vectors += lanes;
+    for (int lane = 0; query->copies && !takes_maximum(query) && lane < lanes; lane++) {
+        int repeats = query->copies[number * BLOCK_LANES + lane] - 1;
+
+        if (repeats > 0)
+            totals->of_query += repeats * total_of(query, (float[MAX_LANES]){least[lane]}, 1);
+        totals->query_vectors += repeats;
+    }
 }
 
 bool counts_value_side(const BlockQuery *query, int count)
@@ -146,7 +176,7 @@ static double current_bound(const Totals *totals, bool has_value_side)
 {
     const BlockQuery *query = totals->query;
     const ElementMeasure *measure = query->capped.measure;
-    SideCosts sides = {.query_count = query->set.count,
+    SideCosts sides = {.query_count = query->count,
                        .value_count = totals->source->count,
                        .of_query = side_of(query, totals->query_vectors, totals->of_query)};
     int surplus = sides.value_count - sides.query_count;

@@ -6,6 +6,9 @@
 /* The sums of smaller sets would add too much to the size of the index. */
 #define LEAST_VECTORS_FOR_SUMS 12
 
+/* A chunk lists its words if at least one in so many of its vectors is a repeat. */
+#define VECTORS_PER_REPEAT 5
+
 /* Rounding lengthens the 64 codes of a half span by at most sqrt(64) / 2. */
 #define UNROUNDED_HALF_SPAN (LONGEST_HALF_SPAN - 4.01)
 
@@ -81,43 +84,75 @@ bool sum_as_floats(const VectorSet *set, int count, float *sum)
     return fits;
 }
 
-void code_chunk_encode(Bytes *out, Axis *axis, size_t axis_at, const VectorSet *sets, int rows)
+/* The vectors of the chunk that is being written. */
+typedef struct ChunkVectors {
+    size_t first_at;
+    size_t count; /* of the sets so far */
+    size_t repeats;
+    uint16_t *words;
+} ChunkVectors;
+
+/* Repeats fill the set's places from the back, so that a scan finds the other vectors together. */
+static void write_vectors(Bytes *out, CodeWriter *writer, const VectorSet *set, CodedSet *coded,
+                          ChunkVectors *vectors)
 {
-    CodeChunk chunk = {.rows = rows, .dimensions = axis->dimensions, .axis_at = axis_at};
+    Axis *axis = &writer->axis;
     size_t size = coded_vector_size(axis->dimensions);
-    size_t sets_at = out->size + sizeof(chunk);
-    size_t vectors = 0;
+    size_t front = vectors->count;
+    size_t back = vectors->count += set->count;
+
+    for (int i = 0; i < set->count; i++) {
+        size_t at = coded_vector_at(vectors->first_at, size, front);
+        CodedVector *vector = (CodedVector *) (out->data + at);
+        Encoded encoded = encode_vector(axis, set_vector(set, i), CODE_ZERO - 1, vector);
+        const double *restrict codes = axis->codes;
+
+        for (int k = 0, end = 4 * quad_count(axis->dimensions); k < end; k++)
+            vector->codes[k] = (uint8_t) ((int) codes[k] + CODE_ZERO);
+        note_vector(coded, &encoded, vector->step, axis->dimensions);
+        if (vocabulary_enter(writer->vocabulary, out, at, size, &vectors->words[front])) {
+            vectors->words[--back] = vectors->words[front];
+            memmove(out->data + coded_vector_at(vectors->first_at, size, back), vector, size);
+            vectors->repeats++;
+        } else {
+            front++;
+        }
+        host_check_interrupts();
+    }
+}
+
+void code_chunk_encode(Bytes *out, CodeWriter *writer, const VectorSet *sets, int rows)
+{
+    int dimensions = writer->axis.dimensions;
+    CodeChunk chunk = {.rows = rows, .dimensions = dimensions, .axis_at = writer->axis_at};
+    size_t start = out->size;
+    size_t count = 0;
 
     for (int row = 0; row < rows; row++)
-        vectors += sets[row].count;
-    if (vectors >= (size_t) LEAST_VECTORS_FOR_SUMS * rows)
-        chunk.summed = min_int(axis->dimensions, MAX_SUMMED_DIMENSIONS);
+        count += sets[row].count;
+    if (count >= (size_t) LEAST_VECTORS_FOR_SUMS * rows)
+        chunk.summed = min_int(dimensions, MAX_SUMMED_DIMENSIONS);
 
-    size_t sums_at = out->size + code_chunk_sums_at(&chunk);
-    size_t first_at = out->size + code_chunk_vectors_at(&chunk);
+    ChunkVectors vectors = {.first_at = start + code_chunk_vectors_at(&chunk),
+                            .words = host_alloc(sizeof(uint16_t) * count)};
 
-    bytes_append(out, &chunk, sizeof(chunk));
-    bytes_extend(out, coded_vector_at(first_at, size, vectors) - sets_at);
-    vectors = 0;
+    bytes_extend(out,
+                 coded_vector_at(vectors.first_at, coded_vector_size(dimensions), count) - start);
     for (int row = 0; row < rows; row++) {
-        CodedSet *set = (CodedSet *) (out->data + sets_at) + row;
+        CodedSet *set = (CodedSet *) (out->data + start + sizeof(chunk)) + row;
+        float *sums = (float *) (out->data + start + code_chunk_sums_at(&chunk));
 
         *set = (CodedSet){.count = sets[row].count, .least_norm = FLT_MAX};
         if (chunk.summed > 0 &&
-            !sum_as_floats(&sets[row], chunk.summed,
-                           (float *) (out->data + sums_at) + (size_t) row * chunk.summed))
+            !sum_as_floats(&sets[row], chunk.summed, sums + (size_t) row * chunk.summed))
             set->largest_norm = INFINITY;
-        for (int i = 0; i < sets[row].count; i++) {
-            CodedVector *vector =
-                (CodedVector *) (out->data + coded_vector_at(first_at, size, vectors++));
-            Encoded encoded = encode_vector(axis, set_vector(&sets[row], i), CODE_ZERO - 1, vector);
-            const double *restrict codes = axis->codes;
-
-            for (int k = 0, end = 4 * quad_count(axis->dimensions); k < end; k++)
-                vector->codes[k] = (uint8_t) ((int) codes[k] + CODE_ZERO);
-            note_vector(set, &encoded, vector->step, axis->dimensions);
-            host_check_interrupts();
-        }
+        write_vectors(out, writer, &sets[row], set, &vectors);
     }
+    if (vectors.repeats * VECTORS_PER_REPEAT >= count) {
+        chunk.words_at = out->size;
+        bytes_append(out, vectors.words, sizeof(uint16_t) * count);
+    }
+    memcpy(out->data + start, &chunk, sizeof(chunk));
     bytes_align(out, sizeof(double));
+    host_free(vectors.words);
 }

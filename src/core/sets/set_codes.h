@@ -2,21 +2,24 @@
  * The chunks for sets of wide vectors, and for sets that are too large for a tile. Such a chunk is
  * a CodeChunk, a CodedSet for each row, the sum of each row's vectors as floats, and then the
  * CodedVectors (core/codes/cost_block.h) of all rows. Its segment has one axis (core/codes/axis.h)
- * for all of them.
+ * for all of them. If many of the vectors are repeats, the chunk ends with the number of each one's
+ * word (core/sets/vocabulary.h). Within a set, the vectors that are new to the segment come first.
  */
 #ifndef SIMILARITY_CORE_SETS_SET_CODES_H
 #define SIMILARITY_CORE_SETS_SET_CODES_H
 
 #include "core/codes/axis.h"
 #include "core/sets/set_blocks.h"
+#include "core/sets/vocabulary.h"
 #include "core/tiles/chunk_list.h"
 
 typedef struct CodeChunk {
     uint16_t zero; /* where a TileChunk has its number of rows, which tells the two apart */
     uint16_t rows;
     uint16_t dimensions;
-    uint16_t summed;  /* the leading dimensions that the sums have; 0 if there are no sums */
-    uint64_t axis_at; /* the offset of the axis in the summary */
+    uint16_t summed;   /* the leading dimensions that the sums have; 0 if there are no sums */
+    uint32_t axis_at;  /* the offset of the axis in the summary */
+    uint32_t words_at; /* the offset of the words' numbers, or 0 */
 } CodeChunk;
 
 static_assert(sizeof(CodeChunk) == 16, "CodeChunk is stored");
@@ -87,7 +90,14 @@ typedef struct Encoded {
 /* Fills the vector's numbers, and leaves its codes, at most `most_code` from 0, in the axis. */
 Encoded encode_vector(Axis *axis, const PackedFloat *values, int most_code, CodedVector *vector);
 
-void code_chunk_encode(Bytes *out, Axis *axis, size_t axis_at, const VectorSet *sets, int rows);
+/* What the code chunks of a segment share. */
+typedef struct CodeWriter {
+    Axis axis;
+    size_t axis_at;
+    Vocabulary *vocabulary;
+} CodeWriter;
+
+void code_chunk_encode(Bytes *out, CodeWriter *writer, const VectorSet *sets, int rows);
 
 /* Scans such chunks for a query, which must outlive it. */
 typedef struct CodeScan CodeScan;

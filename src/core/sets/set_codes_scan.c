@@ -29,24 +29,25 @@ struct CodeScan {
     const BlockQuery *query;
     int slots;
     CodedQuery coded[MOST_CODED_QUERIES];
-    VectorCache *cache; /* or NULL */
+    VectorCache *cache; /* NULL until a chunk has needed it */
     bool uses_sums;
     float sum[MAX_SUMMED_DIMENSIONS];
     Bytes sets;
+    Bytes words;
     Bytes bounds; /* of the rows, by their sums */
     Bytes decoded;
 };
 
 CodeScan *code_scan_create(const BlockQuery *query)
 {
+    if (query->capped.measure)
+        query = block_query_without_repeats(query);
+
     CodeScan *scan = host_alloc(sizeof(CodeScan));
     int size = (query_blocks(query->set.count) + 1) * BLOCK_LANES * (query->set.dimensions + 32);
 
     *scan = (CodeScan){.query = query,
                        .slots = min_int(1 + CODED_QUERY_BYTES / size, MOST_CODED_QUERIES)};
-    /* For the matching distance, the chunks of different segments come in turn. */
-    if (query->capped.measure && query->ground != GROUND_L1)
-        scan->cache = vector_cache_create(&query->set);
     scan->uses_sums =
         !query->capped.measure && sum_as_floats(&query->set, MAX_SUMMED_DIMENSIONS, scan->sum);
     return scan;
@@ -150,7 +151,7 @@ typedef struct CodeSource {
     size_t first_at;
     size_t first_vector; /* of the set, within its chunk */
     const CodedSet *set;
-    bool uses_cache;
+    const uint16_t *words; /* of the chunk's vectors, or NULL if the cache is not used */
 } CodeSource;
 
 /* Manhattan costs are not inner products, so they are computed from the decoded floats. */
@@ -196,32 +197,59 @@ static void set_errors(const CodeSource *self, const QueryBlock *query, CostBloc
             errors[lane] = sqrtf((float) self->coded->axis.dimensions) * set.error / BLOCK_SLACK;
 }
 
+static size_t vector_at(const CodeSource *self, size_t number)
+{
+    return coded_vector_at(self->first_at, coded_vector_size(self->coded->axis.dimensions),
+                           self->first_vector + number);
+}
+
+/* Computes the costs of the set's next vectors, up to `end`. */
+static void add_vectors(const CodeSource *self, int number, int end, CostBlock *block)
+{
+    size_t size = coded_vector_size(self->coded->axis.dimensions);
+    bool reads_ahead = number == 0 && block->first_lane == 0 && !self->words;
+
+    while (block->vectors < end) {
+        int count = end - block->vectors;
+        const void *items =
+            self->stream->view_items(self->stream, vector_at(self, block->vectors), size, &count);
+
+        if (block->ground == GROUND_L1)
+            add_decoded_costs(self, number, items, count, block);
+        else
+            kernels.code_costs(&self->coded->blocks[number].codes, items, count,
+                               reads_ahead ? self->stream->ahead : NULL, block);
+    }
+}
+
 /* Computes the costs in the lanes from `first` to `end`. */
 static void fill_lanes(const CodeSource *self, int number, int first, int end, CostBlock *block)
 {
-    const CodeBlock *query = &self->coded->blocks[number].codes;
-    size_t size = coded_vector_size(self->coded->axis.dimensions);
     int lanes = block->lanes;
 
     block->first_lane = first;
     block->lanes = end;
-    for (block->vectors = 0; block->vectors < self->source.count;) {
-        int count = min_int(self->source.count - block->vectors,
-                            self->uses_cache ? CACHED_AT_ONCE : MAX_ELEMENTS);
-        const void *items = self->stream->view_items(
-            self->stream,
-            coded_vector_at(self->first_at, size, self->first_vector + block->vectors), size,
-            &count);
-        const char *ahead = number == 0 && first == 0 ? self->stream->ahead : NULL;
-
-        if (block->ground == GROUND_L1)
-            add_decoded_costs(self, number, items, count, block);
-        else if (self->uses_cache)
-            vector_cache_add(self->scan->cache, query, number, items, count, ahead, block);
-        else
-            kernels.code_costs(query, items, count, ahead, block);
-    }
+    block->vectors = 0;
+    add_vectors(self, number, self->source.count, block);
     block->lanes = lanes;
+}
+
+static void fill_with_cache(const CodeSource *self, int number, CostBlock *block)
+{
+    VectorCache *cache = self->scan->cache;
+
+    for (bool are_known = false; block->vectors < self->source.count; are_known = !are_known) {
+        const uint16_t *words = self->words + self->first_vector + block->vectors;
+        int count =
+            vector_cache_run(cache, number, words, self->source.count - block->vectors, are_known);
+
+        if (are_known) {
+            vector_cache_get(cache, number, words, count, block);
+        } else {
+            add_vectors(self, number, block->vectors + count, block);
+            vector_cache_put(cache, number, words, count, block);
+        }
+    }
 }
 
 static float sum_of_lanes(const float *values, int first, int end)
@@ -269,11 +297,14 @@ static void fill_from_codes(const BlockSource *source, int number, double cutoff
 {
     const CodeSource *self = (const CodeSource *) source;
 
-    if (block->ground == GROUND_DOT && !self->uses_cache) {
+    if (block->ground == GROUND_DOT && !self->words) {
         fill_inner_products(self, number, cutoff, block);
         return;
     }
-    fill_lanes(self, number, 0, block->lanes, block);
+    if (self->words)
+        fill_with_cache(self, number, block);
+    else
+        add_vectors(self, number, source->count, block);
     set_errors(self, &self->coded->blocks[number], block);
 }
 
@@ -312,6 +343,38 @@ static const double *bound_by_sums(CodeScan *scan, Stream *stream, size_t offset
     return bounds;
 }
 
+/*
+ * Returns the words of the chunk if the cache is to be used. For the matching distance it is not,
+ * because the chunks of different segments come in turn.
+ */
+static const uint16_t *read_words(CodeScan *scan, Stream *stream, uint32_t segment,
+                                  const CodeChunk *header)
+{
+    size_t size = 0;
+
+    if (header->words_at == 0 || !scan->query->capped.measure || scan->query->set.count == 0)
+        return NULL;
+    if (!scan->cache)
+        scan->cache = vector_cache_create(&scan->query->set);
+    vector_cache_open(scan->cache, segment);
+    for (int i = 0; i < header->rows; i++)
+        size += sizeof(uint16_t) * ((const CodedSet *) scan->sets.data)[i].count;
+    scan->words.size = 0;
+    bytes_append(&scan->words, stream->view(stream, header->words_at, size), size);
+    return (const uint16_t *) scan->words.data;
+}
+
+/* The cache lets a scan skip most of a set, so only the next one's new words are prefetched. */
+static void prefetch_next_set(const CodeSource *self)
+{
+    int first = self->source.count;
+    int count = vector_cache_run(self->scan->cache, 0, self->words + self->first_vector + first,
+                                 (int) self->set[1].count, false);
+
+    self->stream->prefetch(self->stream, vector_at(self, first),
+                           vector_at(self, first + count) - vector_at(self, first));
+}
+
 void code_chunk_scan(CodeScan *scan, Stream *stream, const BoundedChunk *chunk, BoundSink *sink)
 {
     CodeChunk header = *(const CodeChunk *) stream->view(stream, chunk->offset, sizeof(header));
@@ -330,10 +393,12 @@ void code_chunk_scan(CodeScan *scan, Stream *stream, const BoundedChunk *chunk, 
         bound_by_sums(scan, stream, chunk->offset + code_chunk_sums_at(&header), &header);
 
     row.set = (const CodedSet *) scan->sets.data;
+    row.words = read_words(scan, stream, chunk->segment, &header);
     for (uint32_t i = 0; i < header.rows; i++, row.first_vector += row.set++->count) {
         row.source.count = (int) row.set->count;
         row.source.least_norm = row.set->least_norm;
-        row.uses_cache = scan->cache && vector_cache_open(scan->cache, chunk->segment);
+        if (row.words && i + 1 < header.rows && sink_wants(sink, i + 1))
+            prefetch_next_set(&row);
         if (sink_wants(sink, i) && !(bounds[i] > sink->threshold))
             sink_offer(sink, chunk->first_row + i,
                        bound_by_blocks(scan->query, &row.source, sink->threshold));

@@ -2,6 +2,7 @@
 
 #include "core/base/host.h"
 #include "core/base/simd.h"
+#include "core/sets/distinct.h"
 
 typedef struct SetPair {
     ElementPair elements;
@@ -17,21 +18,28 @@ static double matching_cost(const ElementPair *elements, double cap, double cuto
     return set_distance(pair->set, &pair->query->set, &costs, cutoff);
 }
 
-/* The solver is quickest with the larger set as its rows. */
+/* The solver is quickest with the larger set as its rows, and equal rows as one. */
 static double transport_cost(const ElementPair *elements, double cutoff)
 {
     const SetPair *pair = (const SetPair *) elements;
     bool query_is_rows = elements->query_count > elements->value_count;
-    const VectorSet *rows = query_is_rows ? &pair->query->set : pair->set;
+    const VectorSet *larger = query_is_rows ? &pair->query->set : pair->set;
     const VectorSet *columns = query_is_rows ? pair->set : &pair->query->set;
     Assignment problem;
     Scratch scratch;
 
     scratch_init(&scratch);
-    assignment_init(&problem, rows->count, columns->count, &scratch);
-    for (int i = 0; i < rows->count; i++)
-        assignment_add_row(&problem, 1);
-    kernels.ground_costs(rows, NULL, columns, pair->query->ground, problem.cost, &scratch);
+
+    float *values = SCRATCH_ARRAY(&scratch, float, (size_t) larger->count * larger->dimensions);
+    int *copies = SCRATCH_ARRAY(&scratch, int, larger->count);
+    VectorSet rows = {.count = distinct_vectors(larger, values, copies),
+                      .dimensions = larger->dimensions,
+                      .values = values};
+
+    assignment_init(&problem, rows.count, columns->count, &scratch);
+    for (int i = 0; i < rows.count; i++)
+        assignment_add_row(&problem, copies[i]);
+    kernels.ground_costs(&rows, NULL, columns, pair->query->ground, problem.cost, &scratch);
 
     double cost = kernels.solve_transport(&problem, cutoff, &scratch);
 

@@ -43,25 +43,25 @@ typedef struct SummaryWriter {
     uint32_t count;
     SetOfRecord *set_of;
     int dimensions;
-    Axis axis;
-    size_t axis_at; /* 0 until a chunk has needed the axis */
+    CodeWriter codes; /* zeroed until a chunk needs it */
     Bytes values;
     VectorSet sets[MAX_GROUP_ROWS]; /* of the next chunk */
 } SummaryWriter;
 
-static void write_axis(SummaryWriter *writer)
+static void begin_codes(SummaryWriter *writer)
 {
-    axis_init(&writer->axis, writer->dimensions);
+    axis_init(&writer->codes.axis, writer->dimensions);
     for (uint32_t i = 0; i < AXIS_SAMPLE; i++) {
         VectorSet set =
             writer->set_of(&writer->records[(uint64_t) i * writer->count / AXIS_SAMPLE]);
 
         if (set.count > 0)
-            axis_add_sample(&writer->axis, set_vector(&set, (int) (i * 7919 % set.count)));
+            axis_add_sample(&writer->codes.axis, set_vector(&set, (int) (i * 7919 % set.count)));
     }
-    writer->axis_at = writer->out->size;
-    axis_store(&writer->axis, writer->out);
+    writer->codes.axis_at = writer->out->size;
+    axis_store(&writer->codes.axis, writer->out);
     bytes_align(writer->out, sizeof(double));
+    writer->codes.vocabulary = vocabulary_create();
 }
 
 static void write_tiles(SummaryWriter *writer, int rows)
@@ -90,8 +90,8 @@ static void write_chunk(SummaryWriter *writer, uint32_t chunk, uint32_t first, i
 
     bool is_coded = needs_code_chunk(largest, writer->dimensions);
 
-    if (is_coded && writer->axis_at == 0)
-        write_axis(writer);
+    if (is_coded && !writer->codes.vocabulary)
+        begin_codes(writer);
 
     Span *spans = chunk_list_enter(writer->out, chunk, first);
 
@@ -103,7 +103,7 @@ static void write_chunk(SummaryWriter *writer, uint32_t chunk, uint32_t first, i
             span_include(&spans[k], statistics[k]);
     }
     if (is_coded)
-        code_chunk_encode(writer->out, &writer->axis, writer->axis_at, writer->sets, rows);
+        code_chunk_encode(writer->out, &writer->codes, writer->sets, rows);
     else
         write_tiles(writer, rows);
 }
@@ -127,8 +127,10 @@ uint32_t set_summary_encode(Bytes *out, Record *records, uint32_t count, SetOfRe
         first += rows;
     }
     chunk_list_end(out, chunk);
-    if (writer.axis_at > 0)
-        axis_free(&writer.axis);
+    if (writer.codes.vocabulary) {
+        axis_free(&writer.codes.axis);
+        host_free(writer.codes.vocabulary);
+    }
     bytes_free(&writer.values);
     bytes_free(&groups);
     return first;

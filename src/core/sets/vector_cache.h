@@ -1,26 +1,29 @@
 /*
- * Texts repeat their words, so sets of word vectors hold the same vectors again and again. This
- * cache keeps the costs of the coded vectors that a scan has met in one segment, and computes each
- * only once. It turns itself off for a segment whose vectors seldom repeat.
+ * Keeps a query's costs against the words of one segment (core/sets/vocabulary.h). `number` is that
+ * of a block of the query. A word's costs must be stored in the order of the blocks.
  */
 #ifndef SIMILARITY_CORE_SETS_VECTOR_CACHE_H
 #define SIMILARITY_CORE_SETS_VECTOR_CACHE_H
 
 #include "core/codes/cost_block.h"
 
-/* The most vectors that vector_cache_add() takes at once. */
-#define CACHED_AT_ONCE 128
-
 typedef struct VectorCache VectorCache;
 
-/* Returns NULL if a cache cannot pay for such a query. */
 VectorCache *vector_cache_create(const VectorSet *query);
 
-/* Forgets all vectors if they were of another segment. Returns whether the cache is on. */
-bool vector_cache_open(VectorCache *cache, uint32_t segment);
+/* Forgets all words if they were of another segment. */
+void vector_cache_open(VectorCache *cache, uint32_t segment);
 
-/* Like the kernel code_costs(), for block `number` of the query. */
-void vector_cache_add(VectorCache *cache, const CodeBlock *query, int number, const char *vectors,
-                      int count, const char *ahead, CostBlock *block);
+/* Returns how many of the leading words have known costs, or how many have not. */
+int vector_cache_run(const VectorCache *cache, int number, const uint16_t *words, int count,
+                     bool are_known);
+
+/* Adds the known costs of these words to the block. */
+void vector_cache_get(const VectorCache *cache, int number, const uint16_t *words, int count,
+                      CostBlock *block);
+
+/* Stores the costs that were last added to the block as those of these words. */
+void vector_cache_put(VectorCache *cache, int number, const uint16_t *words, int count,
+                      const CostBlock *block);
 
 #endif
