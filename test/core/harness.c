@@ -140,6 +140,7 @@ static const struct {
     {.name = "wide summaries", .run = test_wide_summaries},
     {.name = "repeated vectors", .run = test_repeated_vectors},
     {.name = "vector summaries", .run = test_vector_summaries},
+    {.name = "code sums", .run = test_greatest_code_sums},
     {.name = "shared bases", .run = test_shared_bases},
     {.name = "views", .run = test_views},
     {.name = "sparse matching", .run = test_sparse_matching},

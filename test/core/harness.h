@@ -56,6 +56,7 @@ void test_wide_summaries(void);
 void test_repeated_vectors(void);
 void test_worst_rounding(void);
 void test_vector_summaries(void);
+void test_greatest_code_sums(void);
 void test_shared_bases(void);
 void test_graph_measures(void);
 void test_graph_summaries(void);

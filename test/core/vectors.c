@@ -90,13 +90,13 @@ static void write_any_coding(Bytes *out, const VectorRecords *rows)
             for (int k = 0; k < rows->dimensions; k++)
                 sample[i * rows->dimensions + k] = norm > 0 ? (float) (axis.rest[k] / norm) : 0;
         }
-        coding.components = BLOCK_LANES * (1 + random_below(rows->dimensions / (2 * BLOCK_LANES)));
-        coding.has_second_stage = random_below(2);
+        coding.components = 16 * (2 + random_below(rows->dimensions / 32 - 1));
         component_finder_init(&finder, &set, &basis.components);
         while (finder.count < coding.components)
             find_more_components(&finder);
         component_finder_free(&finder);
     }
+    coding.has_second_stage = random_below(2);
     basis.header.coding = coding;
     vector_summary_write(out, rows, &basis);
     vector_basis_free(&basis);
@@ -134,6 +134,9 @@ void test_vector_summaries(void)
         MemoryStream summary = ragged_stream();
 
         fill_vectors(count + 1, dimensions, round % 2 ? 0 : round % NUMBER_STYLES);
+        /* A quick test is skipped unless a whole register of rows is that short. */
+        for (int i = 0; round % 7 == 3 && i < count * dimensions; i++)
+            values[i] *= 1e-23F;
         if (count > 60)
             vector_summary_encode(&summary.bytes, &rows, (BasisChoice){});
         else
@@ -142,6 +145,32 @@ void test_vector_summaries(void)
             ChunkQuery *prepared = vector_summary_query(query, dimensions, metric);
 
             check_rows(&summary, &rows, prepared, query, metric);
+            vector_summary_query_free(prepared);
+        }
+        bytes_free(&summary.bytes);
+    }
+}
+
+/* Equal values give the greatest codes, and so the greatest sums. Opposite rows leave no axis. */
+void test_greatest_code_sums(void)
+{
+    static float no_axis[MAX_DIMENSIONS];
+    Record records[2];
+
+    for (int dimensions = 8; dimensions <= MAX_DIMENSIONS; dimensions *= 2) {
+        VectorRecords rows = list_rows(records, values, 2, dimensions);
+        VectorBasis basis = {
+            .header.coding = {.dimensions = dimensions, .bits = 4},
+            .axis = {.data = (char *) no_axis, .size = sizeof(float) * dimensions}};
+        MemoryStream summary = memory_stream();
+
+        for (int k = 0; k < 2 * dimensions; k++)
+            values[k] = k < dimensions ? 1 : -1;
+        vector_summary_write(&summary.bytes, &rows, &basis);
+        for (const float *query = values; query <= values + dimensions; query += dimensions) {
+            ChunkQuery *prepared = vector_summary_query(query, dimensions, METRIC_L2);
+
+            check_rows(&summary, &rows, prepared, query, METRIC_L2);
             vector_summary_query_free(prepared);
         }
         bytes_free(&summary.bytes);

@@ -46,14 +46,20 @@ static VectorProbe make_probe(QueryCoder *coder, VectorCoding coding, SplitVecto
                          .bits = coding.bits,
                          .lines = lines_per_group(coding),
                          .codes = codes,
+                         .is_projected = coding.components > 0,
                          .terms = code_query(&coder->axis, coding, split, projected),
                          .length = (float) split.norm,
-                         .coding_slack = (float) (projection_slack(coding) + 0x1p-18),
+                         .coding_slack =
+                             (float) (projection_slack(coding) + PACKED_COSINE_SLACK + 0x1p-18),
                          .distance_slack = distance_slack(coding.dimensions)};
     const double *rounded = coder->axis.codes;
     int count = probe.lines * codes_per_line(coding);
     int sum = 0;
 
+    if (probe.is_projected) {
+        probe.length_slack = PACKED_LENGTH_SLACK;
+        probe.packing_error = PACKED_LENGTH_SLACK * hypotf(probe.terms.norm, probe.terms.residual);
+    }
     for (int k = 0; k < count; k++) {
         codes[k] = (int8_t) rounded[k];
         sum += (int) rounded[k];
@@ -62,12 +68,26 @@ static VectorProbe make_probe(QueryCoder *coder, VectorCoding coding, SplitVecto
     return probe;
 }
 
+static size_t repeated_size(VectorCoding coding)
+{
+    return coding.bits == 4 ? (size_t) 2 * REPEATED_BYTES * lines_per_group(coding) : 0;
+}
+
+static void repeat_codes(VectorProbe *probe, VectorCoding coding, int8_t *space)
+{
+    probe->repeated_codes = space;
+    for (size_t at = 0; at < repeated_size(coding); at += REPEATED_BYTES)
+        for (size_t i = 0; i < REPEATED_BYTES; i += 4)
+            memcpy(space + at + i, probe->codes + at / REPEATED_BYTES * 4, 4);
+}
+
 CodedQuery *code_for_segment(QueryCoder *coder, Stream *stream, size_t header_at)
 {
     VectorHeader header = *(const VectorHeader *) stream->view(stream, header_at, sizeof(header));
     VectorCoding coding = header.coding;
     int codes = padded(coded_dimensions(coding));
-    CodedQuery *own = host_alloc(sizeof(CodedQuery) + codes + second_stage_size(coding));
+    size_t size = sizeof(CodedQuery) + codes + second_stage_size(coding);
+    CodedQuery *own = host_alloc(size + CACHE_LINE + repeated_size(coding));
     float projected[MAX_COMPONENTS] = {};
 
     assert(coding.dimensions == coder->axis.dimensions);
@@ -87,5 +107,6 @@ CodedQuery *code_for_segment(QueryCoder *coder, Stream *stream, size_t header_at
         own->reduced = reduce_vector(split, projected, coding.dimensions);
     }
     own->probe = make_probe(coder, coding, split, projected, (int8_t *) (own + 1));
+    repeat_codes(&own->probe, coding, (int8_t *) align_up((uintptr_t) own + size, CACHE_LINE));
     return own;
 }

@@ -25,16 +25,15 @@
 /* These are in nanoseconds. Records are read at random, so their bytes cost more. */
 #define BYTE_COST 0.05
 #define COMPONENT_BYTE_COST 0.08
-#define SECOND_STAGE_COST 30.0
+#define SECOND_STAGE_COST 80.0
 #define REFINE_COST 600.0
 #define RECORD_BYTE_COST 0.12
 
 /*
- * A row's codes take at most the first share of its record. With its part of the components they
- * may take the second, because projected rows are wide, and their other costs count for little.
+ * The summary takes at most this share of the records, which with the host's table of rows keeps an
+ * index within one and a half times its values.
  */
-#define MOST_CODE_SHARE 0.38
-#define MOST_SHARE_WITH_COMPONENTS 0.43
+#define MOST_SUMMARY_SHARE 0.44
 
 typedef struct Trial {
     const VectorRecords *rows;
@@ -168,17 +167,16 @@ static double surviving_share(Trial *trial, VectorCoding coding)
 /* The nanoseconds that a search spends on reading the summary, for each row. */
 static double reading_cost(const Trial *trial, VectorCoding coding)
 {
-    return BYTE_COST * (4.0 * lines_per_group(coding) + sizeof(VectorTerms)) +
+    return BYTE_COST * (4.0 * lines_per_group(coding) + sizeof(PackedTerms)) +
            COMPONENT_BYTE_COST * (double) components_size(coding) / trial->sharing_rows;
 }
 
 bool is_small_enough(const VectorRecords *rows, VectorCoding coding)
 {
-    double codes = 4.0 * lines_per_group(coding) + (double) second_stage_size(coding);
-
-    return codes <= MOST_CODE_SHARE * rows->records->size &&
-           codes + (double) components_size(coding) / rows->count <=
-               MOST_SHARE_WITH_COMPONENTS * rows->records->size;
+    return 4.0 * lines_per_group(coding) + sizeof(PackedTerms) +
+               (double) second_stage_size(coding) +
+               (double) components_size(coding) / rows->count <=
+           MOST_SUMMARY_SHARE * rows->records->size;
 }
 
 /* `share` is that of the rows which the coding leaves in doubt without a second stage. */
@@ -192,7 +190,8 @@ static void consider(Trial *trial, VectorCoding coding, double share)
     }
     cost += share * (REFINE_COST + RECORD_BYTE_COST * trial->rows->records->size);
     if (cost < trial->best_cost &&
-        ((coding.bits == 4 && coding.components == 0) || is_small_enough(trial->rows, coding))) {
+        ((coding.bits == 4 && coding.components == 0 && !coding.has_second_stage) ||
+         is_small_enough(trial->rows, coding))) {
         trial->best = coding;
         trial->best_cost = cost;
     }
@@ -227,13 +226,19 @@ static bool may_win(const Trial *trial, VectorCoding coding)
            reading_cost(trial, coding) < 0.8 * trial->best_cost;
 }
 
-static void try_projection(Trial *trial, VectorCoding coding)
+static void try_coding(Trial *trial, VectorCoding coding)
 {
     double share = surviving_share(trial, coding);
 
     consider(trial, coding, share);
     coding.has_second_stage = true;
     consider(trial, coding, share);
+}
+
+/* The numbers go 32, 48, 64, 96, 128 and so on. */
+static int next_to_try(int components)
+{
+    return components + (1 << (bits_of(components) - 2));
 }
 
 static void try_projections(Trial *trial, bool is_urgent)
@@ -248,16 +253,15 @@ static void try_projections(Trial *trial, bool is_urgent)
     ComponentFinder finder;
 
     component_finder_init(&finder, &sample, &trial->basis.components);
-    for (; may_win(trial, coarse);
-         coarse.components += coarse.components < FEW_COMPONENTS ? BLOCK_LANES : 2 * BLOCK_LANES) {
+    for (; may_win(trial, coarse); coarse.components = next_to_try(coarse.components)) {
         VectorCoding fine = coarse;
 
         fine.bits = 7;
         while (finder.count < coarse.components)
             find_more_components(&finder);
-        try_projection(trial, coarse);
+        try_coding(trial, coarse);
         if (fine.components <= MOST_FINE_COMPONENTS && may_win(trial, fine))
-            try_projection(trial, fine);
+            try_coding(trial, fine);
         /* Once more components have stopped paying, still more will not. */
         if (trial->best.components > 0 && trial->best.components < coarse.components)
             break;
@@ -285,7 +289,7 @@ VectorBasis fit_basis(const VectorRecords *rows, int segments, bool is_urgent)
         trial.queries = host_alloc(sizeof(float) * TRIAL_QUERIES * rows->dimensions);
         find_thresholds(&trial);
         trial.fine_share = surviving_share(&trial, fine);
-        consider(&trial, coarse, surviving_share(&trial, coarse));
+        try_coding(&trial, coarse);
         consider(&trial, fine, trial.fine_share);
         try_projections(&trial, is_urgent);
         host_free(trial.queries);

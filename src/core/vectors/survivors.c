@@ -94,7 +94,7 @@ void offer_survivors(const CodedQuery *query, Stream *stream, BoundSink *sink, S
         rows[within] = rows[i];
         within += rows[i].bound <= sink->threshold;
     }
-    if (within > 0 && query && query->coding.has_second_stage)
+    if (within > 0 && query->coding.has_second_stage)
         tighten_bounds(query, stream, rows, within);
     for (int i = 0; i < within; i++)
         sink_offer(sink, rows[i].row, rows[i].bound);

@@ -26,7 +26,7 @@ int defer_survivors(Deferral *deferral, const BoundSink *sink, Survivor *rows, i
 
 /*
  * Offers the rows that are still within the threshold, with the bounds of their second stage.
- * `query` may be NULL if they have none. The array is overwritten.
+ * The array is overwritten.
  */
 void offer_survivors(const CodedQuery *query, Stream *stream, BoundSink *sink, Survivor *rows,
                      int count);

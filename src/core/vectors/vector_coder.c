@@ -99,17 +99,15 @@ static double largest_sum_in_16_bits(const double *values, int count)
 {
     double largest = 0;
 
-    for (int line = 0; line < count; line += 8) {
-        for (const double *pair = values + line + 4; pair < values + line + 8; pair += 2) {
-            double sum = pair[0] + pair[1];
-            double magnitude = fabs(pair[0]) + fabs(pair[1]);
+    for (int last = 0; last < (int) align_up(count, 8); last += 2) {
+        double sum = 0;
+        double magnitude = 0;
 
-            if (line > 0) {
-                sum += pair[-8] + pair[-7];
-                magnitude += fabs(pair[-8]) + fabs(pair[-7]);
-            }
-            largest = max_double(largest, (magnitude + fabs(sum)) / 2);
+        for (int k = last; k >= 0 && k > last - 8 * SUMMED_LINES; k -= 8) {
+            sum += values[k] + values[k + 1];
+            magnitude += fabs(values[k]) + fabs(values[k + 1]);
         }
+        largest = max_double(largest, (magnitude + fabs(sum)) / 2);
     }
     return largest;
 }
@@ -119,9 +117,10 @@ static Rounded round_query(Axis *axis, VectorCoding coding, double norm)
     int count = coded_dimensions(coding);
     double step = axis_largest(axis, count) / INT8_MAX;
 
-    /* Rounding adds up to a half to each of the four codes. */
+    /* Rounding adds up to a half to each code of a sum. */
     if (coding.bits == 4)
-        step = max_double(step, largest_sum_in_16_bits(axis->rest, count) / (MOST_CODE_SUM - 2));
+        step = max_double(step, largest_sum_in_16_bits(axis->rest, count) /
+                                    (MOST_CODE_SUM - SUMMED_LINES));
     return axis_round(axis, count, step, -INT8_MAX, INT8_MAX);
 }
 
@@ -131,11 +130,12 @@ static Rounded round_query(Axis *axis, VectorCoding coding, double norm)
  */
 static void spread_variance(const float *projected, int count, double *values)
 {
-    double factor = 1 / sqrt(BLOCK_LANES);
+    int mixed = count & -count;
+    double factor = 1 / sqrt(mixed);
 
     for (int k = 0; k < count; k++)
         values[k] = projected[k] * factor;
-    for (int half = count / BLOCK_LANES; half < count; half *= 2) {
+    for (int half = count / mixed; half < count; half *= 2) {
         for (double *pair = values; pair < values + count; pair += (size_t) 2 * half) {
             for (int k = 0; k < half; k++) {
                 double sum = pair[k] + pair[half + k];
@@ -178,9 +178,33 @@ static VectorTerms code_vector(Axis *axis, VectorCoding coding, SplitVector spli
                          .residual = (float) residual};
 }
 
-VectorTerms code_row(Axis *axis, VectorCoding coding, SplitVector split, const float *projected)
+static uint32_t bits_of_float(float value)
 {
-    return code_vector(axis, coding, split, projected, round_row);
+    uint32_t bits;
+
+    memcpy(&bits, &value, sizeof(bits));
+    return bits;
+}
+
+/* Returns the float nearest to a value that is not negative, of those that end in these bits. */
+static uint32_t ending_in(float value, uint32_t ending, int bits)
+{
+    int64_t above = (int64_t) bits_of_float(value) - ending + (1 << (bits - 1));
+
+    return (above > 0 ? above >> bits << bits : 0) | ending;
+}
+
+PackedTerms code_row(Axis *axis, VectorCoding coding, SplitVector split, const float *projected)
+{
+    VectorTerms terms = code_vector(axis, coding, split, projected, round_row);
+    uint32_t residual = ending_in(terms.residual, 0, RESIDUAL_BITS) >> RESIDUAL_BITS;
+    uint32_t angle = (uint32_t) ceil(sqrt((double) terms.angle / ANGLE_UNIT));
+
+    return (PackedTerms){.along = terms.along,
+                         .lengths = coding.components > 0
+                                        ? ending_in(terms.norm, residual, RESIDUAL_BITS)
+                                        : bits_of_float(terms.norm),
+                         .rounding = ending_in(terms.per_code_norm, angle, ANGLE_BITS)};
 }
 
 VectorTerms code_query(Axis *axis, VectorCoding coding, SplitVector split, const float *projected)

@@ -38,7 +38,7 @@ void project_on_block(const float *block, int lanes, const VectorSet *vectors, f
  * rest. Otherwise the vector must be the one that was split last. A query's codes have up to 8 bits
  * in any coding.
  */
-VectorTerms code_row(Axis *axis, VectorCoding coding, SplitVector split, const float *projected);
+PackedTerms code_row(Axis *axis, VectorCoding coding, SplitVector split, const float *projected);
 VectorTerms code_query(Axis *axis, VectorCoding coding, SplitVector split, const float *projected);
 
 #endif

@@ -6,9 +6,9 @@
  * which only the length is kept. What remains is quantised to codes. The angle between it and
  * its codes is stored, so the triangle inequality bounds the angle between a row and a query.
  *
- * Projected rows are clustered, and each chunk of them has a box (core/vectors/vector_box.h). They
+ * Projected rows are clustered, and each chunk of them has a box (core/vectors/vector_box.h). Rows
  * may also have a second stage of filtering: a 7-bit quantisation of all their dimensions, which is
- * read only for the rows that the projection leaves in doubt.
+ * read only for the rows that the first stage leaves in doubt.
  *
  * The summary is the chunk list, a VectorHeader, the axis, the components and then the chunks. A
  * chunk is the lines of codes of all its groups of rows, a VectorGroup for each group, and perhaps
@@ -25,7 +25,7 @@
 
 typedef struct VectorCoding {
     uint16_t dimensions;
-    uint16_t components; /* 0 if the vectors are not projected */
+    uint16_t components; /* a multiple of 16, which is 0 if the vectors are not projected */
     uint16_t bits;       /* of a code: 4 or 7 */
     uint16_t has_second_stage;
 } VectorCoding;
@@ -62,10 +62,15 @@ static inline int code_zero(VectorCoding coding)
 #define LINE_BYTES ((size_t) 4 * GROUP_ROWS)
 
 /*
- * The kernels sum the products with whole bytes in 16 bits: two adjacent bytes, of two adjacent
- * lines. So the query's four codes for those, of either sign, may add up to this.
+ * Without VNNI, a 16-bit lane adds up the products of two adjacent 4-bit codes over SUMMED_LINES
+ * lines. It cannot overflow if the query's positive codes for it add up to at most MOST_CODE_SUM,
+ * and likewise its negative ones.
  */
+#define SUMMED_LINES 4
 #define MOST_CODE_SUM (INT16_MAX / UINT8_MAX)
+
+/* The bytes of the widest register that has no VNNI. */
+#define REPEATED_BYTES 32
 
 static inline int codes_per_line(VectorCoding coding)
 {
@@ -90,7 +95,7 @@ static inline size_t components_offset(size_t header_at, VectorCoding coding)
 
 static inline size_t components_size(VectorCoding coding)
 {
-    return sizeof(float) * coding.components * coding.dimensions;
+    return sizeof(float) * align_up(coding.components, BLOCK_LANES) * coding.dimensions;
 }
 
 /* What is kept of a vector beside its codes. */
@@ -102,32 +107,48 @@ typedef struct VectorTerms {
     float residual;
 } VectorTerms;
 
-/* The VectorTerms of a group of rows. */
+/*
+ * A row's terms as they are stored. A scan takes about as long as reading its bytes, so two terms
+ * share a word. The whole word, read as a float, is close to the first of them.
+ */
+typedef struct PackedTerms {
+    float along;
+    /* The norm. If the rows are projected, its lower 16 bits are the upper 16 of the residual. */
+    uint32_t lengths;
+    /* per_code_norm. The angle is at most ANGLE_UNIT times the square of the lowest bits. */
+    uint32_t rounding;
+} PackedTerms;
+
+#define RESIDUAL_BITS 16
+#define ANGLE_BITS 9
+#define ANGLE_UNIT 0x1p-16F /* the greatest angle is then above pi */
+
+/* The most by which packing changes those lengths, and per_code_norm, as shares. */
+#define PACKED_LENGTH_SLACK 0x1.04p-8F
+#define PACKED_COSINE_SLACK 0x1p-15F
+
+/* The PackedTerms of a group of rows. */
 typedef struct VectorGroup {
     float along[GROUP_ROWS];
-    float norm[GROUP_ROWS];
-    float per_code_norm[GROUP_ROWS];
-    float angle[GROUP_ROWS];
-    float residual[GROUP_ROWS];
+    uint32_t lengths[GROUP_ROWS];
+    uint32_t rounding[GROUP_ROWS];
 } VectorGroup;
 
-static_assert(sizeof(VectorGroup) == 320, "VectorGroup is stored");
+static_assert(sizeof(VectorGroup) == 192, "VectorGroup is stored");
 
-static inline void group_set_terms(VectorGroup *group, int lane, VectorTerms terms)
+static inline void group_set_terms(VectorGroup *group, int lane, PackedTerms terms)
 {
     group->along[lane] = terms.along;
-    group->norm[lane] = terms.norm;
-    group->per_code_norm[lane] = terms.per_code_norm;
-    group->angle[lane] = terms.angle;
-    group->residual[lane] = terms.residual;
+    group->lengths[lane] = terms.lengths;
+    group->rounding[lane] = terms.rounding;
 }
 
 typedef struct SecondStageRow {
-    VectorTerms terms;
+    PackedTerms terms;
     uint8_t codes[];
 } SecondStageRow;
 
-static_assert(sizeof(SecondStageRow) == 20, "SecondStageRow is stored");
+static_assert(sizeof(SecondStageRow) == 12, "SecondStageRow is stored");
 
 static inline VectorCoding fine_coding(VectorCoding coding)
 {
@@ -170,9 +191,12 @@ typedef enum VectorMetric {
 typedef struct VectorProbe {
     VectorMetric metric;
     int bits;
-    int lines;      /* of a group */
-    int8_t *codes;  /* padded to whole lines */
+    int lines;     /* of a group */
+    int8_t *codes; /* padded to whole lines */
+    /* With 4 bits: each four codes, repeated to fill REPEATED_BYTES, which saves a broadcast. */
+    int8_t *repeated_codes;
     int32_t offset; /* what code_zero() adds to a product */
+    bool is_projected;
     VectorTerms terms;
     float length; /* of the whole query */
     /*
@@ -181,6 +205,13 @@ typedef struct VectorProbe {
      */
     float coding_slack;
     float distance_slack;
+    /*
+     * Packed lengths describe a vector that is off the row, by this share of its length apart from
+     * the axis. By the triangle inequality that is at most this share of its distance from the
+     * query, plus `packing_error`.
+     */
+    float length_slack;
+    float packing_error;
 } VectorProbe;
 
 #endif

@@ -121,10 +121,13 @@ static void add_survivors(ChunkScan *scan, int first, int end, const uint16_t *w
     }
 }
 
-/* What follows a chunk with a box is not what is read next. */
+/* What follows the terms is not read next if the chunk has a box or a second stage. */
 static const char *ahead_of(const ChunkScan *scan, size_t offset)
 {
-    return scan->query->coding.components == 0 || offset + USUAL_PAGE_BYTES < scan->at.second_stage
+    VectorCoding coding = scan->query->coding;
+
+    return (coding.components == 0 && !coding.has_second_stage) ||
+                   offset + USUAL_PAGE_BYTES < scan->at.second_stage
                ? scan->stream->ahead
                : NULL;
 }
@@ -192,8 +195,10 @@ static void finish_segment(ChunkQuery *chunks, Stream *stream, uint32_t number, 
 {
     OpenSegment *segment = segment_at((VectorQuery *) chunks, number);
 
-    offer_survivors(segment->projected, stream, sink, (Survivor *) segment->deferred.data,
-                    (int) (segment->deferred.size / sizeof(Survivor)));
+    if (segment->deferred.size > 0)
+        offer_survivors(query_for((VectorQuery *) chunks, stream, number), stream, sink,
+                        (Survivor *) segment->deferred.data,
+                        (int) (segment->deferred.size / sizeof(Survivor)));
     bytes_free(&segment->deferred);
 }
 

@@ -14,7 +14,7 @@ typedef struct ChunkWriter {
     char *second_stage;
 } ChunkWriter;
 
-static VectorTerms code_lane(RowGroup *group, VectorCoding coding, int lane)
+static PackedTerms code_lane(RowGroup *group, VectorCoding coding, int lane)
 {
     return code_row(&group->axis, coding, group->splits[lane], group->projected[lane]);
 }

@@ -60,7 +60,7 @@ static uint32 summarize(Bytes *summary, const SummaryRequest *request,
         .record_dimensions = record_dimensions,                                                    \
         .record_value = record_as_value,                                                           \
         .refuse = refuse,                                                                          \
-        .summary_format = 3,                                                                       \
+        .summary_format = 4,                                                                       \
         .summarize = type##_summarize,                                                             \
         .search = search_chunks,                                                                   \
     };
