@@ -10,22 +10,32 @@
 #define LEAST_BYTES_FOR_TRIAL 262144
 
 #define TRIAL_QUERIES 16
+
+/* The hardest queries would decide the trial by chance, so they count as one of this rank does. */
+#define HARDEST_RANK 11
+
 #define LEAST_COMPONENT_SAMPLE 192
 #define MOST_COMPONENT_SAMPLE 2048
 
-/* The very nearest row is often a near copy, which real queries lack. */
-#define THRESHOLD_RANK 2
-
 /* If more are needed, twice as many of 4 bits serve better than these of 7. */
-#define MOST_FINE_COMPONENTS 32
+#define FINE_COMPONENTS 32
 
-/* Beyond this only every second block is tried, and if time is short, none once this many win. */
-#define FEW_COMPONENTS 64
+/* Fewer of 4 bits would save little, and are much slower where the sample has misled. */
+#define LEAST_COARSE_COMPONENTS 48
+
+/*
+ * While an insert waits, a projection of all rows that takes more multiplications than this is only
+ * tried if it may halve the time of a search.
+ */
+#define MOST_URGENT_WORK 2.2e8
+
+/* A projection that leaves more of the rows in doubt is far from the best one. */
+#define POOR_SHARE 0.25
 
 /* These are in nanoseconds. Records are read at random, so their bytes cost more. */
 #define BYTE_COST 0.05
 #define COMPONENT_BYTE_COST 0.08
-#define SECOND_STAGE_COST 80.0
+#define SECOND_STAGE_COST 65.0
 #define REFINE_COST 600.0
 #define RECORD_BYTE_COST 0.12
 
@@ -38,6 +48,7 @@
 typedef struct Trial {
     const VectorRecords *rows;
     double sharing_rows; /* that the basis is expected to serve */
+    bool is_urgent;
     Axis axis;
     VectorBasis basis; /* its coding is the one that was tried last */
     VectorRecords sample;
@@ -78,19 +89,10 @@ static void find_axis(const VectorRecords *rows, Axis *axis, Bytes *stored)
     host_free(values);
 }
 
-/* Keeps the least values in ascending order. */
-static void keep_least(float least[static THRESHOLD_RANK], float value)
-{
-    int at = THRESHOLD_RANK - 1;
-
-    if (!(value < least[at]))
-        return;
-    for (; at > 0 && least[at - 1] > value; at--)
-        least[at] = least[at - 1];
-    least[at] = value;
-}
-
-/* A query's threshold is the distance of one of its nearest rows, other than its duplicates. */
+/*
+ * A query's threshold is the distance of its second nearest row, other than its duplicates. The
+ * very nearest is often a near copy, which real queries lack.
+ */
 static void find_thresholds(Trial *trial)
 {
     const VectorRecords *rows = trial->rows;
@@ -98,15 +100,15 @@ static void find_thresholds(Trial *trial)
     float *block = host_alloc(sizeof(float) * (BLOCK_LANES + GROUP_ROWS) * dimensions);
     float *values = block + BLOCK_LANES * dimensions;
     float squares[GROUP_ROWS * BLOCK_LANES];
-    float least[TRIAL_QUERIES][THRESHOLD_RANK];
+    double nearest[TRIAL_QUERIES];
+    double *second = trial->thresholds;
     CostBlock costs = {.ground = GROUND_L2, .costs = squares};
 
     for (int i = 0; i < TRIAL_QUERIES; i++) {
         rows->read(sampled(rows, i, TRIAL_QUERIES, 0.3), trial->queries + i * dimensions);
         for (size_t k = 0; k < dimensions; k++)
             block[k * BLOCK_LANES + i] = trial->queries[i * dimensions + k];
-        for (int rank = 0; rank < THRESHOLD_RANK; rank++)
-            least[i][rank] = INFINITY;
+        nearest[i] = second[i] = INFINITY;
     }
     for (uint32_t first = 0; first + GROUP_ROWS <= rows->count; first += GROUP_ROWS) {
         for (int i = 0; i < GROUP_ROWS; i++)
@@ -116,13 +118,20 @@ static void find_thresholds(Trial *trial)
             block,
             &(VectorSet){.count = GROUP_ROWS, .dimensions = rows->dimensions, .values = values},
             &costs);
-        for (int i = 0; i < GROUP_ROWS * BLOCK_LANES; i++)
-            if (i % BLOCK_LANES < TRIAL_QUERIES && squares[i] > 0)
-                keep_least(least[i % BLOCK_LANES], squares[i]);
+        for (int row = 0; row < GROUP_ROWS; row++) {
+            for (int i = 0; i < TRIAL_QUERIES; i++) {
+                double square = squares[row * BLOCK_LANES + i];
+
+                if (square > 0 && square < second[i]) {
+                    second[i] = max_double(square, nearest[i]);
+                    nearest[i] = min_double(square, nearest[i]);
+                }
+            }
+        }
         host_check_interrupts();
     }
     for (int i = 0; i < TRIAL_QUERIES; i++)
-        trial->thresholds[i] = sqrtf(least[i][THRESHOLD_RANK - 1]);
+        trial->thresholds[i] = sqrt(second[i]);
     host_free(block);
 }
 
@@ -140,10 +149,21 @@ static void no_pause(BoundSink *sink, uint32_t rows_passed)
 {
 }
 
+static double winsorized_mean(double counts[static TRIAL_QUERIES])
+{
+    double most = kernels.nth_smallest(counts, TRIAL_QUERIES, HARDEST_RANK);
+    double sum = 0;
+
+    for (int i = 0; i < TRIAL_QUERIES; i++)
+        sum += min_double(counts[i], most + 1);
+    return sum / TRIAL_QUERIES;
+}
+
 static double surviving_share(Trial *trial, VectorCoding coding)
 {
     Counter counter = {.sink = {.add = count_row, .pause = no_pause}};
     MemoryStream summary = memory_stream();
+    double counts[TRIAL_QUERIES];
 
     trial->basis.header.coding = coding;
     vector_summary_write(&summary.bytes, &trial->sample, &trial->basis);
@@ -157,11 +177,13 @@ static double surviving_share(Trial *trial, VectorCoding coding)
         for (size_t at = 0; at < chunks.size; at += sizeof(BoundedChunk))
             query->scan(query, &summary.stream, (const BoundedChunk *) (chunks.data + at),
                         &counter.sink);
+        counts[i] = counter.rows;
+        counter.rows = 0;
         bytes_free(&chunks);
         vector_summary_query_free(query);
     }
     bytes_free(&summary.bytes);
-    return (double) counter.rows / (TRIAL_ROWS * TRIAL_QUERIES);
+    return winsorized_mean(counts) / TRIAL_ROWS;
 }
 
 /* The nanoseconds that a search spends on reading the summary, for each row. */
@@ -179,19 +201,24 @@ bool is_small_enough(const VectorRecords *rows, VectorCoding coding)
            MOST_SUMMARY_SHARE * rows->records->size;
 }
 
+/* The smallest coding that needs no components is allowed even for the shortest vectors. */
+static bool is_allowed(const VectorRecords *rows, VectorCoding coding)
+{
+    return (coding.bits == 4 && coding.components == 0 && !coding.has_second_stage) ||
+           is_small_enough(rows, coding);
+}
+
 /* `share` is that of the rows which the coding leaves in doubt without a second stage. */
 static void consider(Trial *trial, VectorCoding coding, double share)
 {
     double cost = reading_cost(trial, coding);
 
     if (coding.has_second_stage) {
-        cost += share * (SECOND_STAGE_COST + RECORD_BYTE_COST * (double) second_stage_size(coding));
+        cost += share * (SECOND_STAGE_COST + BYTE_COST * (double) second_stage_size(coding));
         share = min_double(share, trial->fine_share);
     }
     cost += share * (REFINE_COST + RECORD_BYTE_COST * trial->rows->records->size);
-    if (cost < trial->best_cost &&
-        ((coding.bits == 4 && coding.components == 0 && !coding.has_second_stage) ||
-         is_small_enough(trial->rows, coding))) {
+    if (cost < trial->best_cost && is_allowed(trial->rows, coding)) {
         trial->best = coding;
         trial->best_cost = cost;
     }
@@ -221,52 +248,61 @@ static VectorSet sample_for_components(Trial *trial)
 /* A projection can only win if reading it takes less than the best coding does in all. */
 static bool may_win(const Trial *trial, VectorCoding coding)
 {
+    double work = (double) trial->rows->count * coding.dimensions * coding.components;
+    double share = trial->is_urgent && work > MOST_URGENT_WORK ? 0.5 : 0.8;
+
     return coding.components <= min_int(coding.dimensions / 2, MAX_COMPONENTS) &&
            is_small_enough(trial->rows, coding) &&
-           reading_cost(trial, coding) < 0.8 * trial->best_cost;
+           reading_cost(trial, coding) < share * trial->best_cost;
 }
 
-static void try_coding(Trial *trial, VectorCoding coding)
+/* Tries it with and without a second stage, and returns the share that the first leaves. */
+static double try_coding(Trial *trial, VectorCoding coding)
 {
     double share = surviving_share(trial, coding);
 
     consider(trial, coding, share);
     coding.has_second_stage = true;
     consider(trial, coding, share);
+    return share;
 }
 
-/* The numbers go 32, 48, 64, 96, 128 and so on. */
-static int next_to_try(int components)
+/* The numbers go 48, 64, 96, 128 and 192, but a poor result skips to the next power of two. */
+static int next_to_try(int components, double share)
 {
-    return components + (1 << (bits_of(components) - 2));
+    int power = 1 << bits_of(components);
+
+    return share > POOR_SHARE && power <= MAX_COMPONENTS ? power : components + power / 4;
 }
 
-static void try_projections(Trial *trial, bool is_urgent)
+static void try_projections(Trial *trial)
 {
-    VectorCoding coarse = {
-        .dimensions = trial->rows->dimensions, .components = BLOCK_LANES, .bits = 4};
+    int dimensions = trial->rows->dimensions;
+    VectorCoding fine = {.dimensions = dimensions, .components = FINE_COMPONENTS, .bits = 7};
+    VectorCoding coarse = {.dimensions = dimensions,
+                           .components = min_int(dimensions / 32 * 16, LEAST_COARSE_COMPONENTS),
+                           .bits = 4};
 
-    if (!may_win(trial, coarse))
+    if (coarse.components < FINE_COMPONENTS || !may_win(trial, coarse))
         return;
 
     VectorSet sample = sample_for_components(trial);
     ComponentFinder finder;
 
     component_finder_init(&finder, &sample, &trial->basis.components);
-    for (; may_win(trial, coarse); coarse.components = next_to_try(coarse.components)) {
-        VectorCoding fine = coarse;
-
-        fine.bits = 7;
+    find_more_components(&finder);
+    if (may_win(trial, fine))
+        try_coding(trial, fine);
+    while (may_win(trial, coarse)) {
         while (finder.count < coarse.components)
             find_more_components(&finder);
-        try_coding(trial, coarse);
-        if (fine.components <= MOST_FINE_COMPONENTS && may_win(trial, fine))
-            try_coding(trial, fine);
+
+        double share = try_coding(trial, coarse);
+
         /* Once more components have stopped paying, still more will not. */
-        if (trial->best.components > 0 && trial->best.components < coarse.components)
+        if (trial->best.components > FINE_COMPONENTS && trial->best.components < coarse.components)
             break;
-        if (is_urgent && trial->best.components == FEW_COMPONENTS)
-            break;
+        coarse.components = next_to_try(coarse.components, share);
     }
     component_finder_free(&finder);
     host_free((void *) sample.values);
@@ -279,6 +315,7 @@ VectorBasis fit_basis(const VectorRecords *rows, int segments, bool is_urgent)
     Record space[TRIAL_ROWS];
     Trial trial = {.rows = rows,
                    .sharing_rows = (double) rows->count * segments,
+                   .is_urgent = is_urgent,
                    .sample = trial_sample(rows, space),
                    .best = is_small_enough(rows, fine) ? fine : coarse,
                    .best_cost = INFINITY};
@@ -289,9 +326,9 @@ VectorBasis fit_basis(const VectorRecords *rows, int segments, bool is_urgent)
         trial.queries = host_alloc(sizeof(float) * TRIAL_QUERIES * rows->dimensions);
         find_thresholds(&trial);
         trial.fine_share = surviving_share(&trial, fine);
-        try_coding(&trial, coarse);
         consider(&trial, fine, trial.fine_share);
-        try_projections(&trial, is_urgent);
+        try_coding(&trial, coarse);
+        try_projections(&trial);
         host_free(trial.queries);
     }
     trial.basis.header.coding = trial.best;

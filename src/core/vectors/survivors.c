@@ -3,7 +3,10 @@
 #include "core/base/heap.h"
 #include "core/base/simd.h"
 
-/* Most of the k nearest rows are among so many times k that have the least first bounds. */
+/*
+ * For each row that the search needs, this many go on at once. The first bounds are rough, so fewer
+ * would miss many of the nearest rows.
+ */
 #define EAGER_OVER_NEEDED 6
 
 /* This limits the memory. Later rows are not deferred. */

@@ -10,8 +10,14 @@
 #define SEGMENTS_OF_A_BASIS 8
 #define SEGMENTS_AFTER_A_DRIFT 2
 
-/* A basis is taken over unless it misses this much more of the rows than of its own. */
+/*
+ * An earlier basis is taken over if the share of the new rows that its components miss is at most
+ * this many times the share that they miss of its own rows.
+ */
 #define MOST_RESIDUAL_GROWTH 1.6
+
+/* So small a share is below the error of 4-bit codes, which is about 0.01, and may always be added.
+ */
 #define NEGLIGIBLE_RESIDUAL_SHARE 0.002
 
 /* The mean share of a squared length, apart from the axis, that the components miss. */

@@ -2,6 +2,7 @@
 
 #include "miscadmin.h"
 
+/* A guess looks this many blocks back, which is enough to skip a chunk's second stage. */
 #define FARTHEST_GUESS 64
 
 const IndexKind *index_kind(Relation index)
