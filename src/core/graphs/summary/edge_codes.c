@@ -13,7 +13,7 @@
 
 /* The range of the codes leaves out the extremes of a sample. Values beyond it are clamped. */
 #define SAMPLE 256
-#define CLAMPED 2 /* on each side of a full sample */
+#define CLAMPED 8 /* on each side of a full sample */
 
 /*
  * Returns the vectors of a record's graph. If it has other attributes than `model`, there are none,

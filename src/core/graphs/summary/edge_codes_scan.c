@@ -22,6 +22,8 @@ struct EdgeCodeScan {
     /* These describe the chunk that is open. */
     CodedEdges coded;
     KeyBatch *keys; /* of the query */
+    float step;     /* a lower bound of the cost of one difference */
+    int16_t *own_errors; /* of the query's edges, in differences */
     int limit;      /* of the differences of a close pair */
     float errors[MAX_GRAPH_CHUNK_ROWS];
     bool wants_all;
@@ -49,6 +51,7 @@ EdgeCodeScan *edge_code_scan_create(const EdgeVectorQuery *query)
     scan->sparse_blocks = query->blocks.capped.cap < INFINITY ? TRIAL_BLOCKS : -1;
     scan->keys = memset(host_alloc(keys_size), 0, keys_size);
     scan->own_costs = memset(host_alloc(sizeof(float) * lanes), 0, sizeof(float) * lanes);
+    scan->own_errors = host_alloc(sizeof(int16_t) * lanes);
     coded_edges_init(&scan->coded, &query->vectors.set);
     describe_attributes(query->vectors.graph, &scan->description);
     bytes_align(&scan->description, CODE_WORD);
@@ -63,10 +66,13 @@ static void code_query(EdgeCodeScan *scan, const float *parameters, int rows, fl
 
     memcpy(quantiser.origin, parameters, sizeof(float) * quantiser.dimensions);
     coded_edges_fill(&scan->coded, &quantiser, &vectors->set, vectors->error);
+    /* With this limit no cost overflows. */
+    scan->step = (float) min_double(step * BLOCK_SLACK, FLT_MAX / (2 * UINT16_MAX));
     for (size_t i = 0; i < (size_t) scan->coded.count; i++) {
         EdgeKeys keys = edge_keys(terms, quantiser.dimensions,
                                   scan->coded.codes + i * edge_codes_size(scan->coded.words));
 
+        scan->own_errors[i] = (int16_t) min_double(1 + scan->coded.errors[i] / scan->step, INT16_MAX);
         for (int k = 0; k < EDGE_KEYS; k++)
             scan->keys[i / EDGE_BATCH].values[i % 2][k][i % EDGE_BATCH / 2] = keys.values[k];
     }
@@ -93,11 +99,10 @@ static uint32_t choose_rows(EdgeCodeScan *scan, BoundedRows rows, const BoundSin
     return edges;
 }
 
-static float lowered_cost(uint16_t differences, float step, float error)
+static float lowered_cost(int differences, float step, float error)
 {
-    float cost = (float) differences * step;
+    float cost = (float) differences * step - error;
 
-    cost = (cost < FLT_MAX ? cost : FLT_MAX) - error;
     return cost > 0 ? cost : 0;
 }
 
@@ -122,7 +127,7 @@ static void compare_all_pairs(EdgeCodeScan *scan, const EdgeBlock *block, uint64
                                                    least_of_row(scan, row));
 
         add_row_cost(scan, row,
-                     lowered_cost(least, own->quantiser.step * BLOCK_SLACK,
+                     lowered_cost(least, scan->step,
                                   own->largest_error + scan->errors[row]));
     }
 }
@@ -133,24 +138,27 @@ typedef struct BlockCosts {
     uint64_t wanted;
     uint64_t matched;
     int pairs;
-    float least[BLOCK_LANES];
+    int16_t least[BLOCK_LANES]; /* of the differences, less the error of the query's edge */
 } BlockCosts;
 
-static void note_close_lanes(EdgeCodeScan *scan, int edge, const CloseLanes *close,
-                             BlockCosts *costs)
+static void note_close_lanes(EdgeCodeScan *scan, int edge, const CloseLanes *restrict close,
+                             BlockCosts *restrict costs)
 {
     uint16_t *of_edge = least_of_row(scan, 0) + edge;
-    float step = scan->coded.quantiser.step * BLOCK_SLACK;
-    float error = scan->coded.errors[edge];
+    size_t stride = scan->lanes;
+    int16_t error = scan->own_errors[edge];
 
+    for (int lane = 0; lane < BLOCK_LANES; lane++) {
+        int16_t lowered = (int16_t) (close->differences[lane] - error);
+
+        costs->least[lane] = lowered < costs->least[lane] ? lowered : costs->least[lane];
+    }
     costs->matched |= close->lanes & costs->wanted;
     for (uint64_t lanes = close->lanes & costs->wanted; lanes; lanes &= lanes - 1) {
         int lane = first_lane(lanes);
-        uint16_t *least = of_edge + scan->lanes * costs->block->rows[lane];
-        float cost = lowered_cost(close->differences[lane], step, error);
+        uint16_t *least = of_edge + stride * costs->block->rows[lane];
 
         *least = min_int(*least, close->differences[lane]);
-        costs->least[lane] = cost < costs->least[lane] ? cost : costs->least[lane];
         costs->pairs++;
     }
 }
@@ -177,14 +185,14 @@ static void compare_close_pairs(EdgeCodeScan *scan, const EdgeBlock *block, uint
     BlockCosts costs = {.block = block, .wanted = wanted};
 
     for (int lane = 0; lane < BLOCK_LANES; lane++)
-        costs.least[lane] = FLT_MAX;
+        costs.least[lane] = INT16_MAX;
     for (int first = 0; first < scan->coded.count; first += EDGE_BATCH)
         compare_batch(scan, first, &costs);
     for (uint64_t lanes = costs.matched; lanes; lanes &= lanes - 1) {
         int row = block->rows[first_lane(lanes)];
-        float cost = costs.least[first_lane(lanes)] - scan->errors[row];
 
-        add_row_cost(scan, row, cost > 0 ? cost : 0);
+        add_row_cost(scan, row,
+                     lowered_cost(costs.least[first_lane(lanes)], scan->step, scan->errors[row]));
     }
     scan->sparse_blocks += costs.pairs * CLOSE_SHARE > scan->coded.count * BLOCK_LANES ? -1 : 1;
 }
@@ -215,7 +223,7 @@ static double row_bound(EdgeCodeScan *scan, int row, int edges)
     const CodedEdges *own = &scan->coded;
     const uint16_t *restrict least = least_of_row(scan, row);
     float *restrict costs = scan->own_costs;
-    float step = own->quantiser.step * BLOCK_SLACK;
+    float step = scan->step;
     float error = scan->errors[row];
     SideCosts sides = {.query_count = own->count, .value_count = edges};
 
