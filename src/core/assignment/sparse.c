@@ -14,6 +14,12 @@
 
 #define COLUMNS_BETWEEN_INTERRUPTS 64
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): it declares its first argument */
+#define FOR_EACH_PAIR(pair, problem)                                                               \
+    for (const SparsePair *pair = (problem)->pairs, *end = (pair) + (problem)->count;              \
+         (pair) < end; (pair)++)
+/* NOLINTEND(bugprone-macro-parentheses) */
+
 typedef struct Column {
     double price;    /* never positive, and 0 while the column is free */
     double distance; /* from the row that is being added; infinite if it has not been reached */
@@ -58,7 +64,7 @@ static void scan_row(Solver *solver, int row, double base, double reached)
         solver->end_column = NONE;
         solver->end_row = row;
     }
-    for (int i = solver->first_pair[row]; i < solver->first_pair[row + 1]; i++) {
+    for (int i = solver->first_pair[row], end = solver->first_pair[row + 1]; i < end; i++) {
         int number = solver->pairs[i].column;
         Column *column = &solver->columns[number];
         /* Rounding must not let a path return to a column that is settled. */
@@ -128,13 +134,15 @@ static void sort_by_row(Solver *solver, const SparseAssignment *problem, Scratch
 {
     int *ends = SCRATCH_ZEROS(scratch, int, problem->rows + 2);
 
-    for (size_t i = 0; i < problem->count; i++)
-        ends[problem->pairs[i].row + 2]++;
+    FOR_EACH_PAIR (pair, problem)
+        ends[pair->row + 2]++;
     for (int row = 0; row < problem->rows; row++)
         ends[row + 2] += ends[row + 1];
-    solver->pairs = SCRATCH_ARRAY(scratch, SparsePair, problem->count);
-    for (size_t i = 0; i < problem->count; i++)
-        solver->pairs[ends[problem->pairs[i].row + 1]++] = problem->pairs[i];
+
+    SparsePair *sorted = solver->pairs = SCRATCH_ARRAY(scratch, SparsePair, problem->count);
+
+    FOR_EACH_PAIR (pair, problem)
+        sorted[ends[pair->row + 1]++] = *pair;
     solver->first_pair = ends;
 }
 
@@ -145,7 +153,7 @@ static double find_row_minima(const SparseAssignment *problem, double *least)
 
     for (int row = 0; row < problem->rows; row++)
         least[row] = problem->cap;
-    for (const SparsePair *pair = problem->pairs; pair < problem->pairs + problem->count; pair++)
+    FOR_EACH_PAIR (pair, problem)
         least[pair->row] = min_double(least[pair->row], pair->cost);
     for (int row = 0; row < problem->rows; row++)
         total += least[row];
@@ -158,7 +166,7 @@ static double column_bound(const SparseAssignment *problem, Scratch *scratch)
     double *gains = SCRATCH_ZEROS(scratch, double, problem->columns);
     double total = problem->rows * problem->cap;
 
-    for (const SparsePair *pair = problem->pairs; pair < problem->pairs + problem->count; pair++)
+    FOR_EACH_PAIR (pair, problem)
         gains[pair->column] = max_double(gains[pair->column], problem->cap - pair->cost);
     for (int j = 0; j < problem->columns; j++)
         total -= gains[j];

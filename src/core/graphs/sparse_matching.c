@@ -6,30 +6,53 @@
 /* If over 1 / SPARSE_SHARE of the pairs cost less than the cap, the dense solver is quicker. */
 #define SPARSE_SHARE 8
 
-ALWAYS_INLINE double class_cost(const EdgeLayout *layout, Domain domain, const EdgeVectors *a,
-                                int of_a, const EdgeVectors *b, int of_b)
-{
-    const double *x = a->classes[domain].values + of_a * a->classes[domain].stride;
-    const double *y = b->classes[domain].values + of_b * b->classes[domain].stride;
-    double cost = 0;
+/* There are always two partial sums, so the result does not depend on the instruction set. */
+typedef double TwoSums __attribute__((vector_size(16), aligned(sizeof(double)), may_alias));
+typedef int64_t TwoSumBits __attribute__((vector_size(16)));
 
-    for (int k = 0; k < layout->numbers[domain]; k++)
-        cost += fabs(x[k] - y[k]);
+/* One table's numbers, in the query and in the other graph. */
+typedef struct TablePair {
+    ClassNumbers own;
+    ClassNumbers other;
+    size_t numbers;
+} TablePair;
+
+static TablePair table_pair(const EdgeVectorQuery *query, const EdgeVectors *other, Domain domain)
+{
+    return (TablePair){.own = query->vectors.classes[domain],
+                       .other = other->classes[domain],
+                       .numbers = query->layout.numbers[domain]};
+}
+
+ALWAYS_INLINE TwoSums class_cost(TablePair table, int own, int other)
+{
+    const double *x = table.own.values + own * table.own.stride;
+    const double *y = table.other.values + other * table.other.stride;
+    TwoSums cost = {};
+    size_t k = 0;
+
+    for (; k + 2 <= table.numbers; k += 2)
+        cost += (TwoSums) ((TwoSumBits) (*(const TwoSums *) (x + k) - *(const TwoSums *) (y + k)) &
+                           INT64_MAX);
+    if (k < table.numbers)
+        cost[0] += fabs(x[k] - y[k]);
     return cost;
 }
 
-static double edge_cost(const EdgeLayout *layout, const EdgeVectors *a, int i, const EdgeVectors *b,
-                        int j)
+ALWAYS_INLINE double edge_cost(TablePair vertices, TablePair edges, bool is_directed, EdgeGroup x,
+                               EdgeGroup y)
 {
-    EdgeGroup x = a->edges[i];
-    EdgeGroup y = b->edges[j];
-    double ends = class_cost(layout, VERTICES, a, x.source, b, y.source) +
-                  class_cost(layout, VERTICES, a, x.target, b, y.target);
+    TwoSums own = class_cost(edges, x.own, y.own);
+    TwoSums straight =
+        own + (class_cost(vertices, x.source, y.source) + class_cost(vertices, x.target, y.target));
 
-    if (!a->graph->header->directed)
-        ends = min_double(ends, class_cost(layout, VERTICES, a, x.source, b, y.target) +
-                                    class_cost(layout, VERTICES, a, x.target, b, y.source));
-    return class_cost(layout, EDGES, a, x.own, b, y.own) + ends;
+    if (is_directed)
+        return straight[0] + straight[1];
+
+    TwoSums crossed =
+        own + (class_cost(vertices, x.source, y.target) + class_cost(vertices, x.target, y.source));
+
+    return min_double(straight[0] + straight[1], crossed[0] + crossed[1]);
 }
 
 typedef struct Finder {
@@ -42,7 +65,10 @@ typedef struct Finder {
     Scratch *scratch;
 } Finder;
 
-/* Lists the pairs that a kernel has found between a batch of edges and a block of the query's. */
+/*
+ * Lists the pairs that a kernel has found between a batch of edges and a block of the query's.
+ * Until they have their costs, `row` is the query's edge.
+ */
 static void list_pairs(Finder *finder, int first, int block, uint64_t edges,
                        const CloseLanes *found)
 {
@@ -71,17 +97,24 @@ static void list_pairs(Finder *finder, int first, int block, uint64_t edges,
 static void keep_cheap_pairs(Finder *finder, size_t first)
 {
     const EdgeVectorQuery *query = finder->query;
+    TablePair vertices = table_pair(query, finder->vectors, VERTICES);
+    TablePair edges = table_pair(query, finder->vectors, EDGES);
+    const EdgeGroup *own_edges = query->vectors.edges;
+    const EdgeGroup *other_edges = finder->vectors->edges;
+    bool is_directed = query->vectors.graph->header->directed;
+    bool query_is_rows = finder->query_is_rows;
+    double cap = query->blocks.capped.cap;
     SparsePair *kept = finder->pairs + first;
 
-    for (const SparsePair *pair = kept; pair < finder->pairs + finder->count; pair++) {
+    for (const SparsePair *pair = kept, *end = finder->pairs + finder->count; pair < end; pair++) {
         int own = pair->row;
         int other = pair->column;
-        double cost = edge_cost(&query->layout, &query->vectors, own, finder->vectors, other);
+        double cost = edge_cost(vertices, edges, is_directed, own_edges[own], other_edges[other]);
 
-        *kept = (SparsePair){.row = finder->query_is_rows ? own : other,
-                             .column = finder->query_is_rows ? other : own,
-                             .cost = cost};
-        kept += cost < query->blocks.capped.cap;
+        kept->row = query_is_rows ? own : other;
+        kept->column = query_is_rows ? other : own;
+        kept->cost = cost;
+        kept += cost < cap;
     }
     finder->count = kept - finder->pairs;
 }

@@ -177,37 +177,45 @@ ALWAYS_INLINE Ints quantise(Singles values, const float *origin, float factor, u
     return -ints_min(errors, -errors);
 }
 
+/* Returns the errors of an edge's codes. */
+ALWAYS_INLINE Ints quantise_edge(const PackedFloat *vector, const float *origin, int dimensions,
+                                 float factor, uint8_t *codes)
+{
+    int size = (int) edge_codes_size(edge_code_words(dimensions));
+    int whole = dimensions & -INT_LANES;
+    Ints units = {};
+
+    for (int k = 0; k < whole; k += INT_LANES)
+        units += quantise(*(const StoredSingles *) (vector + k), origin + k, factor, codes + k);
+    if (whole < size) {
+        uint8_t last[2 * CODE_WORD] = {};
+        Singles rest = {};
+
+        memcpy(&rest, vector + whole, sizeof(float) * (dimensions - whole));
+        units += quantise(rest, origin + whole, factor, last);
+        memcpy(codes + whole, last, size - whole);
+    }
+    return units;
+}
+
 float KERNEL(quantise_edges)(const EdgeQuantiser *quantiser, const VectorSet *vectors,
                              uint8_t *codes, float *errors)
 {
+    const VectorSet set = *vectors;
     int dimensions = quantiser->dimensions;
-    int size = (int) edge_codes_size(edge_code_words(dimensions));
-    int whole = dimensions & -INT_LANES;
+    size_t size = edge_codes_size(edge_code_words(dimensions));
     float factor = (float) (2.0 / quantiser->step);
     double unit = (double) quantiser->step / (1 << UNIT_BITS) / BLOCK_SLACK;
-    float largest = 0;
+    int largest = 0;
 
-    for (int i = 0; i < vectors->count; i++, codes += size) {
-        const PackedFloat *vector = set_vector(vectors, i);
-        Ints units = {};
+    for (int i = 0; i < set.count; i++, codes += size) {
+        int units = ints_sum(quantise_edge(set_vector(&set, i), quantiser->origin, dimensions,
+                                           factor, codes)) +
+                    ROUNDING_UNITS * dimensions;
 
-        for (int k = 0; k < whole; k += INT_LANES)
-            units += quantise(*(const StoredSingles *) (vector + k), quantiser->origin + k, factor,
-                              codes + k);
-        if (whole < size) {
-            uint8_t last[2 * CODE_WORD] = {};
-            Singles rest = {};
-
-            memcpy(&rest, vector + whole, sizeof(float) * (dimensions - whole));
-            units += quantise(rest, quantiser->origin + whole, factor, last);
-            memcpy(codes + whole, last, size - whole);
-        }
-
-        float error = (float) (unit * (ints_sum(units) + ROUNDING_UNITS * dimensions));
-
-        largest = error > largest ? error : largest;
+        largest = max_int(units, largest);
         if (errors)
-            errors[i] = error;
+            errors[i] = (float) (unit * units);
     }
-    return largest;
+    return (float) (unit * largest);
 }

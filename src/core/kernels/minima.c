@@ -52,13 +52,14 @@ void KERNEL(vector_minima)(const CostBlock *block, const float *lane_least, floa
 
 double KERNEL(total_costs)(const float *costs, int count, double cap, bool takes_maximum)
 {
+    double per_cap = min_double(1 / cap, DBL_MAX);
     Lanes total = lanes_of(0);
 
     for (int i = 0; i < count; i += LANES) {
         Lanes x = lanes_load_floats(costs + i);
 
         if (cap < INFINITY)
-            x = 1 - lanes_min(x / cap, lanes_of(1));
+            x = 1 - lanes_min(x * per_cap, lanes_of(1));
         x = lanes_select(lanes_before(i, count), x, lanes_of(0));
         total = takes_maximum ? lanes_min(-x, total) : total + x;
     }

@@ -43,7 +43,7 @@ static bool read_numbers(Reader *reader, const Json *value, DraftAttribute *attr
                       errmsg("attribute \"%s\" of %s has an unsupported value", attribute->name,
                              element_name(reader)),
                       errhint("Use a number, an array of numbers, a string, a boolean or null."));
-        if (isinf((float) attribute->numbers[i]))
+        if (!is_finite((float) attribute->numbers[i]))
             REFUSE(reader, ERRCODE_NUMERIC_VALUE_OUT_OF_RANGE,
                    errmsg("attribute \"%s\" of %s is out of range for type real", attribute->name,
                           element_name(reader)));

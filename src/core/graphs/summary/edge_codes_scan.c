@@ -21,10 +21,10 @@ struct EdgeCodeScan {
 
     /* These describe the chunk that is open. */
     CodedEdges coded;
-    KeyBatch *keys; /* of the query */
-    float step;     /* a lower bound of the cost of one difference */
+    KeyBatch *keys;      /* of the query */
+    float step;          /* a lower bound of the cost of one difference */
     int16_t *own_errors; /* of the query's edges, in differences */
-    int limit;      /* of the differences of a close pair */
+    int limit;           /* of the differences of a close pair */
     float errors[MAX_GRAPH_CHUNK_ROWS];
     bool wants_all;
     bool is_wanted[MAX_GRAPH_CHUNK_ROWS + 1];
@@ -72,7 +72,8 @@ static void code_query(EdgeCodeScan *scan, const float *parameters, int rows, fl
         EdgeKeys keys = edge_keys(terms, quantiser.dimensions,
                                   scan->coded.codes + i * edge_codes_size(scan->coded.words));
 
-        scan->own_errors[i] = (int16_t) min_double(1 + scan->coded.errors[i] / scan->step, INT16_MAX);
+        scan->own_errors[i] =
+            (int16_t) min_double(1 + scan->coded.errors[i] / scan->step, INT16_MAX);
         for (int k = 0; k < EDGE_KEYS; k++)
             scan->keys[i / EDGE_BATCH].values[i % 2][k][i % EDGE_BATCH / 2] = keys.values[k];
     }
@@ -127,8 +128,7 @@ static void compare_all_pairs(EdgeCodeScan *scan, const EdgeBlock *block, uint64
                                                    least_of_row(scan, row));
 
         add_row_cost(scan, row,
-                     lowered_cost(least, scan->step,
-                                  own->largest_error + scan->errors[row]));
+                     lowered_cost(least, scan->step, own->largest_error + scan->errors[row]));
     }
 }
 
@@ -222,6 +222,7 @@ static double row_bound(EdgeCodeScan *scan, int row, int edges)
     const BlockQuery *query = &scan->query->blocks;
     const CodedEdges *own = &scan->coded;
     const uint16_t *restrict least = least_of_row(scan, row);
+    const float *errors = own->errors;
     float *restrict costs = scan->own_costs;
     float step = scan->step;
     float error = scan->errors[row];
@@ -230,7 +231,7 @@ static double row_bound(EdgeCodeScan *scan, int row, int edges)
     if (edges == 0)
         return element_bound(query->capped.measure, &sides);
     for (int i = 0, count = own->count; i < count; i++)
-        costs[i] = lowered_cost(least[i], step, own->errors[i] + error);
+        costs[i] = lowered_cost(least[i], step, errors[i] + error);
     sides.of_query = side_of_costs(query, costs, own->count, own->count);
     if (counts_value_side(query, edges))
         sides.of_value =
