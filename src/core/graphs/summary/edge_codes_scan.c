@@ -13,6 +13,9 @@
 /* Refining rows with at most 1 / WANTED_SHARE of a chunk's edges is quicker than reading it. */
 #define WANTED_SHARE 64
 
+/* This limits the memory. Only a query with many times the edges of the rows needs more. */
+#define MOST_LEAST_BYTES (4 << 20)
+
 struct EdgeCodeScan {
     const EdgeVectorQuery *query;
     size_t lanes; /* the query's edges, padded to whole blocks */
@@ -261,7 +264,8 @@ static size_t open_chunk(EdgeCodeScan *scan, Stream *stream, size_t offset, Edge
     size_t edges = choose_rows(scan, rows, sink, &largest_error);
     size_t least_size = sizeof(uint16_t) * scan->lanes * rows.count;
 
-    if (edges * WANTED_SHARE <= (size_t) header.blocks * BLOCK_LANES)
+    if (edges * WANTED_SHARE <= (size_t) header.blocks * BLOCK_LANES ||
+        least_size > MOST_LEAST_BYTES)
         return 0;
     code_query(scan, parameters, rows.count, header.step);
     scan->limit = differences_within(&scan->coded, scan->query->blocks.capped.cap, largest_error);
