@@ -297,7 +297,8 @@ static void fill_from_codes(const BlockSource *source, int number, double cutoff
 {
     const CodeSource *self = (const CodeSource *) source;
 
-    if (block->ground == GROUND_DOT && !self->words) {
+    /* Dropping a row early would leave gaps in the cache, and counts each lane only once. */
+    if (block->ground == GROUND_DOT && !self->words && !self->scan->query->copies) {
         fill_inner_products(self, number, cutoff, block);
         return;
     }
