@@ -71,7 +71,7 @@ ALWAYS_INLINE void add_summed_lines(const int8_t *query, const uint8_t *lines, i
         Halves whole = {};
 
         /* Otherwise the compiler loads the factors once, in instructions of their own. */
-        __asm__("" : "+r"(factors) : "i"(r));
+        __asm__ volatile("" : "+r"(factors));
         UNROLLED
         for (int i = 0; i < count; i++, factors += 2 * REPEATED_BYTES) {
             Octets x = ((const StoredOctets *) (lines + LINE_BYTES * i))[r];
