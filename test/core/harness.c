@@ -138,6 +138,7 @@ static const struct {
     {.name = "set measures", .run = test_set_measures},
     {.name = "graph measures", .run = test_graph_measures},
     {.name = "wide summaries", .run = test_wide_summaries},
+    {.name = "sum codes", .run = test_sum_codes},
     {.name = "repeated vectors", .run = test_repeated_vectors},
     {.name = "vector summaries", .run = test_vector_summaries},
     {.name = "code sums", .run = test_greatest_code_sums},

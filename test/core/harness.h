@@ -53,6 +53,7 @@ void test_large_sets(void);
 void test_set_measures(void);
 void test_summaries(void);
 void test_wide_summaries(void);
+void test_sum_codes(void);
 void test_repeated_vectors(void);
 void test_worst_rounding(void);
 void test_vector_summaries(void);

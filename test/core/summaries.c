@@ -24,6 +24,16 @@ static VectorSet set_of(const Record *record)
     return *(const VectorSet *) record->data;
 }
 
+static void summarize_table(void)
+{
+    bytes_free(&table.summary.bytes);
+    table.summary = ragged_stream();
+    for (int row = 0; row < table.rows; row++)
+        table.records[row] = (Record){.data = &table.sets[row]};
+    CHECK(set_summary_encode(&table.summary.bytes, table.records, table.rows, set_of, SIZE_MAX) ==
+          (uint32_t) table.rows);
+}
+
 /* Each vector is near one of a few, so that some sets are very close to the query. */
 static void fill_table(int fewest, int most, int dimensions, int style)
 {
@@ -33,8 +43,6 @@ static void fill_table(int fewest, int most, int dimensions, int style)
     float *next;
 
     table.values.size = 0;
-    bytes_free(&table.summary.bytes);
-    table.summary = ragged_stream();
     next = bytes_extend(&table.values, sizeof(float) * (table.rows + 1) * most * dimensions);
     for (int i = 0; i < most; i++)
         for (int k = 0; k < dimensions; k++)
@@ -54,10 +62,7 @@ static void fill_table(int fewest, int most, int dimensions, int style)
                 *next++ = stretch * centre[k] + own_noise * random_number(style);
         }
     }
-    for (int row = 0; row < table.rows; row++)
-        table.records[row] = (Record){.data = &table.sets[row]};
-    CHECK(set_summary_encode(&table.summary.bytes, table.records, table.rows, set_of, SIZE_MAX) ==
-          (uint32_t) table.rows);
+    summarize_table();
 }
 
 static double distances[MAX_ROWS];
@@ -131,6 +136,59 @@ void test_wide_summaries(void)
         check_matching(dimensions, false);
         check_measure(dimensions);
         check_measure(dimensions);
+    }
+}
+
+#define SUMMED_VECTORS 16
+
+/* Returns the number of vectors. The last ones may be zero, as those are that fill up a set. */
+static int fill_spread_set(float *values, int dimensions, float offset, bool alternates)
+{
+    int count = SUMMED_VECTORS - 2;
+    float spread =
+        random_below(10) ? 1 + random_number(0) / 64 : (float) ldexp(1, random_below(60));
+
+    for (int i = 0; i < count * dimensions; i++)
+        values[i] = offset + (alternates && i / dimensions % 2 ? -spread : spread);
+    return count + random_below(3);
+}
+
+/* Whatever is added between the two huge vectors is lost to rounding. */
+static void add_cancelling_vectors(float *values, int dimensions, int first, int second)
+{
+    for (int k = 0; k < dimensions; k++) {
+        values[first * dimensions + k] = 0x1p70F;
+        values[second * dimensions + k] = -0x1p70F;
+    }
+}
+
+/*
+ * If sets differ only in where they lie or in how far they spread, the bound from their sums has
+ * nothing to spare.
+ */
+void test_sum_codes(void)
+{
+    table.rows = 40;
+    for (int round = 0; round < 150; round++) {
+        int dimensions = 32 + random_below(40);
+        size_t length = (size_t) SUMMED_VECTORS * dimensions;
+        float offset = random_below(2) ? 0 : (float) ldexp(1, random_below(20));
+
+        table.values.size = 0;
+
+        float *values = bytes_extend(&table.values, sizeof(float) * length * (table.rows + 1));
+
+        for (int row = 0; row <= table.rows; row++)
+            table.sets[row] = (VectorSet){
+                .count = fill_spread_set(values + length * row, dimensions, offset, round % 2),
+                .dimensions = dimensions,
+                .values = values + length * row};
+        if (round % 10 == 0) {
+            add_cancelling_vectors(values, dimensions, 0, 1);
+            add_cancelling_vectors(values + length * table.rows, dimensions, 0, SUMMED_VECTORS - 3);
+        }
+        summarize_table();
+        check_matching(dimensions, false);
     }
 }
 

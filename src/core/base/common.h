@@ -62,6 +62,14 @@ ALWAYS_INLINE bool is_finite(double x)
     return fabs(x) < INFINITY;
 }
 
+static inline uint32_t bits_of_float(float value)
+{
+    uint32_t bits;
+
+    memcpy(&bits, &value, sizeof(bits));
+    return bits;
+}
+
 /* Returns nextafter(x, -INFINITY) without the cost of a library call. x must not be NaN. */
 static inline double next_below(double x)
 {

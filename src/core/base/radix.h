@@ -15,12 +15,10 @@ typedef struct KeyedRow {
  */
 static inline uint64_t key_of_value(double value, bool is_single)
 {
-    float single = (float) value + 0.0F;
-    uint32_t single_bits;
+    uint32_t single_bits = bits_of_float((float) value + 0.0F);
     uint64_t bits;
 
     value += 0.0;
-    memcpy(&single_bits, &single, sizeof(single));
     memcpy(&bits, &value, sizeof(value));
     if (is_single)
         return single_bits ^ ((uint32_t) ((int32_t) single_bits >> 31) | 1U << 31);

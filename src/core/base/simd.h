@@ -148,6 +148,10 @@ typedef int FindCandidates(const CostBlock *block, const float *limits, uint32_t
 
 typedef float LargestMagnitude(const PackedFloat *values, size_t count);
 
+/* Measures `count` rows of core/sets/sum_codes.h against a query's, in steps. */
+typedef void SumDistances(const int16_t *query, int summed, const int16_t *rows, int count,
+                          Ground ground, const char *ahead, float *distances);
+
 typedef double PairCost(const PackedFloat *a, const PackedFloat *b, int dimensions, Ground ground);
 
 /*
@@ -260,6 +264,7 @@ typedef struct Kernels {
     TotalCosts *total_costs;
     FindCandidates *find_candidates;
     LargestMagnitude *largest_magnitude;
+    SumDistances *sum_distances;
     PairCost *pair_cost;
     InnerProduct *inner_product;
     RoundToCodes *round_to_codes;

@@ -93,7 +93,7 @@ typedef __m128i Native;
 #define octets_halved(x) ON_TWO(Octets, avg_epu8, x, (Octets) {})
 #define halves_excess(a, b) ON_TWO(Halves, subs_epu16, a, b)
 #define halves_mean(a, b) ON_TWO(Halves, avg_epu16, a, b)
-#define words_abs(x) ON_TWO(Words, max_epi16, x, -(x))
+#define words_max(a, b) ON_TWO(Words, max_epi16, a, b)
 #define word_differences(a, b) ON_TWO(LaneBits, sad_epu8, a, b)
 #define ints_packed(a, b) ON_TWO(Words, packs_epi32, a, b)
 #define pair_products(a, b) ON_TWO(Ints, madd_epi16, a, b)
@@ -116,7 +116,7 @@ ALWAYS_INLINE Octets octets_add_saturated(Octets a, Octets b)
 /* These round up. */
 #define octets_halved(x) ((x) - ((x) >> 1))
 #define halves_mean(a, b) (((a) | (b)) - (((a) ^ (b)) >> 1))
-#define words_abs(x) (((x) ^ ((x) >> 15)) - ((x) >> 15))
+#define words_max(a, b) ((Words) ints_select((Ints) ((a) > (b)), (Ints) (a), (Ints) (b)))
 
 /* Sums the absolute differences in each word of eight octets. */
 ALWAYS_INLINE LaneBits word_differences(Octets a, Octets b)
@@ -159,6 +159,11 @@ ALWAYS_INLINE Singles singles_sqrt(Singles x)
 }
 
 #endif
+
+ALWAYS_INLINE Words words_abs(Words x)
+{
+    return words_max(x, -x);
+}
 
 /* A NaN becomes `least`. */
 ALWAYS_INLINE Singles singles_clamp(Singles x, Singles least, Singles most)
@@ -272,6 +277,19 @@ ALWAYS_INLINE int ints_sum(Ints x)
     for (int lane = 0; lane < INT_LANES; lane++)
         sum += x[lane];
     return sum;
+}
+
+/* Each step adds one half of the lanes to the other. */
+ALWAYS_INLINE float singles_sum(Singles x)
+{
+    float values[INT_LANES];
+
+    memcpy(values, &x, sizeof(x));
+    UNROLLED
+    for (int half = INT_LANES / 2; half > 0; half /= 2)
+        for (int lane = 0; lane < half; lane++)
+            values[lane] += values[half + lane];
+    return values[0];
 }
 
 /* Returns the inclusive prefix sums of the lanes. */

@@ -38,6 +38,7 @@ VectorMinima KERNEL(vector_minima);
 TotalCosts KERNEL(total_costs);
 FindCandidates KERNEL(find_candidates);
 LargestMagnitude KERNEL(largest_magnitude);
+SumDistances KERNEL(sum_distances);
 PairCost KERNEL(pair_cost);
 InnerProduct KERNEL(inner_product);
 RoundToCodes KERNEL(round_to_codes);

@@ -33,6 +33,7 @@ const Kernels KERNEL(table) = {
     .total_costs = KERNEL(total_costs),
     .find_candidates = KERNEL(find_candidates),
     .largest_magnitude = KERNEL(largest_magnitude),
+    .sum_distances = KERNEL(sum_distances),
     .pair_cost = KERNEL(pair_cost),
     .inner_product = KERNEL(inner_product),
     .round_to_codes = KERNEL(round_to_codes),

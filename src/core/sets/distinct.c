@@ -9,20 +9,16 @@ static size_t slot_of(const PackedFloat *vector, int dimensions)
 {
     uint64_t hash = 0;
 
-    for (int k = 0; k < min_int(dimensions, HASHED_DIMENSIONS); k++) {
-        uint32_t bits;
-
-        memcpy(&bits, vector + k, sizeof(bits));
-        hash = 31 * hash + bits;
-    }
+    for (int k = 0; k < min_int(dimensions, HASHED_DIMENSIONS); k++)
+        hash = 31 * hash + bits_of_float(vector[k]);
     return mix_bits(hash) >> (64 - SLOT_BITS);
 }
 
 int distinct_vectors(const VectorSet *set, float *values, int *copies)
 {
     size_t size = sizeof(float) * set->dimensions;
-    uint16_t slots[1 << SLOT_BITS] =
-        {}; /* a kept vector's number plus 1; a collision replaces it */
+    /* A slot holds the number of a kept vector plus 1. On a collision the newer vector takes it. */
+    uint16_t slots[1 << SLOT_BITS] = {};
     int count = 0;
 
     for (int i = 0; i < set->count; i++) {

@@ -11,8 +11,8 @@ typedef struct BlockQuery {
     CappedMeasure capped; /* its measure is NULL for the matching distance */
     float *blocks;        /* [block][dimension][lane] */
     double *magnitudes;   /* for inner products, by vector: the sum of its absolute values */
-    int count;            /* of its vectors, with those that `copies` has taken out of the set */
-    const int *copies;    /* how many each vector of the set stands for, or NULL */
+    int count;            /* the number of the query's vectors, including repeats */
+    const int *copies;    /* if `set` leaves out repeats: how often each of its vectors occurs */
     /* For the matching distance */
     const double *norms;
     const double *norm_sums; /* [i] is the sum of the i smallest norms */
@@ -22,8 +22,7 @@ typedef struct BlockQuery {
 void block_query_init(BlockQuery *query, const VectorSet *set, Ground ground, CappedMeasure capped);
 void block_query_free(BlockQuery *query);
 
-/* The query with each repeated vector in one lane, or the query itself. It only serves for bounds.
- */
+/* Returns a query that has each repeated vector only once. It can only be used for bounds. */
 const BlockQuery *block_query_without_repeats(const BlockQuery *query);
 
 /* Adds the costs of the set's vectors to the block, and sets its errors. */

@@ -1,7 +1,6 @@
 #include "core/sets/set_codes.h"
 
 #include "core/base/host.h"
-#include "core/sets/set_groups.h"
 
 /* The sums of smaller sets would add too much to the size of the index. */
 #define LEAST_VECTORS_FOR_SUMS 12
@@ -74,14 +73,20 @@ static void note_vector(CodedSet *set, const Encoded *encoded, double step, int 
         set->least_norm, max_double(encoded->split.norm * (1 - FLOAT_ERROR) - UNDERFLOW_ERROR, 0));
 }
 
-bool sum_as_floats(const VectorSet *set, int count, float *sum)
+/* Appends the sums of all the sets, or nothing if one of them has none. */
+static bool write_sums(Bytes *out, const SumQuantiser *quantiser, const VectorSet *sets, int rows,
+                       int summed)
 {
-    double sums[MAX_DIMENSIONS];
-    bool fits = set_sums(set, set->dimensions, sums) <= FLT_MAX;
+    size_t start = out->size;
 
-    for (int k = 0; k < count; k++)
-        sum[k] = fits && k < set->dimensions ? (float) sums[k] : 0;
-    return fits;
+    for (int row = 0; row < rows; row++) {
+        if (!encode_sums(quantiser, &sets[row], summed,
+                         bytes_extend(out, sum_codes_size(summed)))) {
+            out->size = start;
+            return false;
+        }
+    }
+    return true;
 }
 
 /* The vectors of the chunk that is being written. */
@@ -130,22 +135,20 @@ void code_chunk_encode(Bytes *out, CodeWriter *writer, const VectorSet *sets, in
 
     for (int row = 0; row < rows; row++)
         count += sets[row].count;
-    if (count >= (size_t) LEAST_VECTORS_FOR_SUMS * rows)
-        chunk.summed = min_int(dimensions, MAX_SUMMED_DIMENSIONS);
+    bytes_extend(out, sizeof(chunk));
+    if (count >= (size_t) LEAST_VECTORS_FOR_SUMS * rows &&
+        write_sums(out, &writer->sums, sets, rows, summed_dimensions(dimensions)))
+        chunk.summed = summed_dimensions(dimensions);
 
     ChunkVectors vectors = {.first_at = start + code_chunk_vectors_at(&chunk),
                             .words = host_alloc(sizeof(uint16_t) * count)};
 
-    bytes_extend(out,
-                 coded_vector_at(vectors.first_at, coded_vector_size(dimensions), count) - start);
+    bytes_extend(out, coded_vector_at(vectors.first_at, coded_vector_size(dimensions), count) -
+                          out->size);
     for (int row = 0; row < rows; row++) {
-        CodedSet *set = (CodedSet *) (out->data + start + sizeof(chunk)) + row;
-        float *sums = (float *) (out->data + start + code_chunk_sums_at(&chunk));
+        CodedSet *set = (CodedSet *) (out->data + start + code_chunk_sets_at(&chunk)) + row;
 
         *set = (CodedSet){.count = sets[row].count, .least_norm = FLT_MAX};
-        if (chunk.summed > 0 &&
-            !sum_as_floats(&sets[row], chunk.summed, sums + (size_t) row * chunk.summed))
-            set->largest_norm = INFINITY;
         write_vectors(out, writer, &sets[row], set, &vectors);
     }
     if (vectors.repeats * VECTORS_PER_REPEAT >= count) {

@@ -1,15 +1,17 @@
 /*
  * The chunks for sets of wide vectors, and for sets that are too large for a tile. Such a chunk is
- * a CodeChunk, a CodedSet for each row, the sum of each row's vectors as floats, and then the
- * CodedVectors (core/codes/cost_block.h) of all rows. Its segment has one axis (core/codes/axis.h)
- * for all of them. If many of the vectors are repeats, the chunk ends with the number of each one's
- * word (core/sets/vocabulary.h). Within a set, the vectors that are new to the segment come first.
+ * a CodeChunk, the coded sums (core/sets/sum_codes.h) and then a CodedSet for each row, and then
+ * the CodedVectors (core/codes/cost_block.h) of all rows. Its segment has one axis
+ * (core/codes/axis.h) and one SumQuantiser for all of them. If many of the vectors are repeats, the
+ * chunk ends with the number of each one's word (core/sets/vocabulary.h). Within a set, the vectors
+ * that are new to the segment come first.
  */
 #ifndef SIMILARITY_CORE_SETS_SET_CODES_H
 #define SIMILARITY_CORE_SETS_SET_CODES_H
 
 #include "core/codes/axis.h"
 #include "core/sets/set_blocks.h"
+#include "core/sets/sum_codes.h"
 #include "core/sets/vocabulary.h"
 #include "core/tiles/chunk_list.h"
 
@@ -17,7 +19,7 @@ typedef struct CodeChunk {
     uint16_t zero; /* where a TileChunk has its number of rows, which tells the two apart */
     uint16_t rows;
     uint16_t dimensions;
-    uint16_t summed;   /* the leading dimensions that the sums have; 0 if there are no sums */
+    uint16_t summed;   /* summed_dimensions(), or 0 if there are no sums */
     uint32_t axis_at;  /* the offset of the axis in the summary */
     uint32_t words_at; /* the offset of the words' numbers, or 0 */
 } CodeChunk;
@@ -56,18 +58,21 @@ typedef struct CodedSet {
 static_assert(sizeof(CodedSet) == 24, "CodedSet is stored");
 
 /* These two are offsets from the start of the chunk. */
-static inline size_t code_chunk_sums_at(const CodeChunk *chunk)
+static inline size_t code_chunk_sets_at(const CodeChunk *chunk)
 {
-    return sizeof(CodeChunk) + sizeof(CodedSet) * chunk->rows;
+    return sizeof(CodeChunk) + sum_codes_size(chunk->summed) * chunk->rows;
 }
 
 static inline size_t code_chunk_vectors_at(const CodeChunk *chunk)
 {
-    return code_chunk_sums_at(chunk) + sizeof(float) * chunk->summed * chunk->rows;
+    return code_chunk_sets_at(chunk) + sizeof(CodedSet) * chunk->rows;
 }
 
-/* Fills the first `count` dimensions of the sum, and returns false if a float cannot hold one. */
-bool sum_as_floats(const VectorSet *set, int count, float *sum);
+/* The quantiser is stored just before the axis. */
+static inline size_t sum_quantiser_at(const CodeChunk *chunk)
+{
+    return chunk->axis_at - sizeof(SumQuantiser);
+}
 
 /* Returns the offset of a chunk's vector. A small one never spans two pages. */
 static inline size_t coded_vector_at(size_t first_at, size_t size, size_t number)
@@ -94,6 +99,7 @@ Encoded encode_vector(Axis *axis, const PackedFloat *values, int most_code, Code
 typedef struct CodeWriter {
     Axis axis;
     size_t axis_at;
+    SumQuantiser sums;
     Vocabulary *vocabulary;
 } CodeWriter;
 

@@ -1,8 +1,7 @@
 /* Scanning the chunks of core/sets/set_codes.h. */
 #include "core/base/host.h"
 #include "core/base/simd.h"
-#include "core/sets/set_codes.h"
-#include "core/sets/set_groups.h"
+#include "core/sets/coded_set_query.h"
 #include "core/sets/vector_cache.h"
 
 /* Chunks of different segments come in turn, so the query is kept coded for several axes. */
@@ -12,29 +11,13 @@
 /* The threshold is looked at again after this many rows. */
 #define ROWS_BETWEEN_PAUSES 32
 
-typedef struct QueryBlock {
-    CodeBlock codes;
-    float errors[BLOCK_LANES];
-    float coded_norms[BLOCK_LANES]; /* of the decoded vectors, without the part along the axis */
-    float norms[BLOCK_LANES];
-} QueryBlock;
-
-typedef struct CodedQuery {
-    uint32_t segment;
-    Axis axis;
-    QueryBlock *blocks; /* NULL while the slot is unused */
-} CodedQuery;
-
 struct CodeScan {
     const BlockQuery *query;
     int slots;
-    CodedQuery coded[MOST_CODED_QUERIES];
+    CodedSetQuery coded[MOST_CODED_QUERIES];
     VectorCache *cache; /* NULL until a chunk has needed it */
-    bool uses_sums;
-    float sum[MAX_SUMMED_DIMENSIONS];
     Bytes sets;
     Bytes words;
-    Bytes bounds; /* of the rows, by their sums */
     Bytes decoded;
 };
 
@@ -48,105 +31,13 @@ CodeScan *code_scan_create(const BlockQuery *query)
 
     *scan = (CodeScan){.query = query,
                        .slots = min_int(1 + CODED_QUERY_BYTES / size, MOST_CODED_QUERIES)};
-    scan->uses_sums =
-        !query->capped.measure && sum_as_floats(&query->set, MAX_SUMMED_DIMENSIONS, scan->sum);
     return scan;
-}
-
-static int span_count(int quads)
-{
-    return (quads + SPAN_QUADS - 1) / SPAN_QUADS;
-}
-
-static void allocate_query(CodedQuery *coded, const VectorSet *set)
-{
-    int blocks = query_blocks(set->count);
-    int quads = quad_count(set->dimensions);
-    size_t codes_size = (size_t) 4 * BLOCK_LANES * quads;
-    size_t block_size = codes_size + (size_t) 4 * BLOCK_LANES * span_count(quads);
-
-    axis_init(&coded->axis, set->dimensions);
-    coded->blocks = host_alloc((sizeof(QueryBlock) + block_size) * blocks + CACHE_LINE);
-
-    char *next = (char *) align_up((uintptr_t) (coded->blocks + blocks), CACHE_LINE);
-
-    for (int i = 0; i < blocks; i++, next += block_size)
-        coded->blocks[i].codes = (CodeBlock){.quads = quads,
-                                             .codes = (int8_t *) next,
-                                             .span_offsets = (int16_t *) (next + codes_size)};
-}
-
-/* Puts the codes that the axis holds into a lane. */
-static void fill_lane(CodeBlock *block, int lane, const Axis *axis)
-{
-    block->offsets[lane] = 0;
-    for (int span = 0; span < span_count(block->quads); span++) {
-        int halves[2] = {};
-
-        for (int quad = span * SPAN_QUADS; quad < min_int((span + 1) * SPAN_QUADS, block->quads);
-             quad++) {
-            for (int i = 0; i < 4; i++) {
-                int code = (int) axis->codes[4 * quad + i];
-
-                block->codes[4 * ((size_t) quad * BLOCK_LANES + lane) + i] = (int8_t) code;
-                halves[i / 2] -= CODE_ZERO * code;
-            }
-        }
-        /* These wrap around, as the sums that they are added to do. */
-        for (int half = 0; half < 2; half++)
-            block->span_offsets[2 * (span * BLOCK_LANES + lane) + half] = (int16_t) halves[half];
-        block->offsets[lane] += halves[0] + halves[1];
-    }
-}
-
-static void encode_query(CodedQuery *coded, const VectorSet *set)
-{
-    CodedVector vector = {};
-    Encoded encoded = {};
-
-    for (int i = 0; i < query_blocks(set->count) * BLOCK_LANES; i++) {
-        QueryBlock *block = &coded->blocks[i / BLOCK_LANES];
-        int lane = i % BLOCK_LANES;
-
-        if (i < set->count)
-            encoded = encode_vector(&coded->axis, set_vector(set, i), INT8_MAX, &vector);
-        fill_lane(&block->codes, lane, &coded->axis);
-        block->codes.along[lane] = vector.along;
-        block->codes.step[lane] = vector.step;
-        block->codes.squares[lane] = vector.squares;
-        block->errors[lane] = (float) encoded.error;
-        block->coded_norms[lane] = (float) (encoded.split.rest_norm + encoded.error);
-        block->norms[lane] = (float) encoded.split.norm;
-
-        double margin = block->coded_norms[lane] * error_per_step(set->dimensions) +
-                        encoded.error * rest_norm_per_step(set->dimensions);
-
-        block->codes.margins[lane] = is_finite(margin) ? (float) (margin / BLOCK_SLACK) : 0;
-    }
-}
-
-static const CodedQuery *query_for(CodeScan *scan, Stream *stream, uint32_t segment,
-                                   const CodeChunk *chunk)
-{
-    const VectorSet *set = &scan->query->set;
-    CodedQuery *coded = &scan->coded[segment % scan->slots];
-
-    if (set->count == 0 || (coded->blocks && coded->segment == segment))
-        return coded;
-    assert(chunk->dimensions == set->dimensions);
-    if (!coded->blocks)
-        allocate_query(coded, set);
-    coded->segment = segment;
-    axis_load(&coded->axis, stream->view(stream, chunk->axis_at, sizeof(float) * set->dimensions));
-    if (scan->query->ground != GROUND_L1)
-        encode_query(coded, set);
-    return coded;
 }
 
 typedef struct CodeSource {
     BlockSource source;
     CodeScan *scan;
-    const CodedQuery *coded;
+    const CodedSetQuery *coded;
     Stream *stream;
     size_t first_at;
     size_t first_vector; /* of the set, within its chunk */
@@ -252,12 +143,13 @@ static void fill_with_cache(const CodeSource *self, int number, CostBlock *block
     }
 }
 
-static float sum_of_lanes(const float *values, int first, int end)
+/* Counts each lane as often as its vector occurs in the query. */
+static float sum_of_lanes(const float *values, const int *copies, int first, int end)
 {
     float sum = 0;
 
     for (int lane = first; lane < end; lane++)
-        sum += values[lane];
+        sum += copies ? (float) copies[lane] * values[lane] : values[lane];
     return sum;
 }
 
@@ -269,6 +161,9 @@ static float sum_of_lanes(const float *values, int first, int end)
 static void fill_inner_products(const CodeSource *self, int number, double cutoff, CostBlock *block)
 {
     const float *norms = self->coded->blocks[number].norms;
+    const int *copies = self->scan->query->copies
+                            ? self->scan->query->copies + (size_t) number * BLOCK_LANES
+                            : NULL;
     float largest = self->set->largest_norm;
     int step = kernels.float_lanes;
     int lanes = block->lanes;
@@ -279,14 +174,15 @@ static void fill_inner_products(const CodeSource *self, int number, double cutof
         fill_lanes(self, number, done, end, block);
         done = end;
 
-        double so_far = sum_of_lanes(block->least, 0, done) - sum_of_lanes(block->errors, 0, done);
+        double so_far = sum_of_lanes(block->least, copies, 0, done) -
+                        sum_of_lanes(block->errors, copies, 0, done);
 
-        if (so_far - largest * sum_of_lanes(norms, done, lanes) -
-                sum_of_lanes(block->errors, done, lanes) >
+        if (so_far - largest * sum_of_lanes(norms, copies, done, lanes) -
+                sum_of_lanes(block->errors, copies, done, lanes) >
             cutoff)
             break;
         end = min_int(done + step, lanes);
-        if (!(so_far * end / done - largest * sum_of_lanes(norms, end, lanes) > cutoff))
+        if (!(so_far * end / done - largest * sum_of_lanes(norms, copies, end, lanes) > cutoff))
             end = lanes;
     }
     for (int lane = done; lane < lanes; lane++)
@@ -297,8 +193,8 @@ static void fill_from_codes(const BlockSource *source, int number, double cutoff
 {
     const CodeSource *self = (const CodeSource *) source;
 
-    /* Dropping a row early would leave gaps in the cache, and counts each lane only once. */
-    if (block->ground == GROUND_DOT && !self->words && !self->scan->query->copies) {
+    /* Dropping a row early would leave gaps in the cache. */
+    if (block->ground == GROUND_DOT && !self->words) {
         fill_inner_products(self, number, cutoff, block);
         return;
     }
@@ -310,38 +206,35 @@ static void fill_from_codes(const BlockSource *source, int number, double cutoff
 }
 
 /*
- * The distance of two sums is a lower bound of the matching distance. The margin covers their
- * rounding to floats, under either ground.
+ * Fills in each row's distance by its sums, in steps, and returns the least. All sums are read
+ * before any vectors, which lie on other pages.
  */
-static double bound_by_sum(const CodeScan *scan, const CodedSet *set, const float *sum, int summed)
+static float measure_sums(const CodeSource *self, size_t offset, const CodeChunk *header,
+                          float *distances)
 {
-    const BlockQuery *query = scan->query;
-    double norms = query->norm_sums[query->set.count] + (double) set->count * set->largest_norm;
+    size_t size = sum_codes_size(header->summed);
+    float least = FLT_MAX;
 
-    if (!is_finite(set->error + set->largest_norm))
-        return -INFINITY;
-    return kernels.pair_cost(scan->sum, sum, summed, query->ground) - norms * 0x1p-19 -
-           UNDERFLOW_ERROR;
-}
+    if (size == 0 || !self->coded->has_sums) {
+        memset(distances, 0, sizeof(float) * header->rows);
+        return 0;
+    }
+    for (int row = 0, count; row < header->rows; row += count) {
+        count = header->rows - row;
 
-/* All sums are read before any vectors, which lie on other pages. */
-static const double *bound_by_sums(CodeScan *scan, Stream *stream, size_t offset,
-                                   const CodeChunk *header)
-{
-    const CodedSet *sets = (const CodedSet *) scan->sets.data;
-    size_t size = sizeof(float) * header->summed;
+        const void *codes =
+            self->stream->view_items(self->stream, offset + size * row, size, &count);
 
-    bytes_reserve(&scan->bounds, sizeof(double) * header->rows);
-
-    double *bounds = (double *) scan->bounds.data;
-
-    for (int i = 0; i < header->rows; i++)
-        bounds[i] =
-            scan->uses_sums && size > 0
-                ? bound_by_sum(scan, &sets[i], stream_read_on(stream, offset + size * i, size),
-                               header->summed)
-                : -INFINITY;
-    return bounds;
+        kernels.sum_distances(self->coded->sums, header->summed, codes, count,
+                              self->scan->query->ground,
+                              offset + size * row + USUAL_PAGE_BYTES < offset + size * header->rows
+                                  ? self->stream->ahead
+                                  : NULL,
+                              distances + row);
+    }
+    for (int row = 0; row < header->rows; row++)
+        least = distances[row] < least ? distances[row] : least;
+    return least;
 }
 
 /*
@@ -379,20 +272,27 @@ static void prefetch_next_set(const CodeSource *self)
 void code_chunk_scan(CodeScan *scan, Stream *stream, const BoundedChunk *chunk, BoundSink *sink)
 {
     CodeChunk header = *(const CodeChunk *) stream->view(stream, chunk->offset, sizeof(header));
+    CodedSetQuery *coded = &scan->coded[chunk->segment % scan->slots];
     size_t sets_size = sizeof(CodedSet) * header.rows;
     CodeSource row = {.source.fill = fill_from_codes,
                       .scan = scan,
-                      .coded = query_for(scan, stream, chunk->segment, &header),
+                      .coded = coded,
                       .stream = stream,
                       .first_at = chunk->offset + code_chunk_vectors_at(&header)};
+    float by_sums[MAX_GROUP_ROWS];
 
+    code_set_query(coded, scan->query, stream, chunk->segment, &header);
+
+    float least = measure_sums(&row, chunk->offset + sizeof(header), &header, by_sums);
+
+    if (coded->has_sums && least * coded->sum_step > sink->threshold) {
+        sink->pause(sink, header.rows);
+        return;
+    }
     scan->sets.size = 0;
-    bytes_append(&scan->sets, stream->view(stream, chunk->offset + sizeof(header), sets_size),
+    bytes_append(&scan->sets,
+                 stream->view(stream, chunk->offset + code_chunk_sets_at(&header), sets_size),
                  sets_size);
-
-    const double *bounds =
-        bound_by_sums(scan, stream, chunk->offset + code_chunk_sums_at(&header), &header);
-
     row.set = (const CodedSet *) scan->sets.data;
     row.words = read_words(scan, stream, chunk->segment, &header);
     for (uint32_t i = 0; i < header.rows; i++, row.first_vector += row.set++->count) {
@@ -400,7 +300,8 @@ void code_chunk_scan(CodeScan *scan, Stream *stream, const BoundedChunk *chunk, 
         row.source.least_norm = row.set->least_norm;
         if (row.words && i + 1 < header.rows && sink_wants(sink, i + 1))
             prefetch_next_set(&row);
-        if (sink_wants(sink, i) && !(bounds[i] > sink->threshold))
+        if (sink_wants(sink, i) &&
+            !(coded->has_sums && by_sums[i] * coded->sum_step > sink->threshold))
             sink_offer(sink, chunk->first_row + i,
                        bound_by_blocks(scan->query, &row.source, sink->threshold));
         if ((i + 1) % ROWS_BETWEEN_PAUSES == 0 || i + 1 == header.rows)

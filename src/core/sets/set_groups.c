@@ -10,7 +10,7 @@
  * one of a tile, so smaller groups, of which more are skipped whole, pay there.
  */
 #define TILED_GROUP_VALUES 163840
-#define CODED_GROUP_VALUES 40960
+#define CODED_GROUP_VALUES 20480
 
 /*
  * A tile puts one set in each SIMD lane, and a code chunk one query vector. A code chunk needs a
@@ -51,14 +51,14 @@ static double radius_from(const double *centre, const VectorSet *set)
     return radius;
 }
 
-/* Finds the median point of a sample of the sets, and returns their median radius around it. */
-static double find_centre(const Record *records, uint32_t count, SetOfRecord *set_of,
-                          double *centre)
+void find_typical_set(const Record *records, uint32_t count, SetOfRecord *set_of,
+                      TypicalSet *typical)
 {
     VectorSet sample[SAMPLE];
     double values[SAMPLE + 1];
     int size = 0;
 
+    *typical = (TypicalSet){};
     for (uint32_t i = 0; i < count && size < SAMPLE; i++) {
         sample[size] = set_of(&records[i]);
         if (sample[size].count > 0) {
@@ -69,18 +69,21 @@ static double find_centre(const Record *records, uint32_t count, SetOfRecord *se
     for (int k = 0; size > 0 && k < sample[0].dimensions; k++) {
         for (int i = 0; i < size; i++)
             values[i] = set_vector(&sample[i], i % sample[i].count)[k];
-        centre[k] = median(values, size);
+        typical->centre[k] = median(values, size);
     }
     for (int i = 0; i < size; i++)
-        values[i] = radius_from(centre, &sample[i]);
-    return median(values, size);
+        values[i] = radius_from(typical->centre, &sample[i]);
+    typical->radius = median(values, size);
+    for (int i = 0; i < size; i++)
+        values[i] = sample[i].count;
+    typical->count = median(values, size);
 }
 
 /* One outlier would coarsen the step of a whole chunk, so chunks hold sets of one scale. */
-static uint64_t sort_key(const VectorSet *set, const double *centre, double typical_radius)
+static uint64_t sort_key(const VectorSet *set, const TypicalSet *typical)
 {
-    double radius = radius_from(centre, set);
-    double ratio = max_double(radius / (typical_radius > 0 ? typical_radius : 1), 0x1p-21);
+    double radius = radius_from(typical->centre, set);
+    double ratio = max_double(radius / (typical->radius > 0 ? typical->radius : 1), 0x1p-21);
 
     /* Each scale spans a factor of four, with the typical radius in the middle of one. */
     return (uint64_t) ((ilogb(ratio) + 21) / 2) << SCALE_SHIFT | set->count;
@@ -120,16 +123,15 @@ static double sum_along(const Splitter *splitter, const Record *record, int dime
     return sum;
 }
 
-void group_sets(Record *records, uint32_t count, SetOfRecord *set_of, int dimensions, Bytes *sizes)
+void group_sets(Record *records, uint32_t count, SetOfRecord *set_of, int dimensions,
+                const TypicalSet *typical, Bytes *sizes)
 {
     uint64_t *keys = host_alloc(sizeof(uint64_t) * count);
-    double centre[MAX_DIMENSIONS] = {};
-    double typical_radius = find_centre(records, count, set_of, centre);
 
     for (uint32_t i = 0; i < count; i++) {
         VectorSet set = set_of(&records[i]);
 
-        keys[i] = sort_key(&set, centre, typical_radius);
+        keys[i] = sort_key(&set, typical);
     }
     sort_records(records, keys, count);
     for (uint32_t first = 0, rows; first < count; first += rows) {

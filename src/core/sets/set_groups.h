@@ -17,7 +17,18 @@ bool needs_code_chunk(int vectors, int dimensions);
 
 typedef VectorSet SetOfRecord(const Record *record);
 
+/* The medians of a sample of the sets that are not empty. */
+typedef struct TypicalSet {
+    double centre[MAX_DIMENSIONS];
+    double radius; /* the greatest distance of a coordinate from the centre */
+    double count;
+} TypicalSet;
+
+void find_typical_set(const Record *records, uint32_t count, SetOfRecord *set_of,
+                      TypicalSet *typical);
+
 /* Reorders the records into groups, and appends each group's row count to `sizes` as a uint32. */
-void group_sets(Record *records, uint32_t count, SetOfRecord *set_of, int dimensions, Bytes *sizes);
+void group_sets(Record *records, uint32_t count, SetOfRecord *set_of, int dimensions,
+                const TypicalSet *typical, Bytes *sizes);
 
 #endif

@@ -43,6 +43,7 @@ typedef struct SummaryWriter {
     uint32_t count;
     SetOfRecord *set_of;
     int dimensions;
+    TypicalSet typical;
     CodeWriter codes; /* zeroed until a chunk needs it */
     Bytes values;
     VectorSet sets[MAX_GROUP_ROWS]; /* of the next chunk */
@@ -58,6 +59,8 @@ static void begin_codes(SummaryWriter *writer)
         if (set.count > 0)
             axis_add_sample(&writer->codes.axis, set_vector(&set, (int) (i * 7919 % set.count)));
     }
+    writer->codes.sums = sum_quantiser(&writer->typical);
+    bytes_append(writer->out, &writer->codes.sums, sizeof(SumQuantiser));
     writer->codes.axis_at = writer->out->size;
     axis_store(&writer->codes.axis, writer->out);
     bytes_align(writer->out, sizeof(double));
@@ -118,7 +121,8 @@ uint32_t set_summary_encode(Bytes *out, Record *records, uint32_t count, SetOfRe
 
     for (uint32_t i = 0; i < count && writer.dimensions == 0; i++)
         writer.dimensions = set_of(&records[i]).dimensions;
-    group_sets(records, count, set_of, writer.dimensions, &groups);
+    find_typical_set(records, count, set_of, &writer.typical);
+    group_sets(records, count, set_of, writer.dimensions, &writer.typical, &groups);
     chunk_list_begin(out, groups.size / sizeof(uint32_t), statistic_count(writer.dimensions));
     for (; first < count && (chunk == 0 || out->size < most_bytes); chunk++) {
         uint32_t rows = ((const uint32_t *) groups.data)[chunk];

@@ -58,6 +58,13 @@ size_t chunk_list_size(Stream *stream)
     return entry_at(header, header->chunks);
 }
 
+static double bound_of_entry(const ChunkQuery *query, const ListHeader *header,
+                             const ChunkEntry *entry)
+{
+    return query->bound ? query->bound(query, (const Span *) (entry + 1), (int) header->statistics)
+                        : -INFINITY;
+}
+
 void chunk_list_read(ChunkQuery *query, Stream *stream, uint32_t segment, uint32_t rows,
                      double threshold, Bytes *chunks)
 {
@@ -66,25 +73,29 @@ void chunk_list_read(ChunkQuery *query, Stream *stream, uint32_t segment, uint32
     if (query->open)
         query->open(query, stream, segment, entry_at(&header, header.chunks));
 
-    const char *list = stream->view(stream, 0, entry_at(&header, header.chunks));
+    size_t entry_size = entry_at(&header, 1) - entry_at(&header, 0);
+    BoundedChunk *previous = NULL; /* the chunk before this one, if it was listed */
 
-    for (uint32_t i = 0; i < header.chunks; i++) {
-        const ChunkEntry *entry = (const ChunkEntry *) (list + entry_at(&header, i));
-        double bound =
-            query->bound ? query->bound(query, (const Span *) (entry + 1), (int) header.statistics)
-                         : -INFINITY;
+    for (uint32_t first = 0; first < header.chunks;) {
+        int count = (int) (header.chunks - first);
+        const char *next = stream->view_items(stream, entry_at(&header, first), entry_size, &count);
+        const char *ahead = stream->ahead;
 
-        if (bound > threshold)
-            continue;
+        for (first += count; count > 0; count--, next += entry_size) {
+            const ChunkEntry *entry = (const ChunkEntry *) next;
+            BoundedChunk chunk = {.bound = bound_of_entry(query, &header, entry),
+                                  .segment = segment,
+                                  .offset = entry->offset,
+                                  .first_row = entry->first_row,
+                                  .end_row = rows};
 
-        const ChunkEntry *next = (const ChunkEntry *) (list + entry_at(&header, i + 1));
-        BoundedChunk chunk = {.bound = bound,
-                              .segment = segment,
-                              .offset = entry->offset,
-                              .first_row = entry->first_row,
-                              .end_row = i + 1 < header.chunks ? next->first_row : rows};
-
-        bytes_append(chunks, &chunk, sizeof(chunk));
+            ahead = prefetch_on(ahead, entry_size);
+            if (previous)
+                previous->end_row = entry->first_row;
+            previous = chunk.bound > threshold
+                           ? NULL
+                           : memcpy(bytes_extend(chunks, sizeof(chunk)), &chunk, sizeof(chunk));
+        }
     }
 }
 

@@ -11,8 +11,11 @@
 
 #define TRIAL_QUERIES 16
 
-/* The hardest queries would decide the trial by chance, so they count as one of this rank does. */
-#define HARDEST_RANK 11
+/*
+ * A few hard queries would decide the trial by chance. So no query counts more candidates than the
+ * one that has this rank, from the easiest.
+ */
+#define CAPPING_RANK 11
 
 #define LEAST_COMPONENT_SAMPLE 192
 #define MOST_COMPONENT_SAMPLE 2048
@@ -151,7 +154,7 @@ static void no_pause(BoundSink *sink, uint32_t rows_passed)
 
 static double winsorized_mean(double counts[static TRIAL_QUERIES])
 {
-    double most = kernels.nth_smallest(counts, TRIAL_QUERIES, HARDEST_RANK);
+    double most = kernels.nth_smallest(counts, TRIAL_QUERIES, CAPPING_RANK);
     double sum = 0;
 
     for (int i = 0; i < TRIAL_QUERIES; i++)

@@ -178,14 +178,6 @@ static VectorTerms code_vector(Axis *axis, VectorCoding coding, SplitVector spli
                          .residual = (float) residual};
 }
 
-static uint32_t bits_of_float(float value)
-{
-    uint32_t bits;
-
-    memcpy(&bits, &value, sizeof(bits));
-    return bits;
-}
-
 /* Returns the float nearest to a value that is not negative, of those that end in these bits. */
 static uint32_t ending_in(float value, uint32_t ending, int bits)
 {

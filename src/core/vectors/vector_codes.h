@@ -115,7 +115,10 @@ typedef struct PackedTerms {
     float along;
     /* The norm. If the rows are projected, its lower 16 bits are the upper 16 of the residual. */
     uint32_t lengths;
-    /* per_code_norm. The angle is at most ANGLE_UNIT times the square of the lowest bits. */
+    /*
+     * The float per_code_norm, except that its lowest ANGLE_BITS hold a number n. The angle between
+     * the vector and its codes is at most n * n * ANGLE_UNIT.
+     */
     uint32_t rounding;
 } PackedTerms;
 
