@@ -74,3 +74,11 @@ SELECT standardize(g, '{"x": {"mean": 0, "stddev": 1}}') FROM graphs;
 SELECT standardize(g, '{"nodes": {"x": {"mean": 0, "stddev": -1}}}') FROM graphs;
 SELECT standardize(g, '{"nodes": {"x": {"mean": 0, "stddev": 1e-50}}}') FROM graphs;
 SELECT keep_attributes(g, '{x,NULL}') FROM graphs;
+
+-- round_attributes
+SELECT step, round_attributes('{"nodes": [{"x": 0.31, "v": [-0.01, 12.5, 17.5], "e": "C"}], "edges": [{"source": 0, "target": 0, "w": -1.04}]}', step)
+FROM unnest('{0.1, 0.0625, 5, 1e-300, 5e-324, 1e300}'::float8[]) step;
+SELECT round_attributes('{}', 0);
+SELECT round_attributes('{}', 'NaN');
+SELECT round_attributes('{}', 'Infinity');
+SELECT round_attributes('{"nodes": [{"x": 3e38}]}', 4e38);

@@ -145,6 +145,12 @@ CREATE FUNCTION l2_normalize(s vecset) RETURNS vecset
     AS 'MODULE_PATHNAME', 'vecset_l2_normalize' LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE COST 50;
 COMMENT ON FUNCTION l2_normalize(vecset) IS 'scale each vector to length 1';
 
+CREATE FUNCTION round_attributes(g attrgraph, step float8) RETURNS attrgraph
+    AS 'MODULE_PATHNAME', 'attrgraph_round_attributes'
+    LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE COST 1000;
+COMMENT ON FUNCTION round_attributes(attrgraph, float8) IS
+    'round each numeric attribute to a multiple of the step';
+
 CREATE FUNCTION neighborhood_labels(g attrgraph, rounds integer, attributes text[] DEFAULT NULL)
     RETURNS attrgraph
     AS 'MODULE_PATHNAME', 'attrgraph_neighborhood_labels' LANGUAGE c IMMUTABLE PARALLEL SAFE COST 2000;

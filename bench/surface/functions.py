@@ -34,6 +34,7 @@ GRAPH_CALLS = (
     "attribute_bound(value, {q})",
     "size_bound(value, {q})",
     "keep_attributes(value, '{{x}}')",
+    "round_attributes(value, 0.25)",
 )
 VECTOR_CALLS = (
     "value <-> nmatch({q}, {n})",

@@ -120,6 +120,12 @@ CREATE FUNCTION standardize(g attrgraph, stats jsonb, weights jsonb DEFAULT NULL
 COMMENT ON FUNCTION standardize(attrgraph, jsonb, jsonb) IS
     'bring numeric attributes to mean 0 and deviation 1, then weight them';
 
+CREATE FUNCTION round_attributes(g attrgraph, step float8) RETURNS attrgraph
+    AS 'MODULE_PATHNAME', 'attrgraph_round_attributes'
+    LANGUAGE c IMMUTABLE STRICT PARALLEL SAFE COST 1000;
+COMMENT ON FUNCTION round_attributes(attrgraph, float8) IS
+    'round each numeric attribute to a multiple of the step';
+
 CREATE FUNCTION attrgraph_stats_step(internal, attrgraph) RETURNS internal
     AS 'MODULE_PATHNAME' LANGUAGE c IMMUTABLE PARALLEL SAFE COST 200;
 COMMENT ON FUNCTION attrgraph_stats_step(internal, attrgraph) IS 'aggregate transition function';

@@ -35,6 +35,10 @@ SCALES: dict[str, dict[str, tuple[Any, Any]]] = {
 # Small weights let unrelated contacts match, which favours long chains in a partial search.
 WEIGHTS = dict.fromkeys([*SCALES["nodes"], *SCALES["edges"]], 1.25) | {"lsep": 2.5}
 
+# The weighted numbers are rounded to this, which is well below the error of a measured structure.
+# It makes the index's codes exact.
+STEP = 1 / 16
+
 # A pair of residues is part of the match if this many others nearby have about its shift.
 SUPPORT = 5
 NEARBY_RESIDUES = 10

@@ -104,6 +104,8 @@ def prepared_graph(settings: Settings, raw: sql.Composable) -> sql.Composable:
     scaled = sql.SQL("standardize({}, {}, {})").format(
         raw, sql.Literal(to_json(settings["stats"])), sql.Literal(to_json(weights))
     )
+    if step := settings.get("step"):
+        scaled = sql.SQL("round_attributes({}, {})").format(scaled, sql.Literal(step))
     if settings["kind"] != "proteins" or len(kept) == len(model.attributes):
         return scaled
     return sql.SQL("keep_attributes({}, {}::text[])").format(scaled, sql.Literal(kept))
@@ -115,6 +117,7 @@ def protein_settings(residues: str) -> Settings:
     scales = contacts.SCALES if is_contacts else residue_graphs.SCALES[residues]
     return {
         "weights": contacts.WEIGHTS if is_contacts else residue_graphs.WEIGHTS,
+        "step": contacts.STEP if is_contacts else None,
         "stats": {
             domain: {name: {"mean": mean, "stddev": dev} for name, (mean, dev) in named.items()}
             for domain, named in scales.items()

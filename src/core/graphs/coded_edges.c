@@ -3,17 +3,34 @@
 #include "core/base/host.h"
 #include "core/base/simd.h"
 
-EdgeQuantiser edge_quantiser(const double *least, const double *most, int dimensions,
+static bool are_multiples(const VectorSet *set, double step)
+{
+    for (size_t i = 0; i < (size_t) set->count * set->dimensions; i++)
+        if (rint(set->values[i] / step) * step != set->values[i])
+            return false;
+    return true;
+}
+
+EdgeQuantiser edge_quantiser(const double *least, const double *most, const VectorSet *sample,
                              double least_range)
 {
-    EdgeQuantiser quantiser = {.dimensions = dimensions};
+    EdgeQuantiser quantiser = {.dimensions = sample->dimensions};
     double range = min_double(max_double(least_range, 0x1p-100), FLT_MAX);
 
-    for (int k = 0; k < dimensions; k++)
+    for (int k = 0; k < sample->dimensions; k++)
         range = max_double(range, most[k] - least[k]);
-    quantiser.step = (float) (range / UINT8_MAX);
-    for (int k = 0; k < dimensions; k++)
-        quantiser.origin[k] = (float) max_double((least[k] + most[k] - range) / 2, -FLT_MAX);
+
+    /* Integers and other round numbers have exact codes if the step is a power of two. */
+    double power = exp2(ceil(log2(range / UINT8_MAX)));
+    bool is_exact = are_multiples(sample, power);
+
+    quantiser.step = (float) (is_exact ? power : range / UINT8_MAX);
+    for (int k = 0; k < sample->dimensions; k++) {
+        double origin = (least[k] + most[k] - UINT8_MAX * (double) quantiser.step) / 2;
+
+        quantiser.origin[k] =
+            (float) max_double(is_exact ? rint(origin / power) * power : origin, -FLT_MAX);
+    }
     return quantiser;
 }
 

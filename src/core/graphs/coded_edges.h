@@ -32,7 +32,7 @@ typedef struct EdgeQuantiser {
 } EdgeQuantiser;
 
 /* Centres the codes on each dimension's range, and spreads them over `least_range` at least. */
-EdgeQuantiser edge_quantiser(const double *least, const double *most, int dimensions,
+EdgeQuantiser edge_quantiser(const double *least, const double *most, const VectorSet *sample,
                              double least_range);
 
 /*

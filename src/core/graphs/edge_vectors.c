@@ -146,7 +146,7 @@ static void code_query(EdgeVectorQuery *query, double cap)
         }
     }
 
-    EdgeQuantiser quantiser = edge_quantiser(least, most, set->dimensions, cap);
+    EdgeQuantiser quantiser = edge_quantiser(least, most, set, cap);
 
     coded_edges_init(&query->coded, set);
     coded_edges_fill(&query->coded, &quantiser, set, query->vectors.error);

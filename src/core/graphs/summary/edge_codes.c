@@ -75,7 +75,16 @@ static EdgeQuantiser fit_quantiser(const Graph *model, const EdgeLayout *layout,
         most[k] = kernels.nth_smallest(values, count, count - clamped);
     }
     host_free(sample);
-    return edge_quantiser(least, most, layout->dimensions, 0);
+
+    Scratch scratch;
+
+    scratch_init(&scratch);
+
+    EdgeVectors of_model = edge_vectors(layout, model, &scratch);
+    EdgeQuantiser quantiser = edge_quantiser(least, most, &of_model.set, 0);
+
+    scratch_release(&scratch);
+    return quantiser;
 }
 
 static size_t count_edges(const Record *records, int rows, size_t *record_bytes)

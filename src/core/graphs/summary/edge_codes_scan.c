@@ -13,8 +13,17 @@
 /* Refining rows with at most 1 / WANTED_SHARE of a chunk's edges is quicker than reading it. */
 #define WANTED_SHARE 64
 
-/* This limits the memory. Only a query with many times the edges of the rows needs more. */
-#define MOST_LEAST_BYTES (4 << 20)
+/*
+ * The limit of the matrix `least`. Only a query with many times the edges of the rows exceeds it,
+ * and then does without the codes.
+ */
+#define MOST_MATRIX_BYTES (4 << 20)
+
+/*
+ * The errors of the query's edges are rounded up to whole steps. This much is taken off first and
+ * added to the row's error instead, so that an exact code does not lose a whole step.
+ */
+#define SPARE_STEP 0x1p-6F
 
 struct EdgeCodeScan {
     const EdgeVectorQuery *query;
@@ -76,7 +85,7 @@ static void code_query(EdgeCodeScan *scan, const float *parameters, int rows, fl
                                   scan->coded.codes + i * edge_codes_size(scan->coded.words));
 
         scan->own_errors[i] =
-            (int16_t) min_double(1 + scan->coded.errors[i] / scan->step, INT16_MAX);
+            (int16_t) min_double(ceil(scan->coded.errors[i] / scan->step - SPARE_STEP), INT16_MAX);
         for (int k = 0; k < EDGE_KEYS; k++)
             scan->keys[i / EDGE_BATCH].values[i % 2][k][i % EDGE_BATCH / 2] = keys.values[k];
     }
@@ -195,7 +204,8 @@ static void compare_close_pairs(EdgeCodeScan *scan, const EdgeBlock *block, uint
         int row = block->rows[first_lane(lanes)];
 
         add_row_cost(scan, row,
-                     lowered_cost(costs.least[first_lane(lanes)], scan->step, scan->errors[row]));
+                     lowered_cost(costs.least[first_lane(lanes)], scan->step,
+                                  scan->errors[row] + 2 * SPARE_STEP * scan->step));
     }
     scan->sparse_blocks += costs.pairs * CLOSE_SHARE > scan->coded.count * BLOCK_LANES ? -1 : 1;
 }
@@ -265,7 +275,7 @@ static size_t open_chunk(EdgeCodeScan *scan, Stream *stream, size_t offset, Edge
     size_t least_size = sizeof(uint16_t) * scan->lanes * rows.count;
 
     if (edges * WANTED_SHARE <= (size_t) header.blocks * BLOCK_LANES ||
-        least_size > MOST_LEAST_BYTES)
+        least_size > MOST_MATRIX_BYTES)
         return 0;
     code_query(scan, parameters, rows.count, header.step);
     scan->limit = differences_within(&scan->coded, scan->query->blocks.capped.cap, largest_error);
