@@ -12,6 +12,9 @@
 
 #define ROWS_AHEAD 16
 
+/* Each visit to a record misses the cache, so it reads several of its values. */
+#define COLUMNS_AT_ONCE 8
+
 static uint32_t end_of_ties(const KeyedRow *sorted, uint32_t first, uint32_t count)
 {
     uint32_t end = first + 1;
@@ -57,11 +60,10 @@ static void write_codes(Bytes *out, const ColumnShape *shape, int dimension, con
     int room = cell_room(shape);
     uint32_t ends[MAX_CELLS];
     void *cells = out->data + cells_at(shape, dimension);
-    uint8_t *codes[MAX_BLOCKS];
+    /* The rows come in no order, so their codes are collected where the cache holds them all. */
+    uint8_t codes[MAX_COLUMN_ROWS];
 
-    for (uint32_t block = 0; block < block_count(shape); block++)
-        codes[block] =
-            (uint8_t *) out->data + block_at(shape, block) + (size_t) dimension * BLOCK_ROWS;
+    memset(codes, MISSING_CODE, align_up(shape->rows, BLOCK_ROWS));
     info->cells = cut_cells(sorted, info->present, room, ends);
     while (info->shift < 7 && info->cells << (info->shift + 1) <= 256)
         info->shift++;
@@ -69,9 +71,12 @@ static void write_codes(Bytes *out, const ColumnShape *shape, int dimension, con
         store_value(cells, cell, value_of_key(sorted[i].key, shape->is_single), shape->is_single);
         store_value(cells, room + cell, value_of_key(sorted[ends[cell] - 1].key, shape->is_single),
                     shape->is_single);
-        for (; i < ends[cell]; i++)
-            codes[sorted[i].row / BLOCK_ROWS][sorted[i].row % BLOCK_ROWS] = cell << info->shift;
+        for (uint32_t code = cell << info->shift, end = ends[cell]; i < end; i++)
+            codes[sorted[i].row] = code;
     }
+    for (size_t block = 0; block < block_count(shape); block++)
+        memcpy(out->data + block_at(shape, block) + (size_t) dimension * BLOCK_ROWS,
+               codes + block * BLOCK_ROWS, BLOCK_ROWS);
 }
 
 /* The bytes that each delta needs, beside the free bits of its row number. */
@@ -80,7 +85,7 @@ static int delta_width(uint64_t largest, int row_bits)
     return (max_int(bits_of(largest) - (16 - row_bits), 0) + 7) / 8;
 }
 
-static void write_run(Bytes *out, const KeyedRow *sorted, int length, int row_bits)
+static void write_run(Bytes *out, const KeyedRow *restrict sorted, int length, int row_bits)
 {
     uint64_t span = sorted[length - 1].key - sorted[0].key;
     uint64_t used_bits = 0;
@@ -93,18 +98,20 @@ static void write_run(Bytes *out, const KeyedRow *sorted, int length, int row_bi
 
     zeros = width < delta_width(span, row_bits) ? zeros : 0;
 
-    uint8_t *next = bytes_extend(out, (size_t) length * (sizeof(uint16_t) + width) + (zeros > 0));
+    uint8_t *next = bytes_add(out, (size_t) length * (sizeof(uint16_t) + width) + (zeros > 0));
+    uint64_t deltas[RUN_LENGTH];
 
     for (int i = 0; i < length; i++) {
-        uint64_t top = width < 8 ? (sorted[i].key - sorted[0].key) >> zeros >> 8 * width : 0;
-        uint64_t word = sorted[i].row | top << row_bits;
+        deltas[i] = (sorted[i].key - sorted[0].key) >> zeros;
+
+        uint64_t word = sorted[i].row | (width < 8 ? deltas[i] >> 8 * width : 0) << row_bits;
 
         *next++ = (uint8_t) word;
         *next++ = (uint8_t) (word >> 8);
     }
     for (int byte = 0; byte < width; byte++)
         for (int i = 0; i < length; i++)
-            *next++ = (uint8_t) ((sorted[i].key - sorted[0].key) >> zeros >> 8 * byte);
+            *next++ = (uint8_t) (deltas[i] >> 8 * byte);
     if (zeros > 0)
         *next = (uint8_t) zeros;
 }
@@ -172,6 +179,42 @@ static void cluster_rows(Record *records, const ColumnShape *shape)
     bytes_free(&sizes);
 }
 
+/* Copies the values from dimension `first` on, as [dimension][row]. */
+static void read_columns(const Record *records, const ColumnShape *shape, int first, void *columns)
+{
+    size_t place = (size_t) records->size * first / shape->dimensions;
+    size_t count = min_int(shape->dimensions - first, COLUMNS_AT_ONCE);
+    size_t rows = shape->rows;
+    bool is_single = shape->is_single;
+
+    for (size_t row = 0; row < rows; row++) {
+        const Record record = records[row];
+
+        /* After clustering, the records lie in no order. */
+        if (row + ROWS_AHEAD < rows)
+            prefetch_on((const char *) records[row + ROWS_AHEAD].data + place, 2 * CACHE_LINE);
+        for (size_t k = 0; k < count; k++)
+            store_value(columns, k * rows + row, record_value(&record, first + (int) k, is_single),
+                        is_single);
+    }
+}
+
+/* Lists the rows of a column that have a value, and returns their number. */
+static uint32_t key_column(const void *column, const ColumnShape *shape, KeyedRow *rows)
+{
+    const Point values = {
+        .dimensions = (int) shape->rows, .is_single = shape->is_single, .values = column};
+    uint32_t present = 0;
+
+    for (int row = 0; row < values.dimensions; row++) {
+        double value = point_value(&values, row);
+
+        rows[present] = (KeyedRow){.key = key_of_value(value, values.is_single), .row = row};
+        present += is_finite(value);
+    }
+    return present;
+}
+
 void columns_encode(Bytes *out, Record *records, const ColumnShape *shape, bool has_lists)
 {
     assert(out->size == 0);
@@ -180,28 +223,21 @@ void columns_encode(Bytes *out, Record *records, const ColumnShape *shape, bool 
         cluster_rows(records, shape);
 
     KeyedRow *rows = host_alloc(sizeof(KeyedRow) * 2 * shape->rows);
+    char *columns =
+        host_alloc(value_size(shape) * shape->rows * min_int(shape->dimensions, COLUMNS_AT_ONCE));
     size_t lists_at = block_at(shape, block_count(shape));
 
     if (has_lists)
         bytes_reserve(out, lists_at +
                                (size_t) shape->rows * shape->dimensions * (value_size(shape) + 2));
     bytes_extend(out, lists_at);
-    memset(out->data + block_at(shape, 0), MISSING_CODE, lists_at - block_at(shape, 0));
     for (int dimension = 0; dimension < shape->dimensions; dimension++) {
-        size_t place = (size_t) records->size * dimension / shape->dimensions;
-        ColumnInfo info = {};
+        if (dimension % COLUMNS_AT_ONCE == 0)
+            read_columns(records, shape, dimension, columns);
 
-        for (uint32_t row = 0; row < shape->rows; row++) {
-            double value = record_value(&records[row], dimension, shape->is_single);
-
-            /* After clustering, the records lie in no order. */
-            if (row + ROWS_AHEAD < shape->rows)
-                __builtin_prefetch((const char *) records[row + ROWS_AHEAD].data + place);
-            rows[info.present] =
-                (KeyedRow){.key = key_of_value(value, shape->is_single), .row = row};
-            info.present += is_finite(value);
-        }
-
+        ColumnInfo info = {.present = key_column(columns + value_size(shape) * shape->rows *
+                                                               (dimension % COLUMNS_AT_ONCE),
+                                                 shape, rows)};
         const KeyedRow *sorted = radix_sort(rows, rows + shape->rows, info.present);
 
         write_codes(out, shape, dimension, sorted, &info);
@@ -212,6 +248,7 @@ void columns_encode(Bytes *out, Record *records, const ColumnShape *shape, bool 
     }
     if (zone_groups(shape) > 0)
         write_zones(out, shape);
+    host_free(columns);
     host_free(rows);
 }
 
