@@ -51,7 +51,7 @@ def workloads(database: Database, data: DataFolder) -> Iterator[Workload]:
     jaccard = f"value <-> jaccard(%s::attrgraph, {compounds.CAP})"
     yield Workload("41,000 HIV molecules", jaccard, graphs[-QUERIES:])
 
-    for rows, length in ((1_000_000, 16), (20_000, 4096)):
+    for rows, length in ((1_000_000, 16), (200_000, 100), (20_000, 4096)):
         arrays = uniform(rows + QUERIES, length)
         database.load_numbers("items", arrays[:rows])
         match = f"value <-> nmatch(%s::real[], {length // 2})"
@@ -150,6 +150,9 @@ def print_workload(database: Database, workload: Workload) -> None:
     alone, wal = copy_cost(database, parts, 1)
     together, _ = copy_cost(database, parts, CLIENTS)
     longest = longest_insert(database)
+    size, search = size_ratio(database), search_ratio(database, workload)
+    # The server runs without autovacuum, which would do this soon after so many inserts.
+    database.run("VACUUM grown")
     print_row(
         workload.name,
         duration(build),
@@ -158,7 +161,8 @@ def print_workload(database: Database, workload: Workload) -> None:
         f"{alone / together:.2f}x",
         f"{wal / bare_wal:.1f}x",
         duration(longest),
-        f"{size_ratio(database):.2f}x",
+        f"{size:.2f}x",
+        f"{search:.2f}x",
         f"{search_ratio(database, workload):.2f}x",
     )
 
@@ -174,6 +178,7 @@ def print_loading(database: Database, data: DataFolder) -> None:
         "Longest insert",
         "Size over values",
         "Search over bulk-built",
+        "The same after VACUUM",
     )
     for workload in workloads(database, data):
         print_workload(database, workload)

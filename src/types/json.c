@@ -41,7 +41,7 @@ static int stack_height(const Parser *parser)
 
 static Json *push(Parser *parser, JsonKind kind)
 {
-    Json *json = bytes_extend(&parser->stack, sizeof(Json));
+    Json *json = bytes_add(&parser->stack, sizeof(Json));
 
     CHECK_FOR_INTERRUPTS();
     *json = (Json){.kind = kind, .name = parser->name, .number = NAN};

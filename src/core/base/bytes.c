@@ -10,14 +10,9 @@ void bytes_reserve(Bytes *bytes, size_t capacity)
     bytes->capacity = capacity;
 }
 
-void *bytes_extend(Bytes *bytes, size_t size)
+void bytes_grow(Bytes *bytes, size_t size)
 {
-    size_t needed = bytes->size + size;
-
-    if (!bytes->data || needed > bytes->capacity)
-        bytes_reserve(bytes, needed + bytes->size / 4 + 1024);
-    bytes->size = needed;
-    return memset(bytes->data + needed - size, 0, size);
+    bytes_reserve(bytes, bytes->size + size + bytes->size / 4 + 1024);
 }
 
 void bytes_free(Bytes *bytes)

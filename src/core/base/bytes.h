@@ -13,14 +13,29 @@ typedef struct Bytes {
 
 void bytes_reserve(Bytes *bytes, size_t capacity);
 
-/* Appends `size` zero bytes and returns their address, which the next call may invalidate. */
-void *bytes_extend(Bytes *bytes, size_t size);
+/* Makes room for `size` more bytes, and for some beyond them. */
+void bytes_grow(Bytes *bytes, size_t size);
+
+/* Appends `size` bytes for the caller to fill. The next call may invalidate their address. */
+static inline void *bytes_add(Bytes *bytes, size_t size)
+{
+    if (!bytes->data || bytes->size + size > bytes->capacity)
+        bytes_grow(bytes, size);
+    bytes->size += size;
+    return bytes->data + bytes->size - size;
+}
+
+/* The same, but the bytes are zero. */
+static inline void *bytes_extend(Bytes *bytes, size_t size)
+{
+    return memset(bytes_add(bytes, size), 0, size);
+}
 
 static inline void bytes_append(Bytes *bytes, const void *data, size_t size)
 {
     /* An empty array may be a null pointer, which memcpy() must not be given. */
     if (size > 0)
-        memcpy(bytes_extend(bytes, size), data, size);
+        memcpy(bytes_add(bytes, size), data, size);
 }
 
 static inline size_t align_up(size_t size, size_t alignment)

@@ -44,7 +44,7 @@ int defer_survivors(Deferral *deferral, const BoundSink *sink, Survivor *rows, i
         return count;
 
     float greatest = bound_of_rank(&deferral->least_bounds, (size_t) rank, rows, count);
-    Survivor *next = bytes_extend(deferred, sizeof(Survivor) * count);
+    Survivor *next = bytes_add(deferred, sizeof(Survivor) * count);
     int left = 0;
 
     for (int i = 0; i < count; i++) {

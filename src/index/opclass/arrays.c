@@ -72,11 +72,12 @@ static Datum array_of(const Record *record, Bytes *space, bool is_single)
 
     space->size = 0;
 
-    ArrayType *array = bytes_extend(space, ARR_OVERHEAD_NONULLS(1) + size);
+    ArrayType *array = bytes_add(space, ARR_OVERHEAD_NONULLS(1) + size);
 
     *array = (ArrayType){.ndim = 1, .elemtype = is_single ? FLOAT4OID : FLOAT8OID};
     SET_VARSIZE(array, space->size);
     ARR_DIMS(array)[0] = dimensions;
+    ARR_LBOUND(array)[0] = 1;
     if (is_packed(record, is_single))
         unpack_values(record, (double *) ARR_DATA_PTR(array));
     else

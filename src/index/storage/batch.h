@@ -41,10 +41,12 @@ static inline void *batch_add(Bytes *batch, ItemPointerData tid, uint32 record_s
 static inline void batch_add_copy(Bytes *batch, ItemPointerData tid, Record record,
                                   uint64 log_position)
 {
-    void *copy = batch_add(batch, tid, record.size);
+    size_t size = batch_row_size(record.size);
+    BatchRow *row = bytes_add(batch, size);
 
-    ((BatchRow *) copy)[-1].log_position = (uint32) log_position;
-    memcpy(copy, record.data, record.size);
+    memset((char *) row + size - RECORD_ALIGNMENT, 0, RECORD_ALIGNMENT);
+    *row = (BatchRow) {.tid = tid, .log_position = (uint32) log_position, .size = record.size};
+    memcpy(row + 1, record.data, record.size);
 }
 
 /* Adds a row with the value, which is 0 for a null, and returns the value's dimensions. */

@@ -17,8 +17,12 @@
 
 #define FIRST_LEVEL_SIZE (3 * LEAST_TAIL_SIZE)
 
-/* These limit how long one insert can take. Larger merges are left to VACUUM. */
+/*
+ * These limit how long one insert can take. Larger merges are left to VACUUM. A lossless summary
+ * sorts every number, which takes longer than coding it.
+ */
 #define MOST_BYTES_FOR_INSERT ((size_t) 12 << 20)
+#define MOST_SORTED_BYTES_FOR_INSERT ((size_t) 4 << 20)
 #define MOST_ROWS_FOR_INSERT 36864
 
 #define MOST_DEAD_SHARE 0.1
@@ -29,11 +33,15 @@ typedef enum Cause {
     BY_VACUUM
 } Cause;
 
-static Budget budget_of(Cause cause)
+static Budget budget_of(const Layout *layout, Cause cause)
 {
-    return cause == BY_INSERT ? (Budget){.bytes = Min(segment_budget(), MOST_BYTES_FOR_INSERT),
-                                         .rows = MOST_ROWS_FOR_INSERT}
-                              : (Budget){.bytes = segment_budget(), .rows = MAX_SEGMENT_ROWS};
+    size_t most_bytes = could_be_lossless(layout->kind, layout->meta.tail.dimensions)
+                            ? MOST_SORTED_BYTES_FOR_INSERT
+                            : MOST_BYTES_FOR_INSERT;
+
+    return cause == BY_INSERT
+               ? (Budget){.bytes = Min(segment_budget(), most_bytes), .rows = MOST_ROWS_FOR_INSERT}
+               : (Budget){.bytes = segment_budget(), .rows = MAX_SEGMENT_ROWS};
 }
 
 typedef struct JobWriter {
@@ -51,14 +59,15 @@ static bool reserve(SegmentWriter *writer, Extent *extent)
  * Writes the batch, whose rows lie in that part of the log if it is not empty, and publishes it.
  * `earlier` is as in a SegmentWriter.
  */
-static bool write_and_publish(Relation index, const Bytes *batch, Cause cause, uint64 log_start,
-                              uint64 log_end, Extent earlier, LayoutChange *change)
+static bool write_and_publish(const Layout *layout, const Bytes *batch, Cause cause,
+                              uint64 log_start, uint64 log_end, Extent earlier,
+                              LayoutChange *change)
 {
     /* Records are copied once enough of their part of the log is dead, which frees that part. */
     bool stays_in_log =
         (double) batch->size >= (1 - MOST_DEAD_SHARE) * (double) (log_end - log_start);
-    JobWriter job = {.writer = {.index = index,
-                                .budget = budget_of(cause),
+    JobWriter job = {.writer = {.index = layout->index,
+                                .budget = budget_of(layout, cause),
                                 .expects_merge = cause == BY_INSERT,
                                 .log_start = log_start,
                                 .log_size = stays_in_log ? log_end - log_start : 0,
@@ -70,7 +79,7 @@ static bool write_and_publish(Relation index, const Bytes *batch, Cause cause, u
         return false;
     pause_at(change->job == JOB_SEAL ? PAUSE_SEAL_WRITTEN : PAUSE_MERGE_WRITTEN);
     change->added = job.writer.written;
-    return publish_change(index, change);
+    return publish_change(layout->index, change);
 }
 
 /* The caller holds the lock of JOB_SEAL. */
@@ -79,9 +88,9 @@ static bool seal(Layout *layout, Cause cause)
     uint64 start = layout->meta.tail.start;
     LayoutChange change = {.job = JOB_SEAL, .tail_start = start};
     Bytes batch = {};
-    bool has_sealed = log_read_tail(layout, &change.tail_start, budget_of(cause).bytes, &batch) &&
-                      write_and_publish(layout->index, &batch, cause, start, change.tail_start,
-                                        (Extent){}, &change);
+    bool has_sealed =
+        log_read_tail(layout, &change.tail_start, budget_of(layout, cause).bytes, &batch) &&
+        write_and_publish(layout, &batch, cause, start, change.tail_start, (Extent){}, &change);
 
     bytes_free(&batch);
     return has_sealed;
@@ -99,7 +108,7 @@ typedef struct Group {
 static bool try_adding(Group *group, const Layout *layout, int number, double live_share)
 {
     const Segment *segment = &layout->segments[number];
-    Budget budget = budget_of(group->cause);
+    Budget budget = budget_of(layout, group->cause);
     uint64 rows = group->rows + (uint64) ceil(segment->rows * live_share);
     size_t batch_size = group->batch_size + (size_t) (segment->batch_size * live_share);
 
@@ -143,8 +152,8 @@ static bool merge_group(Layout *layout, const Group *group)
     }
 
     bool has_merged =
-        write_and_publish(layout->index, &batch, group->cause, log_start,
-                          is_in_log ? log_end : log_start, latest_like(layout, group), &change);
+        write_and_publish(layout, &batch, group->cause, log_start, is_in_log ? log_end : log_start,
+                          latest_like(layout, group), &change);
 
     bytes_free(&batch);
     return has_merged;
@@ -158,7 +167,8 @@ static int level_of(const Layout *layout, const Segment *segment, Cause cause)
     for (size_t size = FIRST_LEVEL_SIZE; size < segment->batch_size; size *= FAN_IN)
         level++;
     /* Reading the table is too slow for an insert, and is left to VACUUM. */
-    return segment_is_small(segment, budget_of(cause)) && !segment_needs_table(layout, segment)
+    return segment_is_small(segment, budget_of(layout, cause)) &&
+                   !segment_needs_table(layout, segment)
                ? level
                : -1;
 }
@@ -189,7 +199,6 @@ static bool tail_is_full(const Meta *meta, size_t row_size)
 
 void merge_after_insert(Relation index, const Meta *meta, size_t row_size)
 {
-    size_t budget = budget_of(BY_INSERT).bytes;
     size_t used = meta->tail.extent.size;
     Layout layout;
 
@@ -199,6 +208,7 @@ void merge_after_insert(Relation index, const Meta *meta, size_t row_size)
         return;
     layout_read(&layout, index, NULL);
 
+    size_t budget = budget_of(&layout, BY_INSERT).bytes;
     bool has_sealed = tail_is_full(&layout.meta, row_size) && seal(&layout, BY_INSERT);
 
     job_unlock(index, JOB_SEAL);
@@ -249,7 +259,7 @@ static bool lacks_best_summary(const Layout *layout, const Segment *segment)
 {
     return segment_is_outdated(layout, segment) ||
            (segment->records != RECORDS_IN_SUMMARY &&
-            segment_could_be_lossless(layout->kind, segment));
+            could_be_lossless(layout->kind, segment->dimensions));
 }
 
 /* The next segment that VACUUM has to look at, or -1. */

@@ -36,29 +36,45 @@ size_t log_open(Layout *layout, uint64 position)
     return position - found->start;
 }
 
-static const BatchRow *view_row(Layout *layout, uint64 position)
+/* Views the row at a position, and all that follows it on the same page. Sets the size of that. */
+static const char *view_rows(Layout *layout, uint64 position, size_t *size)
 {
-    Stream *stream = &layout->reader.stream;
+    Reader *reader = &layout->reader;
     size_t offset = log_open(layout, position);
-    const BatchRow *row = stream->view(stream, offset, sizeof(BatchRow));
+    const BatchRow *row = reader->stream.view(&reader->stream, offset, sizeof(BatchRow));
 
-    return stream->view(stream, offset, batch_row_size(row->size));
+    *size = Max(batch_row_size(row->size),
+                Min(PAYLOAD_SIZE - offset % PAYLOAD_SIZE, reader->extent.size - offset));
+    return reader->stream.view(&reader->stream, offset, *size);
+}
+
+static bool has_whole_row(const char *rows, size_t size)
+{
+    return size >= sizeof(BatchRow) && size >= batch_row_size(((const BatchRow *) rows)->size);
 }
 
 bool log_read_tail(Layout *layout, uint64 *position, size_t most_bytes, Bytes *batch)
 {
     uint64 end = tail_end(&layout->meta.tail);
+    const char *next = NULL;
+    size_t viewed = 0;
 
     if (*position == end)
         return false;
     end = Min(end, *position + most_bytes);
     bytes_reserve(batch, end - *position);
     for (int rows = 0; *position < end && rows < MAX_SEGMENT_ROWS; rows++) {
-        const BatchRow *row = view_row(layout, *position);
+        if (!has_whole_row(next, viewed))
+            next = view_rows(layout, *position, &viewed);
+
+        const BatchRow *row = (const BatchRow *) next;
+        size_t size = batch_row_size(row->size);
 
         if (ItemPointerIsValid(&row->tid))
             batch_add_copy(batch, row->tid, batch_row_record(row), *position);
-        *position += batch_row_size(row->size);
+        next += size;
+        viewed -= size;
+        *position += size;
     }
     reader_pause(&layout->reader);
     return true;

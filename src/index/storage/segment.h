@@ -48,9 +48,9 @@ static inline bool segment_needs_table(const Layout *layout, const Segment *segm
 }
 
 /* Whether it could have a summary that loses nothing, in place of its records. */
-static inline bool segment_could_be_lossless(const IndexKind *kind, const Segment *segment)
+static inline bool could_be_lossless(const IndexKind *kind, uint32 dimensions)
 {
-    return kind->restore && segment->dimensions <= kind->most_lossless_dimensions;
+    return kind->restore && dimensions <= kind->most_lossless_dimensions;
 }
 
 /* Turns the layout's reader to the segment. */

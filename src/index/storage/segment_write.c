@@ -107,7 +107,7 @@ static void place_records(const SegmentWriter *writer, const Unwritten *rows, Se
     bool is_young =
         writer->log_size > 0 && writer->expects_merge && segment_is_small(&all, writer->budget);
 
-    if (segment_could_be_lossless(index_kind(writer->index), segment) && !is_young) {
+    if (could_be_lossless(index_kind(writer->index), segment->dimensions) && !is_young) {
         segment->records = RECORDS_IN_SUMMARY;
     } else if (writer->log_size > 0) {
         segment->records = RECORDS_IN_LOG;
