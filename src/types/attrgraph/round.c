@@ -22,9 +22,9 @@ static bool round_attribute(DraftAttribute *attribute, Domain domain, const void
     for (int i = 0; i < attribute->length; i++) {
         numbers[i] = rounded(attribute->numbers[i], *(const double *) step);
         if (!is_finite((float) numbers[i]))
-            ereport(ERROR, errcode(ERRCODE_NUMERIC_VALUE_OUT_OF_RANGE),
-                    errmsg("rounded attribute \"%s\" is out of range for type real",
-                           attribute->name));
+            ereport(
+                ERROR, errcode(ERRCODE_NUMERIC_VALUE_OUT_OF_RANGE),
+                errmsg("rounded attribute \"%s\" is out of range for type real", attribute->name));
     }
     attribute->numbers = numbers;
     return true;
