@@ -44,6 +44,7 @@ static void consider(Scan *scan, uint32_t row)
         !search->is_speculative && levels.n0 == levels.n1 && !ranking_worst(levels.rankings);
 
     scan->since_update += !has_passed;
+    search->passed_rows++;
     if (row >= search->shape.rows || search->has_failed ||
         !(has_passed || column_codes_admit(search, &levels, row)))
         return;

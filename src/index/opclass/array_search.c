@@ -10,6 +10,13 @@
 /* From this many codes on, parallel workers gain more than a speculative threshold does. */
 #define CODES_FOR_WORKERS 64e6
 
+/*
+ * If several values of n share each test of the filter, it may pass most rows. Each of those then
+ * costs about as much as this many rows of a sweep.
+ */
+#define MANY_LEVELS (4 * MAX_CODE_TESTS)
+#define SWEPT_ROWS_PER_PASSED_ROW 4
+
 typedef struct ArraySearch {
     Pass *pass;
     bool is_single;
@@ -20,6 +27,13 @@ typedef struct ArraySearch {
     Bytes value_space;
 } ArraySearch;
 
+static void charge_passed_rows(Search *search, double rows)
+{
+    if (search->collector->count >= MANY_LEVELS)
+        search->overhead += SWEPT_ROWS_PER_PASSED_ROW * rows * search_sweep_cost(search) /
+                            Max(search->table_rows, 1);
+}
+
 static void refine(int number, uint32 row, void *context)
 {
     ArraySearch *self = context;
@@ -28,6 +42,8 @@ static void refine(int number, uint32 row, void *context)
     bool has_record = segment->records != RECORDS_IN_SUMMARY;
     RowEntry entries[2];
 
+    charge_passed_rows(self->pass->search, (double) self->columns.passed_rows);
+    self->columns.passed_rows = 0;
     segment_read_entries(layout, segment, row, 2, entries);
 
     uint64 id = row_id(entries[0].tid);
@@ -139,6 +155,9 @@ void search_array_segments(Pass *pass, bool is_single)
             self.wide = wide_scan_create(&self.columns);
         }
     }
+    /* The answers of all levels will pass, which alone makes a sweep of a small table quicker. */
+    if (self.columns.total_rows > 0)
+        charge_passed_rows(search, (double) search->goal.k * search->collector->count);
     search->work->method = search->goal.method == MATCH_AD ? "ad" : "scan";
     if (!search_segments(&self, may_speculate(&self))) {
         search_prepare_repeat(search);
