@@ -128,6 +128,13 @@ SELECT pg_relation_size('churn_index') AS first_size \gset
 SELECT pg_relation_size('churn_index') <= :first_size * 1.1 AS reused;
 INSERT INTO churn VALUES ('[[1,2,3]]'), ('[]');
 
+-- The row log reuses the gaps that merges of arrays leave, which are too small for a segment
+CREATE UNLOGGED TABLE filled (p real[]) WITH (autovacuum_enabled = off);
+CREATE INDEX filled_index ON filled USING similarity (p);
+INSERT INTO filled SELECT ARRAY(SELECT random()::real FROM generate_series(1, 32 + 0 * i)) FROM generate_series(1, 300000) i;
+SELECT pg_relation_size('filled_index') < 1.4 * sum(pg_column_size(p)) AS compact FROM filled;
+DROP TABLE filled;
+
 -- A merged segment spans a part of the row log that was freed, and now holds something else
 CREATE TABLE gap (id integer, shape vecset) WITH (autovacuum_enabled = off);
 CREATE INDEX gap_index ON gap USING similarity (shape);

@@ -287,7 +287,8 @@ static Group choose_for_vacuum(Layout *layout, VacuumMerge *state, int checked)
         if (group.rows == 0)
             return group;
     }
-    for (int i = layout->count - 1; i >= 0; i--)
+    /* Old segments lie together in the file, so the gap that they leave can take the next group. */
+    for (int i = 0; i < layout->count; i++)
         if (i != checked && level_of(layout, &layout->segments[i], BY_VACUUM) >= 0)
             try_adding(&group, layout, i, 1);
     return checked >= 0 || bms_num_members(group.members) > 1 ? group : (Group){};

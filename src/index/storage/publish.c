@@ -4,7 +4,7 @@
 #include "core/base/host.h"
 #include "index/storage/row_log.h"
 
-/* A new extent of the log is this share of the file, which keeps the directory short. */
+/* A new extent of the log is up to this share of the file, which keeps the directory short. */
 #define LOG_EXTENT_SHARE 32
 #define LEAST_LOG_PAGES 16
 #define MOST_LOG_PAGES 512
@@ -67,17 +67,25 @@ static size_t sort_ranges(Bytes *ranges)
     return count;
 }
 
-/* Adds to `used` the first gap that is large enough, or else pages at the end. */
-static PageRange take_room(Bytes *used, BlockNumber pages)
+/* Adds to `used` up to `most` pages of the first gap that has `least`, or else `most` at the end.
+ */
+static PageRange take_some_room(Bytes *used, BlockNumber least, BlockNumber most)
 {
     size_t count = sort_ranges(used);
-    const PageRange *ranges = (const PageRange *) used->data;
-    BlockNumber first = 0;
+    const PageRange *next = (const PageRange *) used->data;
+    const PageRange *end = next + count;
+    PageRange room = {};
 
-    for (size_t i = 0; i < count && ranges[i].first < (uint64) first + pages; i++)
-        first = Max(first, ranges[i].end);
-    add_range(used, first, first + pages);
-    return (PageRange){.first = first, .end = first + pages};
+    for (; next < end && next->first < (uint64) room.first + least; next++)
+        room.first = Max(room.first, next->end);
+    room.end = room.first + (next < end ? Min(most, next->first - room.first) : most);
+    add_range(used, room.first, room.end);
+    return room;
+}
+
+static PageRange take_room(Bytes *used, BlockNumber pages)
+{
+    return take_some_room(used, pages, pages);
 }
 
 BlockNumber layout_used_pages(const Layout *layout)
@@ -177,14 +185,17 @@ static Bytes make_directory(const Layout *layout, int log_count)
 static void start_log_extent(Layout *layout, Bytes *used, size_t row_size)
 {
     Tail *tail = &layout->meta.tail;
-    BlockNumber wanted = Max(RelationGetNumberOfBlocks(layout->index) / LOG_EXTENT_SHARE,
-                             pages_for(row_size * LEAST_ROWS_IN_EXTENT));
-    BlockNumber pages = Max(Min(Max(wanted, LEAST_LOG_PAGES), MOST_LOG_PAGES), pages_for(row_size));
+    BlockNumber least =
+        Max(Min(Max(pages_for(row_size * LEAST_ROWS_IN_EXTENT), LEAST_LOG_PAGES), MOST_LOG_PAGES),
+            pages_for(row_size));
+    BlockNumber share =
+        Min(RelationGetNumberOfBlocks(layout->index) / LOG_EXTENT_SHARE, MOST_LOG_PAGES);
+    /* Only the log can use the small gaps, since a segment has to lie in one piece. */
+    PageRange room = take_some_room(used, least, Max(least, share));
 
     tail->extent_start = tail_end(tail);
-    tail->extent = (Extent){.generation = ++layout->meta.last_generation,
-                            .first = take_room(used, pages).first};
-    tail->capacity = pages * PAYLOAD_SIZE;
+    tail->extent = (Extent){.generation = ++layout->meta.last_generation, .first = room.first};
+    tail->capacity = (room.end - room.first) * PAYLOAD_SIZE;
 }
 
 /*
