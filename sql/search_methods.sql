@@ -73,3 +73,19 @@ BEGIN
 END $$;
 SELECT n1, bool_and(frequent <= single) AS no_more, bool_and(single > 0) AS some, min(single) < 2400 AS not_all
 FROM queries, generate_series(1, 5) n1, pg_temp.attributes_read(p, n1) GROUP BY 1 ORDER BY 1;
+
+-- With hundreds of values of n the index rules out too little, so a small table is read instead
+CREATE TABLE long_rows AS
+SELECT id, ARRAY(SELECT random()::real FROM generate_series(1, 256 + 0 * id)) AS p FROM generate_series(1, 3000) id;
+CREATE FUNCTION pg_temp.frequent(method text, OUT answer text[], OUT distances bigint) LANGUAGE plpgsql AS $$
+BEGIN
+    answer := ARRAY(SELECT ((item).id, frequency)::text
+                    FROM frequent_k_n_match(NULL::long_rows, 'p', array_fill(0.5::real, '{256}'), 5, method => method));
+    distances := (similarity_last_search()).exact_distances;
+END $$;
+CREATE TEMP TABLE unindexed AS SELECT * FROM pg_temp.frequent('auto');
+CREATE INDEX ON long_rows USING similarity (p);
+ANALYZE long_rows;
+SELECT method, f.answer = u.answer AS same, f.distances = u.distances AS read_the_table
+FROM unnest('{auto,scan}'::text[]) method, pg_temp.frequent(method) f, unindexed u;
+DROP TABLE long_rows;

@@ -206,34 +206,36 @@ static void fill_from_codes(const BlockSource *source, int number, double cutoff
 }
 
 /*
- * Fills in each row's distance by its sums, in steps, and returns the least. All sums are read
- * before any vectors, which lie on other pages.
+ * Fills in a bound of each row from its sums, and returns the least. All sums are read before any
+ * vectors, which lie on other pages.
  */
-static float measure_sums(const CodeSource *self, size_t offset, const CodeChunk *header,
-                          float *distances)
+static double bound_by_sums(const CodeSource *self, size_t offset, const CodeChunk *header,
+                            double *bounds)
 {
+    Stream *stream = self->stream;
     size_t size = sum_codes_size(header->summed);
-    float least = FLT_MAX;
+    size_t end = offset + size * header->rows;
+    float steps[MAX_GROUP_ROWS];
+    double least = INFINITY;
 
     if (size == 0 || !self->coded->has_sums) {
-        memset(distances, 0, sizeof(float) * header->rows);
-        return 0;
+        for (int row = 0; row < header->rows; row++)
+            bounds[row] = -INFINITY;
+        return -INFINITY;
     }
-    for (int row = 0, count; row < header->rows; row += count) {
-        count = header->rows - row;
+    for (int first = 0, count; offset < end; first += count, offset += size * count) {
+        count = header->rows - first;
 
-        const void *codes =
-            self->stream->view_items(self->stream, offset + size * row, size, &count);
+        const void *codes = stream->view_items(stream, offset, size, &count);
 
         kernels.sum_distances(self->coded->sums, header->summed, codes, count,
                               self->scan->query->ground,
-                              offset + size * row + USUAL_PAGE_BYTES < offset + size * header->rows
-                                  ? self->stream->ahead
-                                  : NULL,
-                              distances + row);
+                              offset + USUAL_PAGE_BYTES < end ? stream->ahead : NULL, steps);
+        for (int i = 0; i < count; i++) {
+            bounds[first + i] = steps[i] * self->coded->sum_step;
+            least = min_double(bounds[first + i], least);
+        }
     }
-    for (int row = 0; row < header->rows; row++)
-        least = distances[row] < least ? distances[row] : least;
     return least;
 }
 
@@ -279,13 +281,10 @@ void code_chunk_scan(CodeScan *scan, Stream *stream, const BoundedChunk *chunk, 
                       .coded = coded,
                       .stream = stream,
                       .first_at = chunk->offset + code_chunk_vectors_at(&header)};
-    float by_sums[MAX_GROUP_ROWS];
+    double by_sums[MAX_GROUP_ROWS];
 
     code_set_query(coded, scan->query, stream, chunk->segment, &header);
-
-    float least = measure_sums(&row, chunk->offset + sizeof(header), &header, by_sums);
-
-    if (coded->has_sums && least * coded->sum_step > sink->threshold) {
+    if (bound_by_sums(&row, chunk->offset + sizeof(header), &header, by_sums) > sink->threshold) {
         sink->pause(sink, header.rows);
         return;
     }
@@ -300,8 +299,7 @@ void code_chunk_scan(CodeScan *scan, Stream *stream, const BoundedChunk *chunk, 
         row.source.least_norm = row.set->least_norm;
         if (row.words && i + 1 < header.rows && sink_wants(sink, i + 1))
             prefetch_next_set(&row);
-        if (sink_wants(sink, i) &&
-            !(coded->has_sums && by_sums[i] * coded->sum_step > sink->threshold))
+        if (sink_wants(sink, i) && by_sums[i] <= sink->threshold)
             sink_offer(sink, chunk->first_row + i,
                        bound_by_blocks(scan->query, &row.source, sink->threshold));
         if ((i + 1) % ROWS_BETWEEN_PAUSES == 0 || i + 1 == header.rows)
