@@ -75,6 +75,7 @@ SELECT n1, bool_and(frequent <= single) AS no_more, bool_and(single > 0) AS some
 FROM queries, generate_series(1, 5) n1, pg_temp.attributes_read(p, n1) GROUP BY 1 ORDER BY 1;
 
 -- With hundreds of values of n the index rules out too little, so a small table is read instead
+SET max_parallel_workers_per_gather = 0;  -- with workers the counts would vary
 CREATE TABLE long_rows AS
 SELECT id, ARRAY(SELECT random()::real FROM generate_series(1, 256 + 0 * id)) AS p FROM generate_series(1, 3000) id;
 CREATE FUNCTION pg_temp.frequent(method text, OUT answer text[], OUT distances bigint) LANGUAGE plpgsql AS $$
