@@ -218,11 +218,10 @@ static double bound_by_sums(const CodeSource *self, size_t offset, const CodeChu
     float steps[MAX_GROUP_ROWS];
     double least = INFINITY;
 
-    if (size == 0 || !self->coded->has_sums) {
-        for (int row = 0; row < header->rows; row++)
-            bounds[row] = -INFINITY;
+    for (int row = 0; row < header->rows; row++)
+        bounds[row] = -INFINITY;
+    if (size == 0 || !self->coded->has_sums)
         return -INFINITY;
-    }
     for (int first = 0, count; offset < end; first += count, offset += size * count) {
         count = header->rows - first;
 

@@ -85,7 +85,7 @@ static void code_query(EdgeCodeScan *scan, const float *parameters, int rows, fl
                                   scan->coded.codes + i * edge_codes_size(scan->coded.words));
 
         scan->own_errors[i] =
-            (int16_t) min_double(ceil(scan->coded.errors[i] / scan->step - SPARE_STEP), INT16_MAX);
+            (int16_t) min_double(ceilf(scan->coded.errors[i] / scan->step - SPARE_STEP), INT16_MAX);
         for (int k = 0; k < EDGE_KEYS; k++)
             scan->keys[i / EDGE_BATCH].values[i % 2][k][i % EDGE_BATCH / 2] = keys.values[k];
     }
