@@ -141,7 +141,7 @@ void test_wide_summaries(void)
 
 #define SUMMED_VECTORS 16
 
-/* Returns the number of vectors. The last ones may be zero, as those are that fill up a set. */
+/* Returns the number of vectors. The last ones may be zero, like the padding of a smaller set. */
 static int fill_spread_set(float *values, int dimensions, float offset, bool alternates)
 {
     int count = SUMMED_VECTORS - 2;

@@ -148,7 +148,8 @@ typedef int FindCandidates(const CostBlock *block, const float *limits, uint32_t
 
 typedef float LargestMagnitude(const PackedFloat *values, size_t count);
 
-/* Measures `count` rows of core/sets/sum_codes.h against a query's, in steps. */
+/* Fills the distance of each row's coded sums (core/sets/sum_codes.h) from the query's, in steps.
+ */
 typedef void SumDistances(const int16_t *query, int summed, const int16_t *rows, int count,
                           Ground ground, const char *ahead, float *distances);
 

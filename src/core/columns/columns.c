@@ -12,7 +12,7 @@
 
 #define ROWS_AHEAD 16
 
-/* Each visit to a record misses the cache, so it reads several of its values. */
+/* Reading a record misses the cache, so this many of its values are read together. */
 #define COLUMNS_AT_ONCE 8
 
 static uint32_t end_of_ties(const KeyedRow *sorted, uint32_t first, uint32_t count)
@@ -223,8 +223,8 @@ void columns_encode(Bytes *out, Record *records, const ColumnShape *shape, bool 
         cluster_rows(records, shape);
 
     KeyedRow *rows = host_alloc(sizeof(KeyedRow) * 2 * shape->rows);
-    char *columns =
-        host_alloc(value_size(shape) * shape->rows * min_int(shape->dimensions, COLUMNS_AT_ONCE));
+    size_t column_size = value_size(shape) * shape->rows;
+    char *columns = host_alloc(column_size * min_int(shape->dimensions, COLUMNS_AT_ONCE));
     size_t lists_at = block_at(shape, block_count(shape));
 
     if (has_lists)
@@ -235,9 +235,8 @@ void columns_encode(Bytes *out, Record *records, const ColumnShape *shape, bool 
         if (dimension % COLUMNS_AT_ONCE == 0)
             read_columns(records, shape, dimension, columns);
 
-        ColumnInfo info = {.present = key_column(columns + value_size(shape) * shape->rows *
-                                                               (dimension % COLUMNS_AT_ONCE),
-                                                 shape, rows)};
+        const char *column = columns + column_size * (dimension % COLUMNS_AT_ONCE);
+        ColumnInfo info = {.present = key_column(column, shape, rows)};
         const KeyedRow *sorted = radix_sort(rows, rows + shape->rows, info.present);
 
         write_codes(out, shape, dimension, sorted, &info);

@@ -42,7 +42,7 @@ typedef struct ColumnSearch {
     double tied; /* how many of a row's values equal the query's, on average; NaN until known */
     double in_radius;    /* how many are within the initial threshold, on average */
     bool has_failed;     /* a speculative threshold failed verification */
-    int64_t passed_rows; /* that have passed the filter; the caller may reset it */
+    int64_t passed_rows; /* counts the rows that pass the filter; the caller may reset it */
     bool used_ad;
     bool used_scan;
 } ColumnSearch;

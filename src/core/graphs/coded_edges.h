@@ -31,7 +31,10 @@ typedef struct EdgeQuantiser {
     float origin[MOST_EDGE_DIMENSIONS]; /* zero beyond the dimensions */
 } EdgeQuantiser;
 
-/* Centres the codes on each dimension's range, and spreads them over `least_range` at least. */
+/*
+ * Centres the codes on each dimension's range, and spreads them over `least_range` at least. The
+ * step is rounded up to a power of two if that codes the sample exactly.
+ */
 EdgeQuantiser edge_quantiser(const double *least, const double *most, const VectorSet *sample,
                              double least_range);
 

@@ -94,7 +94,7 @@ void chunk_list_read(ChunkQuery *query, Stream *stream, uint32_t segment, uint32
                 previous->end_row = entry->first_row;
             previous = chunk.bound > threshold
                            ? NULL
-                           : memcpy(bytes_extend(chunks, sizeof(chunk)), &chunk, sizeof(chunk));
+                           : memcpy(bytes_add(chunks, sizeof(chunk)), &chunk, sizeof(chunk));
         }
     }
 }

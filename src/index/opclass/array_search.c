@@ -10,11 +10,11 @@
 /* From this many codes on, parallel workers gain more than a speculative threshold does. */
 #define CODES_FOR_WORKERS 64e6
 
-/*
- * If several values of n share each test of the filter, it may pass most rows. Each of those then
- * costs about as much as this many rows of a sweep.
+/* With this many values of n, several share each test of the filter, which then passes most rows.
  */
 #define MANY_LEVELS (4 * MAX_CODE_TESTS)
+
+/* A row that passes such a filter costs about as much as this many rows of a sweep. */
 #define SWEPT_ROWS_PER_PASSED_ROW 4
 
 typedef struct ArraySearch {

@@ -67,7 +67,9 @@ static size_t sort_ranges(Bytes *ranges)
     return count;
 }
 
-/* Adds to `used` up to `most` pages of the first gap that has `least`, or else `most` at the end.
+/*
+ * Takes up to `most` pages from the first gap that has at least `least`, or else from the end of
+ * the file, and adds them to `used`.
  */
 static PageRange take_some_room(Bytes *used, BlockNumber least, BlockNumber most)
 {

@@ -36,7 +36,7 @@ size_t log_open(Layout *layout, uint64 position)
     return position - found->start;
 }
 
-/* Views the row at a position, and all that follows it on the same page. Sets the size of that. */
+/* Views the row at a position and the rest of its page, and sets `size` to the bytes in view. */
 static const char *view_rows(Layout *layout, uint64 position, size_t *size)
 {
     Reader *reader = &layout->reader;

@@ -47,7 +47,7 @@ static inline bool segment_needs_table(const Layout *layout, const Segment *segm
     return layout->kind->restore && segment_summarized(layout, segment) < segment->values;
 }
 
-/* Whether it could have a summary that loses nothing, in place of its records. */
+/* Whether such values could have a summary that loses nothing, in place of their records. */
 static inline bool could_be_lossless(const IndexKind *kind, uint32 dimensions)
 {
     return kind->restore && dimensions <= kind->most_lossless_dimensions;

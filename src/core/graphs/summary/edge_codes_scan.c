@@ -20,8 +20,9 @@
 #define MOST_MATRIX_BYTES (4 << 20)
 
 /*
- * The errors of the query's edges are rounded up to whole steps. This much is taken off first and
- * added to the row's error instead, so that an exact code does not lose a whole step.
+ * The errors of the query's edges are rounded up to whole steps, so even an exact code would lose a
+ * step. This share of a step is therefore subtracted first. Twice as much is added to the row's
+ * error, which also covers the rounding of that subtraction.
  */
 #define SPARE_STEP 0x1p-6F
 
