@@ -8,6 +8,7 @@
 #include "core/base/host.h"
 #include "core/base/simd.h"
 #include "index/pause.h"
+#include "index/truncate.h"
 #include "planner/hooks.h"
 #include "types/compat.h"
 
@@ -50,6 +51,7 @@ void _PG_init(void)
                              NULL, &debug_pauses, false, PGC_SUSET, GUC_NO_SHOW_ALL, NULL, NULL,
                              NULL);
     install_planner_hooks();
+    install_truncation_callback();
     MarkGUCPrefixReserved("similarity");
 }
 

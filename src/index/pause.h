@@ -12,7 +12,8 @@ typedef enum PausePoint {
     PAUSE_SEAL_WRITTEN = 2,
     PAUSE_TAIL_VACUUMED = 3,
     PAUSE_SEARCH_BEGUN = 4,
-    PAUSE_DIMENSIONS_CHECKED = 5
+    PAUSE_DIMENSIONS_CHECKED = 5,
+    PAUSE_SEGMENT_COPIED = 6
 } PausePoint;
 
 /* The setting similarity.debug_pauses, which only a superuser can turn on. */

@@ -1,12 +1,14 @@
-/* VACUUM clears the TIDs of dead rows in place, and then rewrites and merges segments. */
+/* VACUUM clears the TIDs of dead rows in place, and then rewrites, merges and moves segments. */
 #include "index/am.h"
 
 #include "commands/vacuum.h"
 #include "utils/memutils.h"
 
 #include "index/pause.h"
+#include "index/storage/compact.h"
 #include "index/storage/merge.h"
-#include "index/storage/publish.h"
+#include "index/storage/space.h"
+#include "index/truncate.h"
 
 typedef struct Deletion {
     IndexBulkDeleteResult *stats;
@@ -124,17 +126,25 @@ IndexBulkDeleteResult *similarity_bulkdelete(IndexVacuumInfo *info, IndexBulkDel
     return deletion.stats;
 }
 
+static void shrink(Relation index)
+{
+    if (!vacuum_may_truncate(index) || !compaction_begin(index))
+        return;
+    /* A segment may move into a gap, and later away and back to close another. */
+    for (uint64 steps = 3 * (uint64) meta_read(index).segments; steps > 0 && compaction_step(index);
+         steps--)
+        end_step();
+    truncate_at_commit(index);
+}
+
 static void count_pages(Relation index, IndexBulkDeleteResult *stats, bool counts_rows)
 {
     Layout layout;
 
     layout_read(&layout, index, NULL);
-
-    int64 used = layout_used_pages(&layout);
-
     stats->num_index_tuples += counts_rows ? layout_rows(&layout) : 0;
     stats->num_pages = RelationGetNumberOfBlocks(index);
-    stats->pages_free = stats->pages_deleted = Max(stats->num_pages - used, 0);
+    stats->pages_free = stats->pages_deleted = layout_free_pages(&layout);
 }
 
 IndexBulkDeleteResult *similarity_vacuumcleanup(IndexVacuumInfo *info, IndexBulkDeleteResult *stats)
@@ -148,12 +158,13 @@ IndexBulkDeleteResult *similarity_vacuumcleanup(IndexVacuumInfo *info, IndexBulk
     VacuumMerge merge = {};
     Tail tail = meta_read(info->index).tail;
 
-    /* Inserts may keep adding rows and segments, so both loops are bounded by what is here now. */
+    /* Inserts may keep adding rows and segments, so all loops are bounded by what is here now. */
     while (seal_for_vacuum(info->index, tail_end(&tail)))
         end_step();
     for (uint64 steps = 3 * (uint64) meta_read(info->index).segments;
          steps > 0 && merge_for_vacuum(info->index, &merge); steps--)
         end_step();
+    shrink(info->index);
     count_pages(info->index, result, !has_deleted);
     result->estimated_count = !has_deleted;
     MemoryContextDelete(MemoryContextSwitchTo(caller));

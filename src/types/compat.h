@@ -54,9 +54,12 @@
 #if PG_VERSION_NUM < 180000
 #define PathKeyIsAscending(key) ((key)->pk_strategy == BTLessStrategyNumber)
 #define VacuumDelayPoint() vacuum_delay_point()
+#define TableIsTruncated(options) (!(options) || (options)->vacuum_truncate)
 #else
 #define PathKeyIsAscending(key) ((key)->pk_cmptype == COMPARE_LT)
 #define VacuumDelayPoint() vacuum_delay_point(false)
+#define TableIsTruncated(options)                                                                  \
+    ((options) && (options)->vacuum_truncate_set ? (options)->vacuum_truncate : vacuum_truncate)
 #endif
 
 #endif

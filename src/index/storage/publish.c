@@ -1,8 +1,6 @@
-/* There is no free list: a page is free if nothing in the layout covers it. */
 #include "index/storage/publish.h"
 
-#include "core/base/host.h"
-#include "index/storage/row_log.h"
+#include "index/storage/space.h"
 
 /* A new extent of the log is up to this share of the file, which keeps the directory short. */
 #define LOG_EXTENT_SHARE 32
@@ -11,96 +9,6 @@
 
 /* A row that does not fit leaves a gap, which this keeps small beside the extent. */
 #define LEAST_ROWS_IN_EXTENT 8
-
-static void add_range(Bytes *ranges, BlockNumber first, BlockNumber end)
-{
-    bytes_append(ranges, &(PageRange){.first = first, .end = end}, sizeof(PageRange));
-}
-
-static void add_extent(Bytes *ranges, const Extent *extent)
-{
-    add_range(ranges, extent->first, extent->first + pages_for(extent->size));
-}
-
-static void add_log_part(Bytes *ranges, const Layout *layout, uint64 from, uint64 to, bool *is_used)
-{
-    for (const LogExtent *part = log_extent_at(layout, from);
-         from < to && part < layout->log + layout->log_count && part->start < to; part++) {
-        add_range(ranges,
-                  part->extent.first + (Max(from, part->start) - part->start) / PAYLOAD_SIZE,
-                  part->extent.first + pages_for(Min(to - part->start, part->extent.size)));
-        if (is_used)
-            is_used[part - layout->log] = true;
-    }
-}
-
-/* Lists the pages in use. If `is_used` is given, it marks the extents of the log that have any. */
-static Bytes list_used_pages(const Layout *layout, bool *is_used)
-{
-    const Meta *meta = &layout->meta;
-    Bytes ranges = {};
-
-    bytes_append(&ranges, meta->reserved, sizeof(meta->reserved));
-    add_range(&ranges, 0, 1);
-    add_extent(&ranges, &meta->directory);
-    add_extent(&ranges, &(Extent){.first = meta->tail.extent.first, .size = meta->tail.capacity});
-    add_log_part(&ranges, layout, meta->tail.start, tail_end(&meta->tail), is_used);
-    for (const Segment *segment = layout->segments; segment < layout->segments + layout->count;
-         segment++) {
-        add_extent(&ranges, &segment->extent);
-        add_log_part(&ranges, layout, segment->log_start, segment->log_start + segment->log_size,
-                     is_used);
-    }
-    return ranges;
-}
-
-static int compare_ranges(const void *a, const void *b)
-{
-    return THREE_WAY(((const PageRange *) a)->first, ((const PageRange *) b)->first);
-}
-
-static size_t sort_ranges(Bytes *ranges)
-{
-    size_t count = ranges->size / sizeof(PageRange);
-
-    host_sort(ranges->data, count, sizeof(PageRange), compare_ranges);
-    return count;
-}
-
-/*
- * Takes up to `most` pages from the first gap that has at least `least`, or else from the end of
- * the file, and adds them to `used`.
- */
-static PageRange take_some_room(Bytes *used, BlockNumber least, BlockNumber most)
-{
-    size_t count = sort_ranges(used);
-    const PageRange *next = (const PageRange *) used->data;
-    const PageRange *end = next + count;
-    PageRange room = {};
-
-    for (; next < end && next->first < (uint64) room.first + least; next++)
-        room.first = Max(room.first, next->end);
-    room.end = room.first + (next < end ? Min(most, next->first - room.first) : most);
-    add_range(used, room.first, room.end);
-    return room;
-}
-
-static PageRange take_room(Bytes *used, BlockNumber pages)
-{
-    return take_some_room(used, pages, pages);
-}
-
-BlockNumber layout_used_pages(const Layout *layout)
-{
-    Bytes used = list_used_pages(layout, NULL);
-    size_t count = sort_ranges(&used);
-    const PageRange *ranges = (const PageRange *) used.data;
-    BlockNumber pages = 0;
-
-    for (BlockNumber i = 0, end = 0; i < count; end = Max(end, ranges[i].end), i++)
-        pages += ranges[i].end > end ? ranges[i].end - Max(ranges[i].first, end) : 0;
-    return pages;
-}
 
 /*
  * The file grows before its pages are reserved, and without the metapage's lock. Otherwise an
@@ -184,6 +92,13 @@ static Bytes make_directory(const Layout *layout, int log_count)
     return directory;
 }
 
+static void end_log_extent(Tail *tail)
+{
+    tail->extent_start = tail_end(tail);
+    tail->extent = (Extent){};
+    tail->capacity = 0;
+}
+
 static void start_log_extent(Layout *layout, Bytes *used, size_t row_size)
 {
     Tail *tail = &layout->meta.tail;
@@ -195,7 +110,6 @@ static void start_log_extent(Layout *layout, Bytes *used, size_t row_size)
     /* Only the log can use the small gaps, since a segment has to lie in one piece. */
     PageRange room = take_some_room(used, least, Max(least, share));
 
-    tail->extent_start = tail_end(tail);
     tail->extent = (Extent){.generation = ++layout->meta.last_generation, .first = room.first};
     tail->capacity = (room.end - room.first) * PAYLOAD_SIZE;
 }
@@ -228,7 +142,8 @@ static BlockNumber try_publishing(Relation index, const LayoutChange *change, si
         review_dimensions(&layout);
     }
 
-    Bytes directory = make_directory(&layout, layout.log_count - (change != NULL));
+    bool ends_log_extent = !change || change->ends_log_extent;
+    Bytes directory = make_directory(&layout, layout.log_count - !ends_log_extent);
     PageRange room = take_room(&used, pages_for(directory.size));
 
     if (room.end > RelationGetNumberOfBlocks(index)) {
@@ -241,6 +156,8 @@ static BlockNumber try_publishing(Relation index, const LayoutChange *change, si
         .generation = ++meta->last_generation, .first = room.first, .size = directory.size};
     extent_write(&(ExtentWriter){.index = index, .extent = meta->directory}, directory.data,
                  directory.size);
+    if (ends_log_extent)
+        end_log_extent(&meta->tail);
     if (!change)
         start_log_extent(&layout, &used, row_size);
     meta_write_and_release(index, metapage, meta);
