@@ -87,22 +87,21 @@ static int delta_width(uint64_t largest, int row_bits)
 
 static void write_run(Bytes *out, const KeyedRow *restrict sorted, int length, int row_bits)
 {
-    uint64_t span = sorted[length - 1].key - sorted[0].key;
+    uint64_t deltas[RUN_LENGTH] = {};
     uint64_t used_bits = 0;
 
-    for (int i = 0; i < length; i++)
-        used_bits |= sorted[i].key - sorted[0].key;
+    for (int i = 1; i < length; i++) {
+        deltas[i] = sorted[i].key - sorted[i - 1].key;
+        used_bits |= deltas[i];
+    }
 
     int zeros = used_bits ? __builtin_ctzll(used_bits) : 0;
-    int width = delta_width(span >> zeros, row_bits);
-
-    zeros = width < delta_width(span, row_bits) ? zeros : 0;
-
-    uint8_t *next = bytes_add(out, (size_t) length * (sizeof(uint16_t) + width) + (zeros > 0));
-    uint64_t deltas[RUN_LENGTH];
+    int width = delta_width(used_bits >> zeros, row_bits);
+    bool is_from_previous = width < delta_width(sorted[length - 1].key - sorted[0].key, row_bits);
+    uint8_t *next = bytes_add(out, (size_t) length * (sizeof(uint16_t) + width) + is_from_previous);
 
     for (int i = 0; i < length; i++) {
-        deltas[i] = (sorted[i].key - sorted[0].key) >> zeros;
+        deltas[i] = is_from_previous ? deltas[i] >> zeros : sorted[i].key - sorted[0].key;
 
         uint64_t word = sorted[i].row | (width < 8 ? deltas[i] >> 8 * width : 0) << row_bits;
 
@@ -112,7 +111,7 @@ static void write_run(Bytes *out, const KeyedRow *restrict sorted, int length, i
     for (int byte = 0; byte < width; byte++)
         for (int i = 0; i < length; i++)
             *next++ = (uint8_t) (deltas[i] >> 8 * byte);
-    if (zeros > 0)
+    if (is_from_previous)
         *next = (uint8_t) zeros;
 }
 

@@ -45,8 +45,11 @@ static_assert(sizeof(ColumnInfo) == 12, "ColumnInfo is stored");
  * The directory entry of a run. The data at offset `at` is the row numbers as uint16, then each key
  * (core/base/radix.h) minus `first_key`. These deltas take as many bytes as the largest needs, and
  * are stored as all lowest bytes, then all second bytes, and so on. Bits that the row numbers leave
- * free hold the deltas' highest bits, which may save a byte. The keys of integers end in zero
- * bits. If leaving those out saves bytes, one more byte at the end of the data gives their number.
+ * free hold the deltas' highest bits, which may save a byte.
+ *
+ * If it saves bytes, the deltas are taken from the previous key instead, and the zero bits in which
+ * the keys of integers end are left out. One more byte at the end of the data marks this form,
+ * and gives the number of those bits.
  */
 typedef struct __attribute__((packed)) Run {
     uint64_t first_key;
