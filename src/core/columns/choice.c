@@ -7,6 +7,8 @@
 #define CODE_COST 0.035    /* scan: testing one code */
 #define REFINE_COST 1200.0 /* refining one row */
 
+#define NEWTON_STEPS 3
+
 /* Estimates from one block how many of a row's values equal the query's, on average. */
 static double count_ties(const ColumnSearch *search)
 {
@@ -51,6 +53,17 @@ void survey_segment(ColumnSearch *search)
     search->in_radius = radius < INFINITY ? matches_within(&search->filter, radius) : INFINITY;
 }
 
+/* The mean of a Poisson variable that is n with this probability. Newton's steps rise toward it. */
+static double poisson_mean(int n, double probability)
+{
+    double target = lgamma(n + 1) + log(probability);
+    double mean = exp(target / n);
+
+    for (int step = 0; step < NEWTON_STEPS && mean < n; step++)
+        mean *= exp((target + mean - n * log(mean)) / (n - mean));
+    return min_double(mean, n);
+}
+
 /*
  * If the dimensions are independent, the number of a row's values within a radius of the query is
  * roughly Poisson. `matches` is its mean at the distance of the k-th answer, which is how many list
@@ -62,7 +75,7 @@ bool prefers_ad(const ColumnSearch *search, int n)
     double rows = search->shape.rows;
     double dimensions = search->shape.dimensions;
     double share = min_double((double) search->levels->rankings[0].k / search->total_rows, 1);
-    double matches = exp((lgamma(n + 1) + log(share)) / n);
+    double matches = poisson_mean(n, share);
 
     if (search->in_radius < matches) {
         matches = max_double(search->in_radius, 1 / search->total_rows);

@@ -46,7 +46,7 @@ static void consider(Scan *scan, uint32_t row)
     scan->since_update += !has_passed;
     search->passed_rows++;
     if (row >= search->shape.rows || search->has_failed ||
-        !(has_passed || column_codes_admit(search, &levels, row)))
+        !(has_passed || column_bounds_admit(search, &levels, row)))
         return;
     if (!search->is_speculative)
         column_refine(search, row);

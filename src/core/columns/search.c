@@ -39,7 +39,8 @@ static void on_report(uint32_t row, void *context)
     if (search->batch_from > level_ranking(search->levels, search->levels->n1)->threshold ||
         search->settled[row / BLOCK_ROWS] >> (row % BLOCK_ROWS) & 1)
         return;
-    if (++search->reported <= UNFILTERED_REPORTS || column_codes_admit(search, search->levels, row))
+    if (++search->reported <= UNFILTERED_REPORTS ||
+        column_bounds_admit(search, search->levels, row))
         column_refine(search, row);
 }
 
@@ -67,7 +68,7 @@ static int last_level_for_ad(ColumnSearch *search)
 {
     int n = search->levels->n0 - 1;
 
-    if (search->info[0].list_at == 0)
+    if (!column_has_lists(search))
         return n;
     if (search->method != MATCH_AUTO)
         return search->method == MATCH_AD ? search->levels->n1 : n;

@@ -1,5 +1,8 @@
 #include "core/columns/state.h"
 
+#include "core/base/simd.h"
+#include "core/columns/packed.h"
+
 void column_load_filter(ColumnSearch *search)
 {
     if (!search->has_filter)
@@ -8,7 +11,7 @@ void column_load_filter(ColumnSearch *search)
     search->has_filter = true;
 }
 
-bool column_codes_admit(ColumnSearch *search, const MatchLevels *levels, uint32_t row)
+static void bound_by_codes(ColumnSearch *search, uint32_t row)
 {
     column_load_filter(search);
     column_filter_bounds(&search->filter,
@@ -16,6 +19,25 @@ bool column_codes_admit(ColumnSearch *search, const MatchLevels *levels, uint32_
                                               block_at(&search->shape, row / BLOCK_ROWS),
                                               block_size(&search->shape)),
                          (int) (row % BLOCK_ROWS), search->least, search->most);
+}
+
+static void bound_by_record(ColumnSearch *search, uint32_t row)
+{
+    Record record = search->read_record(search->segment, row, search->context);
+    Point point = record_point(&record, &search->shape);
+
+    if (is_packed(&record, point.is_single)) {
+        unpack_values(&record, search->most);
+        point.values = search->most;
+    }
+    kernels.differences(search->query, &point, search->least);
+    memcpy(search->most, search->least, sizeof(double) * point.dimensions);
+}
+
+/* Without lists the scan also takes the lowest levels, for which the cells are too coarse. */
+bool column_bounds_admit(ColumnSearch *search, const MatchLevels *levels, uint32_t row)
+{
+    (column_has_lists(search) ? bound_by_codes : bound_by_record)(search, row);
     return match_levels_may_enter(levels, search->least);
 }
 

@@ -21,6 +21,8 @@ typedef struct ColumnSearch {
     double total_rows;
     SearchWork *work;
     RefineRow *refine; /* may use the stream, but must leave it on the current segment */
+    Record (*read_record)(int segment, uint32_t row,
+                          void *context); /* the same; if it has no lists */
     void *context;
     bool is_speculative; /* whether the scan may use `speculation` */
 
@@ -47,8 +49,13 @@ typedef struct ColumnSearch {
     bool used_scan;
 } ColumnSearch;
 
-/* Returns whether a row's codes let it enter a level. Leaves its bounds in `least` and `most`. */
-bool column_codes_admit(ColumnSearch *search, const MatchLevels *levels, uint32_t row);
+static inline bool column_has_lists(const ColumnSearch *search)
+{
+    return search->info[0].list_at != 0;
+}
+
+/* Returns whether a row's bounds let it enter a level, and leaves them in `least` and `most`. */
+bool column_bounds_admit(ColumnSearch *search, const MatchLevels *levels, uint32_t row);
 
 void column_load_filter(ColumnSearch *search);
 void column_refine(ColumnSearch *search, uint32_t row);

@@ -61,6 +61,21 @@ static void refine(int number, uint32 row, void *context)
     segment_open(layout, &layout->segments[self->columns.segment]);
 }
 
+static Record read_record(int number, uint32 row, void *context)
+{
+    ArraySearch *self = context;
+    Layout *layout = &self->pass->layout;
+    const Segment *segment = &layout->segments[number];
+    RowEntry entries[2];
+
+    segment_read_entries(layout, segment, row, 2, entries);
+
+    Record record = segment_read_record(layout, segment, entries, &self->space);
+
+    segment_open(layout, segment);
+    return record;
+}
+
 /* Sets a bit for each row that the filter's bitmap rules out. False if that is all of them. */
 static bool find_skipped_rows(Pass *pass, const Segment *segment, uint64 *skipped)
 {
@@ -144,6 +159,7 @@ void search_array_segments(Pass *pass, bool is_single)
                                   .method = search->goal.method,
                                   .work = search->work,
                                   .refine = refine,
+                                  .read_record = read_record,
                                   .context = &self};
     for (int i = layout->count - 1; i >= 0; i--) {
         if (!pass_searches(pass, &layout->segments[i]))
