@@ -25,6 +25,7 @@ step hold_seal { SELECT FROM pg_advisory_lock(2); }
 step hold_vacuum { SELECT FROM pg_advisory_lock(3); }
 step hold_search { SELECT FROM pg_advisory_lock(4); }
 step hold_check { SELECT FROM pg_advisory_lock(5); }
+step hold_move { SELECT FROM pg_advisory_lock(6); }
 step release { SELECT FROM pg_advisory_unlock_all(); }
 step cancel { SELECT pg_cancel_backend(pid) FROM pg_locks WHERE locktype = 'advisory' AND NOT granted; }
 # An entry that VACUUM has missed shows as a row at the wrong distance, once its TID is used again.
@@ -43,6 +44,11 @@ step p_vacuum { VACUUM items; }
 step p_search { SELECT array_agg(id) FROM (SELECT id FROM items ORDER BY shape <-> '[]' LIMIT 5) found; }
 step p_other_dimensions { INSERT INTO items VALUES (0, shape_at(0, 3)); }
 
+session reader
+setup { SET enable_seqscan = off; }
+step open_cursor { BEGIN; DECLARE nearest CURSOR FOR SELECT id FROM items ORDER BY shape <-> '[]'; FETCH 2 FROM nearest; }
+step close_cursor { MOVE 200 IN nearest; FETCH 2 FROM nearest; COMMIT; }
+
 session replacer
 step replace_all { BEGIN; DELETE FROM items; INSERT INTO items VALUES (0, shape_at(0, 3)); }
 step roll_back { ROLLBACK; }
@@ -54,10 +60,19 @@ step many { CALL add_rows(1, 3000); }
 step more { CALL add_rows(20001, 26000); }
 step flood { CALL add_rows(20001, 40000); }
 step delete { DELETE FROM items WHERE id % 2 = 0; }
+# Unlike deleted rows, those that are rolled back are dead whatever snapshot another process holds.
+step mostly_dead
+{
+    DO $$ BEGIN FOR i IN 0..29 LOOP
+        CALL add_rows(10 * i + 1, 10 * i + 10); COMMIT; CALL add_rows(1, 90); ROLLBACK;
+    END LOOP; END $$;
+}
 step delete_all { DELETE FROM items; }
 step null_row { INSERT INTO items VALUES (99999, NULL); }
 step delete_null { DELETE FROM items WHERE shape IS NULL; }
 step vacuum { VACUUM (INDEX_CLEANUP on, TRUNCATE off) items; }
+step shrink { VACUUM items; }
+step is_small { SELECT pg_relation_size('shape_index') < 2000 * count(*) AS is_small FROM items; }
 
 # No insert waits for a seal or a merge, and segments are published out of the order of their pages.
 permutation hold_seal p_seal flood verify release verify
@@ -74,6 +89,14 @@ permutation many few delete hold_vacuum p_vacuum more release flood verify
 # A job that fails leaves only free pages.
 permutation hold_seal p_seal more cancel(p_seal) release few verify vacuum verify
 permutation hold_merge p_merge more cancel(p_merge) release few verify vacuum verify
+
+# No insert waits while a segment is moved, and a move that fails leaves only free pages.
+permutation mostly_dead hold_move p_vacuum more verify release verify
+permutation mostly_dead hold_move p_vacuum cancel(p_vacuum) release verify shrink is_small verify
+
+# A session that uses the index keeps it from being truncated, but not its segments from moving.
+permutation mostly_dead open_cursor shrink is_small close_cursor shrink is_small verify
+permutation mostly_dead hold_search p_search shrink is_small release
 
 # The rows that a search has copied from the tail are gone, and their page is all-visible.
 permutation few delete hold_search p_search vacuum release

@@ -60,6 +60,7 @@ typedef struct IndexKind {
      * 0. The first function gives a record's size, and the second fills those that have `data`.
      */
     uint32 most_lossless_dimensions;
+    uint32 most_lossless_by_insert; /* longer values get such a summary only from VACUUM */
     uint32 (*record_size)(uint32 dimensions);
     void (*restore)(Stream *summary, const Record *records, uint32 count, uint32 dimensions);
 

@@ -43,7 +43,23 @@ done
 
 # REINDEX CONCURRENTLY may deadlock with VACUUM. Any other error would have ended a writer unseen.
 prints "no writer and no build failed" 0 awk '/ERROR:/ && !/deadlock detected/ {print; n++} END {print n + 0}' "$PGHOST/log"
+
+index_size() {
+    sql <<<"SELECT pg_relation_size('shape_index')"
+}
+
+sql <<<'BEGIN; CALL add_rows(6000); ROLLBACK'
+grown=$(index_size)
+sql <<<'VACUUM items'
+shrunk=$(index_size)
+ok "VACUUM truncates the index" test "$shrunk" -lt "$grown"
+kill_everything
+await restart
+prints "recovery truncates it again" "$shrunk" index_size
+ok "and index = scan" verify
+
 await_replay following
+prints "the standby has truncated it too" "$shrunk" on following index_size
 ok "a standby that followed all the crashes: index = scan" on following verify
 
 prints "an unlogged index is empty and usable after a crash" '{([[1]])}' sql <<'SQL'

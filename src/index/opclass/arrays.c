@@ -139,6 +139,7 @@ static uint32 summarize(Bytes *summary, const SummaryRequest *request, bool is_s
         .summary_format = 1,                                                                       \
         .summarize = type##_summarize,                                                             \
         .most_lossless_dimensions = (most_listed),                                                 \
+        .most_lossless_by_insert = Min(most_listed, MOST_LISTED_BY_INSERT),                        \
         .record_size = type##_record_size,                                                         \
         .restore = type##_restore,                                                                 \
         .search = type##_search,                                                                   \

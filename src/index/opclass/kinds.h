@@ -42,6 +42,9 @@ void search_array_segments(Pass *pass, bool is_single);
  */
 #define MOST_LISTED_DIMENSIONS 1024
 
+/* An insert's segment holds even fewer rows, so longer arrays get their lists only from VACUUM. */
+#define MOST_LISTED_BY_INSERT 256
+
 /* A segment of longer arrays that has no lists gets the summary of core/columns/wide.h. */
 #define MOST_NARROW_DIMENSIONS 128
 

@@ -182,6 +182,7 @@ static void read_first_layout(Pass *pass)
     if (!search->is_worker)
         read_tail(pass);
     search->generation = pass->layout.meta.last_generation;
+    search->value_size = layout_row_size(&pass->layout);
     if (!search->is_worker) {
         search->table_rows = Max(layout_rows(&pass->layout), search->table_rows);
         for (int i = 0; i < pass->layout.count; i++)

@@ -1,5 +1,6 @@
 #include "index/scan/state.h"
 
+#include "access/heaptoast.h"
 #include "miscadmin.h"
 #include "storage/bufmgr.h"
 #include "utils/rel.h"
@@ -10,6 +11,7 @@
 #define SEQUENTIAL_ROW_COST 18.0
 #define BITMAP_ROW_COST 70.0
 #define PAGE_COST 400.0
+#define TOASTED_BYTE_COST 1.0
 
 /* A bitmap with more of the rows is slower to follow than the table is to read. */
 #define MOST_BITMAP_SHARE 0.25
@@ -123,7 +125,10 @@ double search_sweep_cost(const Search *search)
     const RowFilter *filter = search->filter;
     const RowSet *rows = search_sweep_rows(search);
     double passing_share = (double) (filter->rows_passed + 1) / (double) (filter->rows_tested + 1);
-    double per_row = filter->cost + passing_share * search->query->measure->cost(search->query);
+    double toast_cost =
+        search->value_size > TOAST_TUPLE_THRESHOLD ? search->value_size * TOASTED_BYTE_COST : 0;
+    double per_row =
+        filter->cost + passing_share * (toast_cost + search->query->measure->cost(search->query));
 
     if (rows)
         return (double) rows->count * (BITMAP_ROW_COST + per_row) + (double) rows->used * PAGE_COST;

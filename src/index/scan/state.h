@@ -88,6 +88,7 @@ struct Search {
     /* Kept from round to round */
     SearchWork *work;
     double table_rows;  /* an estimate */
+    double value_size;  /* in bytes, on average; 0 until the index has been read */
     RowSet excluded;    /* rows that have been returned, are not visible, or fail the filter */
     double overhead;    /* nanoseconds spent on the index's candidates, beyond their distances */
     bool prefers_sweep; /* the index has been given up */

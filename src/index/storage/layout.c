@@ -64,3 +64,12 @@ double layout_rows(const Layout *layout)
         rows += layout->segments[i].rows;
     return rows;
 }
+
+double layout_row_size(const Layout *layout)
+{
+    double size = 0;
+
+    for (int i = 0; i < layout->count; i++)
+        size += layout->segments[i].batch_size;
+    return size / Max(layout_rows(layout), 1);
+}

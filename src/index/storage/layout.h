@@ -60,4 +60,7 @@ Buffer layout_lock(Layout *layout, Relation index);
 /* The number of rows in the segments, dead ones included. */
 double layout_rows(const Layout *layout);
 
+/* Roughly their mean size in bytes, or 0 if there are none. */
+double layout_row_size(const Layout *layout);
+
 #endif

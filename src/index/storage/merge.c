@@ -35,7 +35,7 @@ typedef enum Cause {
 
 static Budget budget_of(const Layout *layout, Cause cause)
 {
-    size_t most_bytes = could_be_lossless(layout->kind, layout->meta.tail.dimensions)
+    size_t most_bytes = insert_writes_lossless(layout->kind, layout->meta.tail.dimensions)
                             ? MOST_SORTED_BYTES_FOR_INSERT
                             : MOST_BYTES_FOR_INSERT;
 

@@ -53,6 +53,12 @@ static inline bool could_be_lossless(const IndexKind *kind, uint32 dimensions)
     return kind->restore && dimensions <= kind->most_lossless_dimensions;
 }
 
+/* The same for a segment that an insert writes. */
+static inline bool insert_writes_lossless(const IndexKind *kind, uint32 dimensions)
+{
+    return kind->restore && dimensions <= kind->most_lossless_by_insert;
+}
+
 /* Turns the layout's reader to the segment. */
 static inline Stream *segment_open(Layout *layout, const Segment *segment)
 {

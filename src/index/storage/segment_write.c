@@ -104,10 +104,11 @@ static bool write_extent(SegmentWriter *writer, Segment *segment, const Bytes *s
 static void place_records(const SegmentWriter *writer, const Unwritten *rows, Segment *segment)
 {
     Segment all = {.rows = rows->values + rows->nulls, .batch_size = rows->batch->size};
-    bool is_young =
-        writer->log_size > 0 && writer->expects_merge && segment_is_small(&all, writer->budget);
+    const IndexKind *kind = index_kind(writer->index);
+    bool is_young = writer->log_size > 0 && segment_is_small(&all, writer->budget);
 
-    if (could_be_lossless(index_kind(writer->index), segment->dimensions) && !is_young) {
+    if (writer->expects_merge ? insert_writes_lossless(kind, segment->dimensions) && !is_young
+                              : could_be_lossless(kind, segment->dimensions)) {
         segment->records = RECORDS_IN_SUMMARY;
     } else if (writer->log_size > 0) {
         segment->records = RECORDS_IN_LOG;
