@@ -51,7 +51,7 @@ def workloads(database: Database, data: DataFolder) -> Iterator[Workload]:
     jaccard = f"value <-> jaccard(%s::attrgraph, {compounds.CAP})"
     yield Workload("41,000 HIV molecules", jaccard, graphs[-QUERIES:])
 
-    for rows, length in ((1_000_000, 16), (200_000, 100), (20_000, 4096)):
+    for rows, length in ((1_000_000, 16), (200_000, 100), (50_000, 768), (20_000, 4096)):
         arrays = uniform(rows + QUERIES, length)
         database.load_numbers("items", arrays[:rows])
         match = f"value <-> nmatch(%s::real[], {length // 2})"
@@ -161,9 +161,8 @@ def print_workload(database: Database, workload: Workload) -> None:
         f"{alone / together:.2f}x",
         f"{wal / bare_wal:.1f}x",
         duration(longest),
-        f"{size:.2f}x",
-        f"{search:.2f}x",
-        f"{search_ratio(database, workload):.2f}x",
+        f"{size:.2f}x, {size_ratio(database):.2f}x",
+        f"{search:.2f}x, {search_ratio(database, workload):.2f}x",
     )
 
 
@@ -178,7 +177,6 @@ def print_loading(database: Database, data: DataFolder) -> None:
         "Longest insert",
         "Size over values",
         "Search over bulk-built",
-        "The same after VACUUM",
     )
     for workload in workloads(database, data):
         print_workload(database, workload)

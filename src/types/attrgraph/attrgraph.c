@@ -47,6 +47,16 @@ Datum attrgraph_of_draft(const GraphDraft *draft, Node *error_context)
     return PointerGetDatum(built.header);
 }
 
+void replace_numbers(DraftAttribute *attribute, double *numbers, const char *how)
+{
+    for (int i = 0; i < attribute->length; i++)
+        if (!is_finite((float) numbers[i]))
+            ereport(
+                ERROR, errcode(ERRCODE_NUMERIC_VALUE_OUT_OF_RANGE),
+                errmsg("%s attribute \"%s\" is out of range for type real", how, attribute->name));
+    attribute->numbers = numbers;
+}
+
 Datum rewrite_attributes(FunctionCallInfo fcinfo, AttributeRule *rule, const void *context)
 {
     GraphDraft draft;

@@ -35,6 +35,10 @@ Datum attrgraph_of_draft(const GraphDraft *draft, Node *error_context);
 typedef bool AttributeRule(DraftAttribute *attribute, Domain domain, const void *context);
 Datum rewrite_attributes(FunctionCallInfo fcinfo, AttributeRule *rule, const void *context);
 
+/* For a rule: gives the attribute new numbers. `how` describes them in the error if one is too
+ * large. */
+void replace_numbers(DraftAttribute *attribute, double *numbers, const char *how);
+
 /*
  * Directed and undirected graphs cannot be compared, just as vectors of different dimensions
  * cannot. So a graph reports one of these constants as its dimensions.

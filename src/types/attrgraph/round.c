@@ -19,14 +19,9 @@ static bool round_attribute(DraftAttribute *attribute, Domain domain, const void
 
     double *numbers = palloc(sizeof(double) * attribute->length);
 
-    for (int i = 0; i < attribute->length; i++) {
+    for (int i = 0; i < attribute->length; i++)
         numbers[i] = rounded(attribute->numbers[i], *(const double *) step);
-        if (!is_finite((float) numbers[i]))
-            ereport(
-                ERROR, errcode(ERRCODE_NUMERIC_VALUE_OUT_OF_RANGE),
-                errmsg("rounded attribute \"%s\" is out of range for type real", attribute->name));
-    }
-    attribute->numbers = numbers;
+    replace_numbers(attribute, numbers, "rounded");
     return true;
 }
 

@@ -117,12 +117,8 @@ static bool standardize_attribute(DraftAttribute *attribute, Domain domain, cons
             value =
                 scaling->deviation[i] > 0 ? (value - scaling->mean[i]) / scaling->deviation[i] : 0;
         numbers[i] = value * weight;
-        if (!is_finite((float) numbers[i]))
-            ereport(ERROR, errcode(ERRCODE_NUMERIC_VALUE_OUT_OF_RANGE),
-                    errmsg("standardized attribute \"%s\" is out of range for type real",
-                           attribute->name));
     }
-    attribute->numbers = numbers;
+    replace_numbers(attribute, numbers, "standardized");
     return true;
 }
 
