@@ -50,6 +50,7 @@ FROM (VALUES ('points', 'real[]', 1500, 8, '{uniform}'), ('points_1', 'real[]', 
              ('points_130', 'real[]', 200, 130, '{uniform,missing,outliers,wild,ties,constant}'),
              ('points_binary', 'float8[]', 150, 150, '{binary,binary,binary,fine}'),
              ('points_300', 'real[]', 60, 300, '{uniform,missing,ties}'),
+             ('points_packed', 'smallint[]', 300, 40, '{ties,binary,uniform}'),
              ('points_1100', 'real[]', 25, 1100, '{uniform,missing,binary}')) v(name, type, batch, dimensions, styles),
      format('random_point(%s, VARIADIC %L)', dimensions, styles) point;
 

@@ -15,10 +15,10 @@ CREATE FUNCTION shrinking_state(OUT is_small boolean, OUT is_right boolean) AS $
     FROM shrinking
 $$ LANGUAGE sql SET enable_seqscan = off;
 
--- With this little memory there are several segments, and merging them leaves gaps of all sizes.
+-- With this little memory there are several segments, and merging leaves a gap too small for any.
 SET maintenance_work_mem = '2MB';
 INSERT INTO shrinking TABLE shrinking_rows;
-SET maintenance_work_mem = '3MB';
+SET maintenance_work_mem = '6MB';
 VACUUM (TRUNCATE off) shrinking;
 SELECT * FROM shrinking_state();
 ALTER TABLE shrinking SET (vacuum_truncate = off);
