@@ -21,8 +21,8 @@ typedef struct ColumnSearch {
     double total_rows;
     SearchWork *work;
     RefineRow *refine; /* may use the stream, but must leave it on the current segment */
-    Record (*read_record)(int segment, uint32_t row,
-                          void *context); /* the same; if it has no lists */
+    /* For a segment without lists. It leaves the stream there too. */
+    Record (*read_record)(int segment, uint32_t row, void *context);
     void *context;
     bool is_speculative; /* whether the scan may use `speculation` */
 

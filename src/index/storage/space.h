@@ -1,5 +1,4 @@
-/* Which pages are in use. There is no free list: a page is free if nothing in the layout covers it.
- */
+/* There is no free list: a page is free if nothing in the layout covers it. */
 #ifndef SIMILARITY_INDEX_STORAGE_SPACE_H
 #define SIMILARITY_INDEX_STORAGE_SPACE_H
 
