@@ -58,3 +58,13 @@ SELECT is_right FROM shrinking_state();
 
 DROP TABLE shrinking, shrinking_rows;
 DROP FUNCTION shrinking_state;
+
+-- The records of these rows lie between the small segments that VACUUM merges.
+RESET maintenance_work_mem;
+CREATE TABLE shrinking_sets (shape vecset) WITH (autovacuum_enabled = off);
+CREATE INDEX shrinking_sets_index ON shrinking_sets USING similarity (shape);
+INSERT INTO shrinking_sets
+SELECT ARRAY[ARRAY(SELECT sin(id * k) FROM generate_series(1, 60) k)]::vecset FROM generate_series(1, 10000) id;
+VACUUM shrinking_sets;
+SELECT pg_relation_size('shrinking_sets_index') < 1.5 * sum(pg_column_size(shape)) AS is_small FROM shrinking_sets;
+DROP TABLE shrinking_sets;

@@ -63,8 +63,13 @@ static bool write_and_publish(const Layout *layout, const Bytes *batch, Cause ca
                               uint64 log_start, uint64 log_end, Extent earlier,
                               LayoutChange *change)
 {
-    /* Records are copied once enough of their part of the log is dead, which frees that part. */
+    /*
+     * Records are copied once enough of their part of the log is dead, which frees that part.
+     * VACUUM always copies them, or the log would split the space that it frees into gaps too small
+     * to use.
+     */
     bool stays_in_log =
+        cause == BY_INSERT &&
         (double) batch->size >= (1 - MOST_DEAD_SHARE) * (double) (log_end - log_start);
     JobWriter job = {.writer = {.index = layout->index,
                                 .budget = budget_of(layout, cause),
